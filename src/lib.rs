@@ -1,1 +1,33 @@
-//! Life on an unbounded grid.
+//! Conway's Game of Life on an unbounded grid, exact at any size.
+//!
+//! A [`Universe`] holds a pattern and advances it with HashLife, so regular patterns reach
+//! generations far beyond what stepping cell by cell could.
+//!
+//! ```
+//! use quadlife::Universe;
+//!
+//! let mut universe = Universe::load("patterns/gosper-gun.rle")?;
+//! universe.advance(30_000_000_000)?;
+//! assert_eq!(universe.population_u64(), Some(5_000_000_036));
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("later.mc.gz");
+//! universe.save(path)?;
+//! # Ok::<(), quadlife::Error>(())
+//! ```
+//!
+//! [`GameOfLife`] is a board of fixed size, addressed by row and column, on the same engine.
+
+mod engine;
+mod error;
+mod game_of_life;
+mod rule;
+mod tree;
+mod universe;
+
+pub use engine::{Kernel, MAX_DIGITS};
+pub use error::Error;
+pub use game_of_life::GameOfLife;
+pub use num_bigint::{BigInt, BigUint};
+pub use rule::{Rule, RuleError};
+pub use tree::{Digest, Rect};
+pub use universe::{Metadata, Settings, Snapshot, Stats, Universe};

@@ -1,0 +1,156 @@
+//! A vector of plain data whose memory is counted, and whose growth can fail.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use super::block::{self, Block};
+use super::budget::{Budget, Full};
+
+/// Like `Vec<T>`. The first `len` items always lie within the block.
+pub(crate) struct Array<T> {
+    block: Block,
+    len: usize,
+    budget: Arc<Budget>,
+    items: PhantomData<T>,
+}
+
+impl<T: Pod> Array<T> {
+    pub(super) fn new(budget: &Arc<Budget>) -> Self {
+        const { assert!(align_of::<T>() <= block::ALIGN && size_of::<T>() > 0) };
+        Array { block: Block::empty(), len: 0, budget: Arc::clone(budget), items: PhantomData }
+    }
+
+    /// An empty array that is counted with this one.
+    pub fn sibling<U: Pod>(&self) -> Array<U> {
+        Array::new(&self.budget)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.block.bytes() / size_of::<T>()
+    }
+
+    /// Makes sure that `extra` more items fit.
+    #[inline]
+    pub fn reserve(&mut self, extra: usize) -> Result<(), Full> {
+        if extra <= self.capacity() - self.len { Ok(()) } else { self.grow(extra) }
+    }
+
+    #[cold]
+    fn grow(&mut self, extra: usize) -> Result<(), Full> {
+        let needed = self.len.saturating_add(extra).saturating_mul(size_of::<T>());
+        let generous = Block::prefer_huge_pages(2 * self.block.bytes());
+        self.set_bytes(needed.max(generous)).or_else(|_| self.set_bytes(needed))
+    }
+
+    fn set_bytes(&mut self, bytes: usize) -> Result<(), Full> {
+        assert!(bytes >= self.len * size_of::<T>());
+        let (old, new) = (self.block.bytes(), Block::round_up(bytes).ok_or(Full::Memory)?);
+        self.block.resize(new).ok_or(Full::Memory)?;
+        self.budget.take(new);
+        self.budget.give_back(old);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<(), Full> {
+        self.reserve(1)?;
+        self.push_reserved(item);
+        Ok(())
+    }
+
+    /// Appends an item for which room has been reserved.
+    #[inline]
+    pub fn push_reserved(&mut self, item: T) {
+        assert!((self.len + 1) * size_of::<T>() <= self.block.bytes(), "room was not reserved");
+        // SAFETY: just checked that the place is within the block, which is aligned for `T`.
+        unsafe { self.block.start().cast::<T>().add(self.len).write(item) };
+        self.len += 1;
+    }
+
+    /// Lengthens the array to at least `len` with copies of `item`.
+    #[inline]
+    pub fn pad_to(&mut self, len: usize, item: T) -> Result<(), Full> {
+        let old = self.len;
+        if len > old {
+            self.reserve(len - old)?;
+            self.len = len;
+            self[old..].fill(item);
+        }
+        Ok(())
+    }
+
+    /// Replaces the contents by `len` zeroed items, freeing the old memory first. On failure
+    /// the array is empty.
+    pub fn reset_zeroed(&mut self, len: usize) -> Result<(), Full> {
+        self.release();
+        self.set_bytes(len.saturating_mul(size_of::<T>()))?;
+        self.len = len;
+        Ok(())
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Empties the array and frees its memory.
+    pub fn release(&mut self) {
+        *self = self.sibling();
+    }
+}
+
+impl<T: Pod> Deref for Array<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the items lie within the block, which is aligned and initialised, and any
+        // bytes are a valid `T`.
+        unsafe { std::slice::from_raw_parts(self.block.start().cast(), self.len) }
+    }
+}
+
+impl<T: Pod> DerefMut for Array<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and `&mut self` makes the borrow unique.
+        unsafe { std::slice::from_raw_parts_mut(self.block.start().cast(), self.len) }
+    }
+}
+
+impl<T> Drop for Array<T> {
+    fn drop(&mut self) {
+        self.budget.give_back(self.block.bytes());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn contents_survive_growth_from_the_heap_into_a_mapping() {
+        let budget = Arc::default();
+        let mut array = Array::new(&budget);
+        for item in 0..1_000_000u32 {
+            array.push(item).unwrap();
+        }
+        assert!(array.iter().copied().eq(0..1_000_000));
+        assert!(budget.used() >= 4_000_000);
+        drop(array);
+        assert_eq!(budget.used(), 0);
+    }
+
+    #[test]
+    fn impossible_growth_is_an_error_and_loses_nothing() {
+        let mut array = Array::new(&Arc::default());
+        array.push(7u64).unwrap();
+        for extra in [usize::MAX, usize::MAX / 8, usize::MAX / 32] {
+            assert_eq!(array.reserve(extra), Err(Full::Memory));
+        }
+        assert_eq!(*array, [7]);
+    }
+}

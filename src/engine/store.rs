@@ -1,0 +1,92 @@
+//! All the nodes of one universe: a table for each level.
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use super::budget::Budget;
+use super::table::Table;
+use super::tier::Tier;
+use super::{Array, Full, Id, LEAF_LEVEL, Leaf, Level, MAX_LEVEL, Quad};
+
+pub(crate) struct Store {
+    pub(super) leaves: Table<Leaf>,
+    /// The levels above the leaves, lowest first, as far up as any node has been made.
+    pub(super) tiers: Vec<Tier>,
+    pub(super) budget: Arc<Budget>,
+}
+
+/// Where a level above the leaves is in [`Store::tiers`].
+pub(super) fn tier_index(level: Level) -> usize {
+    (level - LEAF_LEVEL - 1) as usize
+}
+
+impl Store {
+    pub fn new() -> Store {
+        let budget = Arc::default();
+        let leaves = Table::new(Array::new(&budget)).expect("memory for one leaf");
+        Store { leaves, tiers: Vec::new(), budget }
+    }
+
+    /// An empty array that counts as part of this store's memory.
+    pub fn array<T: Pod>(&self) -> Array<T> {
+        Array::new(&self.budget)
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.budget.used()
+    }
+
+    #[inline]
+    pub fn leaf(&self, id: Id) -> Leaf {
+        *self.leaves.key(id)
+    }
+
+    #[inline]
+    pub fn children(&self, level: Level, id: Id) -> Quad {
+        // A level that has no table yet has only the empty node.
+        self.tiers.get(tier_index(level)).map_or([Id::EMPTY; 4], |tier| *tier.nodes.key(id))
+    }
+
+    /// One more than the highest id of a level.
+    pub fn id_limit(&self, level: Level) -> usize {
+        if level == LEAF_LEVEL {
+            return self.leaves.entries.len();
+        }
+        self.tiers.get(tier_index(level)).map_or(1, |tier| tier.nodes.entries.len())
+    }
+
+    pub fn intern_leaf(&mut self, leaf: Leaf) -> Result<Id, Full> {
+        self.leaves.intern(&leaf)
+    }
+
+    /// The node of this level with these children.
+    pub fn intern(&mut self, level: Level, children: Quad) -> Result<Id, Full> {
+        self.extend_to(level)?;
+        self.tiers[tier_index(level)].nodes.intern(&children)
+    }
+
+    /// The middle of a 2 by 2 group of nodes of this level, which is a node of the same level.
+    pub fn centre(&mut self, level: Level, group: Quad) -> Result<Id, Full> {
+        if level == LEAF_LEVEL {
+            return self.intern_leaf(Leaf::centre(group.map(|id| self.leaves.key(id))));
+        }
+        self.intern(level, inner_corners(group.map(|id| self.children(level, id))))
+    }
+
+    pub(super) fn extend_to(&mut self, level: Level) -> Result<(), Full> {
+        if level > MAX_LEVEL {
+            return Err(Full::Depth);
+        }
+        while self.tiers.len() <= tier_index(level) {
+            self.tiers.push(Tier::new(self.array())?);
+        }
+        Ok(())
+    }
+}
+
+/// The four grandchildren that touch the middle of a node.
+#[inline(always)]
+pub(super) fn inner_corners([nw, ne, sw, se]: [Quad; 4]) -> Quad {
+    [nw[3], ne[2], sw[1], se[0]]
+}

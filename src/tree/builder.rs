@@ -1,0 +1,216 @@
+//! Builds a tree from runs of cells in reading order, at a cost that follows the runs.
+//!
+//! Sixteen rows make a *band* of leaves, held as a run-length list. Two bands of one level merge
+//! into a band of the next, like a carry in a binary counter, so at most one band for each level
+//! is held. Rows and columns are counted from the node that holds the builder's origin. The
+//! origin's own bits say how neighbours pair up, so it may be any size.
+
+use bytemuck::{Pod, Zeroable};
+use num_bigint::BigInt;
+
+use crate::engine::{Array, Full, Id, LEAF_LEVEL, Leaf, Level, MAX_LEVEL, Store, Tree};
+
+/// The same value in the columns from `start` up to `end`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Span {
+    start: u64,
+    end: u64,
+    /// A row of a leaf, a node's id, or the ids of two neighbours.
+    value: u64,
+}
+
+/// Nodes of one level that lie side by side.
+struct Band {
+    row: u64,
+    spans: Array<Span>,
+}
+
+pub(crate) struct Builder<'a> {
+    store: &'a mut Store,
+    /// The first cell, measured from the top-left cell of the root's south-east child.
+    origin: [BigInt; 2],
+    /// Where that cell lies within its leaf.
+    inset: [u64; 2],
+    /// The greatest x and y so far.
+    extent: [u64; 2],
+    /// The rows of the band of leaves under way, and its number.
+    rows: [Array<Span>; Leaf::SIDE],
+    band: u64,
+    /// For each level from the leaves up, a band that may yet get a partner below it.
+    waiting: Vec<Option<Band>>,
+    /// The level of the root, once it is known.
+    top: Option<Level>,
+}
+
+impl<'a> Builder<'a> {
+    /// Runs will be measured from the cell at `x`, `y`.
+    pub fn new(store: &'a mut Store, x: &BigInt, y: &BigInt) -> Self {
+        let origin = [x.clone(), y - 1];
+        let inset = origin
+            .each_ref()
+            .map(|at| (0..LEAF_LEVEL).map(|bit| u64::from(at.bit(bit.into())) << bit).sum());
+        let rows = std::array::from_fn(|_| store.array());
+        Builder {
+            store,
+            origin,
+            inset,
+            extent: [0; 2],
+            rows,
+            band: 0,
+            waiting: Vec::new(),
+            top: None,
+        }
+    }
+
+    /// Adds live cells after all earlier ones in reading order. `x + length` and `y` are at
+    /// most 2^63, and `length` is at least 1.
+    #[inline]
+    pub fn add_run(&mut self, x: u64, y: u64, length: u64) -> Result<(), Full> {
+        self.extent = [self.extent[0].max(x + length - 1), y];
+        let (x, y) = (x + self.inset[0], y + self.inset[1]);
+        if y >> LEAF_LEVEL != self.band {
+            self.close_band()?;
+            self.band = y >> LEAF_LEVEL;
+        }
+        let row = &mut self.rows[y as usize % Leaf::SIDE];
+        paint::<LEAF_LEVEL>(row, x, x + length, |from, to| (1 << to) - (1 << from))
+    }
+
+    pub fn finish(mut self) -> Result<Tree, Full> {
+        self.close_band()?;
+        if self.waiting.is_empty() {
+            return Ok(Tree::EMPTY);
+        }
+        let corners = (0..2)
+            .flat_map(|axis| [self.origin[axis].clone(), &self.origin[axis] + self.extent[axis]]);
+        let reach = corners
+            .map(|at| at.bits() + 1)
+            .fold(u64::from(LEAF_LEVEL) + self.waiting.len() as u64, u64::max);
+        let top = Level::try_from(reach).ok().filter(|&top| top <= MAX_LEVEL).ok_or(Full::Depth)?;
+        self.top = Some(top);
+        for level in LEAF_LEVEL..top {
+            if let Some(band) = self.slot(level).take() {
+                let parents = self.merge(level, &[band])?;
+                self.carry(level + 1, parents)?;
+            }
+        }
+        let root = self.slot(top).take().expect("a band reaches the top");
+        Ok(Tree { level: top, id: bytemuck::cast(root.spans[0].value as u32) })
+    }
+
+    fn slot(&mut self, level: Level) -> &mut Option<Band> {
+        let at = (level - LEAF_LEVEL) as usize;
+        if at >= self.waiting.len() {
+            self.waiting.resize_with(at + 1, || None);
+        }
+        &mut self.waiting[at]
+    }
+
+    /// 1 if the node of this level that holds the origin is the second of its pair on this axis.
+    fn parity(&self, axis: usize, level: Level) -> u64 {
+        // The root straddles the origin, so its first half is the one with the sign bit set.
+        u64::from(self.origin[axis].bit(level.into()) != (self.top == Some(level + 1)))
+    }
+
+    fn close_band(&mut self) -> Result<(), Full> {
+        let mut spans = self.store.array();
+        sweep(self.rows.each_ref().map(|row| &**row), &mut spans, |rows| {
+            self.store.intern_leaf(Leaf(rows.map(|row| row as u16)))
+        })?;
+        self.rows.iter_mut().for_each(Array::clear);
+        if spans.is_empty() {
+            Ok(())
+        } else {
+            self.carry(LEAF_LEVEL, Band { row: self.band, spans })
+        }
+    }
+
+    /// Adds a band below all others of its level, and merges upwards whatever is now complete.
+    fn carry(&mut self, mut level: Level, mut band: Band) -> Result<(), Full> {
+        while let Some(above) = self.slot(level).take() {
+            let parity = self.parity(1, level);
+            band = if (above.row + parity) / 2 == (band.row + parity) / 2 {
+                self.merge(level, &[above, band])?
+            } else {
+                *self.slot(level) = Some(band);
+                self.merge(level, &[above])?
+            };
+            level += 1;
+        }
+        *self.slot(level) = Some(band);
+        Ok(())
+    }
+
+    /// The parents of one or two bands that have the same parents.
+    fn merge(&mut self, level: Level, bands: &[Band]) -> Result<Band, Full> {
+        let (across, down) = (self.parity(0, level), self.parity(1, level));
+        let mut pairs = [self.store.array(), self.store.array()];
+        for band in bands {
+            for span in &*band.spans {
+                let ids = |from, to| (from..to).map(|half| span.value << (32 * half)).sum();
+                let row = &mut pairs[(band.row + down) as usize % 2];
+                paint::<1>(row, span.start + across, span.end + across, ids)?;
+            }
+        }
+        let mut spans = self.store.array();
+        sweep([&pairs[0], &pairs[1]], &mut spans, |[north, south]| {
+            let children = [north, north >> 32, south, south >> 32].map(|id| id as u32);
+            self.store.intern(level + 1, bytemuck::cast(children))
+        })?;
+        Ok(Band { row: (bands[0].row + down) / 2, spans })
+    }
+}
+
+/// Adds the items from `start` up to `end` to a row whose columns hold 2^`LOG` items each.
+/// `value` gives the bits for a range of items within one column.
+#[inline]
+fn paint<const LOG: u32>(
+    row: &mut Array<Span>,
+    mut start: u64,
+    end: u64,
+    value: impl Fn(u64, u64) -> u64,
+) -> Result<(), Full> {
+    let width = 1 << LOG;
+    while start < end {
+        let (column, from) = (start >> LOG, start % width);
+        let to = (end - start + from).min(width);
+        let columns = if from == 0 { ((end - start) >> LOG).max(1) } else { 1 };
+        match row.last_mut() {
+            Some(last) if last.start == column => last.value |= value(from, to),
+            _ => row.push(Span { start: column, end: column + columns, value: value(from, to) })?,
+        }
+        start = (column + columns) << LOG;
+    }
+    Ok(())
+}
+
+/// Walks `N` rows together, and makes a node for each stretch over which none of them changes.
+fn sweep<const N: usize>(
+    mut rows: [&[Span]; N],
+    nodes: &mut Array<Span>,
+    mut make: impl FnMut([u64; N]) -> Result<Id, Full>,
+) -> Result<(), Full> {
+    const EXHAUSTED: Span = Span { start: u64::MAX, end: u64::MAX, value: 0 };
+    let mut start = 0;
+    while start != u64::MAX {
+        let (mut values, mut end) = ([0; N], u64::MAX);
+        for (row, value) in rows.iter_mut().zip(&mut values) {
+            let passed = row.first().is_some_and(|span| span.end <= start);
+            *row = &row[usize::from(passed)..];
+            let span = row.first().unwrap_or(&EXHAUSTED);
+            let (here, change) =
+                if span.start <= start { (span.value, span.end) } else { (0, span.start) };
+            (*value, end) = (here, end.min(change));
+        }
+        if values != [0; N] {
+            let value = make(values)?.index() as u64;
+            match nodes.last_mut() {
+                Some(last) if last.end == start && last.value == value => last.end = end,
+                _ => nodes.push(Span { start, end, value })?,
+            }
+        }
+        start = end;
+    }
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! Operations on trees from two stores, whose ids mean nothing to each other.
+
+use crate::engine::{Full, Id, LEAF_LEVEL, Reach, Store, Tree};
+
+/// Copies a tree into another store.
+pub(crate) fn import(into: &mut Store, from: &Store, tree: Tree) -> Result<Tree, Full> {
+    let into = std::cell::RefCell::new(into);
+    let copy = Reach::of(from, tree).fold(
+        from,
+        |leaf| Copied(into.borrow_mut().intern_leaf(*leaf)),
+        |level, [a, b, c, d]| {
+            Copied((|| into.borrow_mut().intern(level, [a.0?, b.0?, c.0?, d.0?]))())
+        },
+    );
+    Ok(Tree { level: tree.level, id: copy.0? })
+}
+
+struct Copied(Result<Id, Full>);
+
+impl Default for Copied {
+    fn default() -> Copied {
+        Copied(Ok(Id::EMPTY))
+    }
+}
+
+/// Whether two trimmed trees hold the same cells.
+pub(crate) fn equal(ours: &Store, our_tree: Tree, theirs: &Store, their_tree: Tree) -> bool {
+    if our_tree.level != their_tree.level {
+        return false;
+    }
+    let mut pairs = vec![(our_tree.id, their_tree.id)];
+    for level in (LEAF_LEVEL + 1..=our_tree.level).rev() {
+        let children = |&(a, b)| ours.children(level, a).into_iter().zip(theirs.children(level, b));
+        pairs = pairs.iter().flat_map(children).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        // Nodes are distinct within a store, so each can equal only one of the other's.
+        if pairs.windows(2).any(|two| two[0].0 == two[1].0) {
+            return false;
+        }
+    }
+    pairs.into_iter().all(|(a, b)| ours.leaf(a) == theirs.leaf(b))
+}

@@ -1,0 +1,69 @@
+//! Keeping only the cells within a rectangle. The cost follows the nodes that its sides cut.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
+
+use super::bounds::Side;
+use super::rebuild::{Recipe, rebuild};
+use super::{Rect, corner};
+use crate::engine::{Full, Id, Leaf, Level, Store, Tree};
+
+pub(crate) fn crop(store: &mut Store, tree: Tree, rect: &Rect) -> Result<Tree, Full> {
+    let (left, top) = corner(tree.level);
+    let (right, bottom): (BigInt, BigInt) = (-&top, -&left);
+    let margins = [&rect.x - left, &rect.y - top, right - rect.right(), bottom - rect.bottom()]
+        .map(|margin| BigUint::try_from(margin).unwrap_or_default());
+    if margins.iter().any(|margin| margin.bits() > tree.level.into()) {
+        return Ok(Tree::EMPTY);
+    }
+    let cuts = margins.each_ref().map(|margin| !margin.is_zero());
+    rebuild(store, &Crop { margins }, tree.level, Piece { id: tree.id, cuts })
+}
+
+struct Crop {
+    /// How many lines to clear at each side of the root. Within a node that a side cuts, the
+    /// number of lines is the margin modulo the node's width.
+    margins: [BigUint; 4],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Piece {
+    id: Id,
+    /// Which sides of the rectangle pass through the node.
+    cuts: [bool; 4],
+}
+
+impl Recipe for Crop {
+    type Part = Piece;
+
+    fn ready(&self, _: Level, piece: Piece) -> Option<Id> {
+        (piece.id.is_empty() || piece.cuts == [false; 4]).then_some(piece.id)
+    }
+
+    fn quarters(&self, store: &Store, level: Level, piece: Piece) -> [Piece; 4] {
+        let mut quarters = store.children(level, piece.id).map(|id| Piece { id, cuts: piece.cuts });
+        for (at, side) in Side::ALL.into_iter().enumerate().filter(|&(at, _)| piece.cuts[at]) {
+            let past_middle = self.margins[at].bit((level - 1).into());
+            for near in side.quadrants() {
+                if past_middle {
+                    quarters[near].id = Id::EMPTY;
+                } else {
+                    quarters[3 - near].cuts[at] = false;
+                }
+            }
+        }
+        quarters
+    }
+
+    fn leaf(&self, store: &Store, piece: Piece) -> Leaf {
+        let [left, top, right, bottom] = std::array::from_fn(|at| {
+            let low = self.margins[at].iter_u32_digits().next().filter(|_| piece.cuts[at]);
+            low.unwrap_or(0) as usize % Leaf::SIDE
+        });
+        let Leaf(rows) = store.leaf(piece.id);
+        let columns = u16::MAX << left & u16::MAX >> right;
+        Leaf(std::array::from_fn(|y| {
+            if (top..Leaf::SIDE - bottom).contains(&y) { rows[y] & columns } else { 0 }
+        }))
+    }
+}

@@ -1,0 +1,60 @@
+//! Makes a tree from a recursive description, visiting each distinct part of it once.
+
+use std::hash::Hash;
+
+use ahash::AHashMap;
+
+use crate::engine::{Full, Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
+
+/// Describes the nodes of a new tree. Equal parts at one level must describe the same cells.
+pub(super) trait Recipe {
+    type Part: Copy + Eq + Hash;
+
+    /// The node for this part, if one is at hand without looking inside.
+    fn ready(&self, level: Level, part: Self::Part) -> Option<Id>;
+    fn quarters(&self, store: &Store, level: Level, part: Self::Part) -> [Self::Part; 4];
+    fn leaf(&self, store: &Store, part: Self::Part) -> Leaf;
+}
+
+enum Task<Part> {
+    /// Leave this part's node on the stack of finished ones.
+    Make(Level, Part),
+    /// Replace the last four finished nodes by their parent.
+    Join(Level, Part),
+}
+
+pub(super) fn rebuild<R: Recipe>(
+    store: &mut Store,
+    recipe: &R,
+    level: Level,
+    root: R::Part,
+) -> Result<Tree, Full> {
+    let mut made = AHashMap::new();
+    let mut tasks = vec![Task::Make(level, root)];
+    let mut finished = Vec::new();
+    while let Some(task) = tasks.pop() {
+        match task {
+            Task::Make(level, part) => {
+                if let Some(id) = recipe.ready(level, part) {
+                    finished.push(id);
+                } else if level == LEAF_LEVEL {
+                    finished.push(store.intern_leaf(recipe.leaf(store, part))?);
+                } else if let Some(&id) = made.get(&(level, part)) {
+                    finished.push(id);
+                } else {
+                    tasks.push(Task::Join(level, part));
+                    let quarters = recipe.quarters(store, level, part);
+                    tasks
+                        .extend(quarters.into_iter().rev().map(|part| Task::Make(level - 1, part)));
+                }
+            }
+            Task::Join(level, part) => {
+                let id = store.intern(level, *finished.last_chunk().expect("four children"))?;
+                finished.truncate(finished.len() - 4);
+                finished.push(id);
+                made.insert((level, part), id);
+            }
+        }
+    }
+    Ok(Tree { level, id: finished[0] })
+}

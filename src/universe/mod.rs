@@ -1,0 +1,208 @@
+//! The public grid.
+
+mod advance;
+mod cells;
+mod edges;
+mod settings;
+mod snapshot;
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+pub use settings::{Settings, Stats};
+use snapshot::Registry;
+pub use snapshot::Snapshot;
+
+use crate::engine::{Stepper, Store, Tree};
+use crate::{Error, Rule, tree};
+
+/// What a pattern file says about its pattern. It is kept from loading to saving.
+///
+/// ```
+/// let glider: quadlife::Universe = "#N Glider\nx = 3, y = 3\nbo$2bo$3o!".parse()?;
+/// assert_eq!(glider.metadata().name.as_deref(), Some("Glider"));
+/// # Ok::<(), quadlife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// Other remarks, a line each.
+    pub comments: Vec<String>,
+}
+
+/// A grid of cells, unbounded unless its [`Rule`] says otherwise, at some generation.
+///
+/// x grows rightwards and y downwards. A universe remembers what it has computed, so patterns
+/// that repeat themselves in space or time can be run to astronomical generations.
+///
+/// A clone has the same cells and none of the remembered results. Two universes are equal when
+/// they have the same rule and the same cells in the same places, whatever their generations.
+///
+/// ```
+/// use quadlife::Universe;
+///
+/// let mut blinker = Universe::new();
+/// for x in -1..=1 {
+///     blinker.set_alive(x, 0);
+/// }
+/// let start = blinker.clone();
+/// blinker.step()?;
+/// assert!(blinker.is_alive(0, -1));
+/// blinker.advance(999_999)?;
+/// assert_eq!(blinker, start);
+/// # Ok::<(), quadlife::Error>(())
+/// ```
+pub struct Universe {
+    store: Store,
+    stepper: Stepper,
+    /// Always trimmed, so that the same cells give the same root.
+    root: Tree,
+    registry: Registry,
+    generation: BigUint,
+    rule: Rule,
+    metadata: Metadata,
+    settings: Settings,
+}
+
+impl Universe {
+    /// An empty, unbounded universe under Life, at generation 0.
+    pub fn new() -> Universe {
+        Universe::with_settings(Settings::new())
+    }
+
+    /// Like [`Universe::new`], with other settings than the defaults.
+    pub fn with_settings(settings: Settings) -> Universe {
+        Universe {
+            store: Store::new(),
+            stepper: Stepper::new(settings.kernel),
+            root: Tree::EMPTY,
+            registry: Registry::default(),
+            generation: BigUint::ZERO,
+            rule: Rule::default(),
+            metadata: Metadata::default(),
+            settings,
+        }
+    }
+
+    /// Changes the settings. Cells and remembered results stay.
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.stepper.kernel = settings.kernel;
+        self.settings = settings;
+    }
+
+    /// The memory and work used so far.
+    pub fn stats(&self) -> Stats {
+        Stats {
+            kernel: self.settings.kernel,
+            threads: 1,
+            collections: 0,
+            memory_bytes: self.store.memory_bytes(),
+            nodes_computed: self.stepper.nodes_computed,
+        }
+    }
+
+    /// The rule, with the shape of the grid.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The number of generations since the start, counting any that a loaded file gave.
+    pub fn generation(&self) -> BigUint {
+        self.generation.clone()
+    }
+
+    /// The generation, if it fits in a `u64`.
+    pub fn generation_u64(&self) -> Option<u64> {
+        self.generation.to_u64()
+    }
+
+    /// Renumbers the present generation, and changes no cell.
+    pub fn set_generation(&mut self, generation: BigUint) {
+        self.generation = generation;
+    }
+
+    /// The pattern's name, author and comments.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// The name, author and comments, to change before saving.
+    pub fn metadata_mut(&mut self) -> &mut Metadata {
+        &mut self.metadata
+    }
+
+    /// Kills every cell and goes back to generation 0. The rule, the metadata and the remembered
+    /// results stay, so a search that reuses one universe gets faster as it goes.
+    pub fn clear(&mut self) {
+        self.root = Tree::EMPTY;
+        self.generation = BigUint::ZERO;
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub(crate) fn store_mut(&mut self) -> &mut Store {
+        &mut self.store
+    }
+
+    pub(crate) fn root(&self) -> Tree {
+        self.root
+    }
+
+    /// Replaces the cells and the rule. Returns how many cells were dropped for lying outside
+    /// a bounded grid.
+    pub(crate) fn install(&mut self, cells: Tree, rule: Rule) -> Result<BigUint, Error> {
+        let cells = tree::trim(&mut self.store, cells)?;
+        self.root = rule.grid().map_or(Ok(cells), |grid| self.confine(cells, grid))?;
+        self.rule = rule;
+        Ok(if self.root == cells {
+            BigUint::ZERO
+        } else {
+            tree::population(&self.store, cells) - self.population()
+        })
+    }
+}
+
+impl Default for Universe {
+    fn default() -> Universe {
+        Universe::new()
+    }
+}
+
+impl Clone for Universe {
+    fn clone(&self) -> Universe {
+        let mut clone = Universe::with_settings(self.settings.clone());
+        clone.root =
+            tree::import(&mut clone.store, &self.store, self.root).expect("memory for a copy");
+        clone.generation = self.generation.clone();
+        clone.rule = self.rule.clone();
+        clone.metadata = self.metadata.clone();
+        clone
+    }
+}
+
+impl PartialEq for Universe {
+    fn eq(&self, other: &Universe) -> bool {
+        self.rule == other.rule && tree::equal(&self.store, self.root, &other.store, other.root)
+    }
+}
+
+impl Eq for Universe {}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Universe")
+            .field("rule", &format_args!("{}", self.rule))
+            .field("generation", &self.generation)
+            .field("population", &self.population())
+            .field("bounding_box", &self.bounding_box())
+            .finish_non_exhaustive()
+    }
+}
