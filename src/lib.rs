@@ -19,6 +19,7 @@
 
 mod engine;
 mod error;
+mod format;
 mod game_of_life;
 mod rule;
 mod tree;
@@ -26,6 +27,7 @@ mod universe;
 
 pub use engine::{Kernel, MAX_DIGITS};
 pub use error::Error;
+pub use format::{Format, Loaded, Loader, Saver, Warning};
 pub use game_of_life::GameOfLife;
 pub use num_bigint::{BigInt, BigUint};
 pub use rule::{Rule, RuleError};

@@ -1,0 +1,118 @@
+//! A pattern's name, author and comments, as the `#N`, `#O` and `#C` lines that RLE and macrocell
+//! share. Every line written starts with one of those marks and a space, so no text can turn into
+//! a directive or into cells.
+
+use std::io::{self, Write};
+
+use super::Warning;
+use super::source::LOOKAHEAD;
+use crate::Metadata;
+
+/// The memory that a file's comments may take, in bytes.
+pub(super) const BUDGET: usize = 1 << 20;
+
+/// What keeping a line costs beyond its text. It also puts any line that was cut at the lookahead
+/// over the budget, so that no comment is kept in part.
+const LINE_COST: usize = 32;
+const _: () = assert!(BUDGET <= LOOKAHEAD);
+
+/// The most text written on one line, in bytes. Golly cuts lines near 10,000 bytes, and would read
+/// the remainder as cells.
+const LINE_LIMIT: usize = 8000;
+
+/// Gathers a file's text about itself, up to the budget.
+#[derive(Clone, Default)]
+pub(super) struct Comments {
+    metadata: Metadata,
+    spent: usize,
+}
+
+impl Comments {
+    /// Keeps a line that starts with `#`.
+    pub fn add_marked(&mut self, line: &[u8]) {
+        if !self.afford(line) {
+            return;
+        }
+        let Metadata { name, author, comments, .. } = &mut self.metadata;
+        match split_mark(line) {
+            (Some(b'N'), text) if name.is_none() => *name = Some(decode(text.trim_ascii())),
+            (Some(b'O'), text) if author.is_none() => *author = Some(decode(text.trim_ascii())),
+            (Some(b'C' | b'c' | b'D' | b'N' | b'O'), text) => comments.push(decode(text)),
+            _ => comments.push(decode(line[1..].trim_ascii_start())),
+        }
+        name.take_if(|name| name.is_empty());
+        author.take_if(|author| author.is_empty());
+    }
+
+    /// Keeps a line of free text.
+    pub fn add_prose(&mut self, line: &[u8]) {
+        if self.afford(line) {
+            self.metadata.comments.push(decode(line.trim_ascii_end()));
+        }
+    }
+
+    pub fn finish(self, warnings: &mut Vec<Warning>) -> Metadata {
+        if self.spent > BUDGET {
+            warnings.push(Warning::CommentsDropped);
+        }
+        self.metadata
+    }
+
+    fn afford(&mut self, line: &[u8]) -> bool {
+        self.spent = self.spent.saturating_add(line.len() + LINE_COST);
+        self.spent <= BUDGET
+    }
+}
+
+/// Splits a line that starts with `#` into its one-letter mark and the text after that and one
+/// space. A line that opens with a word, like `#Note`, has no mark.
+pub(super) fn split_mark(line: &[u8]) -> (Option<u8>, &[u8]) {
+    let first_word = line.split(u8::is_ascii_whitespace).next().unwrap_or(line);
+    match line {
+        _ if first_word.len() > 2 && first_word[1..].iter().all(u8::is_ascii_alphabetic) => {
+            (None, line)
+        }
+        [_, mark, b' ' | b'\t', text @ ..] | [_, mark, text @ ..] => (Some(*mark), text),
+        _ => (None, line),
+    }
+}
+
+/// Reads text as UTF-8 if it is that, and otherwise as Latin-1, which any bytes are.
+fn decode(text: &[u8]) -> String {
+    match str::from_utf8(text) {
+        Ok(text) => text.to_owned(),
+        Err(_) => text.iter().copied().map(char::from).collect(),
+    }
+}
+
+/// Writes the `#N`, `#O` and `#C` lines.
+pub(super) fn write(out: &mut impl Write, metadata: &Metadata) -> io::Result<()> {
+    for (mark, text) in [('N', &metadata.name), ('O', &metadata.author)] {
+        if let Some(text) = text {
+            write_line(out, mark, &text.replace("\r\n", " ").replace(['\r', '\n'], " "))?;
+        }
+    }
+    for comment in &metadata.comments {
+        for line in comment.replace("\r\n", "\n").split(['\r', '\n']) {
+            write_line(out, 'C', line)?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes one line of text, with control characters replaced. What does not fit runs on in
+/// comments.
+fn write_line(out: &mut impl Write, mut mark: char, text: &str) -> io::Result<()> {
+    if text.is_empty() {
+        return writeln!(out, "#{mark}");
+    }
+    let text = text.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}");
+    let mut rest = text.as_str();
+    while let Some(length) =
+        (1..=rest.len().min(LINE_LIMIT)).rfind(|&end| rest.is_char_boundary(end))
+    {
+        writeln!(out, "#{mark} {}", &rest[..length])?;
+        (mark, rest) = ('C', &rest[length..]);
+    }
+    Ok(())
+}

@@ -1,0 +1,102 @@
+//! From a file's bytes to its text: gzip is unpacked, UTF-16 becomes UTF-8 and a byte order mark
+//! is dropped. Each layer is known by its first bytes.
+
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+
+use flate2::read::MultiGzDecoder;
+
+/// A stream of any kind.
+pub(super) type Stream<'a> = Box<dyn Read + 'a>;
+
+/// Why a stream's content cannot be decoded, as opposed to a failure to fetch it. It travels
+/// inside an [`io::Error`].
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct Undecodable(String);
+
+fn undecodable(cause: impl Into<String>) -> io::Error {
+    io::Error::other(Undecodable(cause.into()))
+}
+
+/// The text in `input`, in an encoding that agrees with ASCII.
+pub(super) fn text<'a>(mut input: Stream<'a>) -> io::Result<Stream<'a>> {
+    let mut magic = take_magic(&mut input)?;
+    if magic.starts_with(b"\x1f\x8b") {
+        input = Box::new(Gzip(MultiGzDecoder::new(Cursor::new(magic).chain(input))));
+        magic = take_magic(&mut input)?;
+    }
+    let rest = |skip: usize| Cursor::new(magic[skip..].to_vec()).chain(input);
+    Ok(match magic[..] {
+        [b'P', b'K', 3, 4] => return Err(undecodable("this is a zip archive; unpack it first")),
+        [0xef, 0xbb, 0xbf, ..] => Box::new(rest(3)),
+        [0xff, 0xfe, ..] => Box::new(Utf16::new(rest(2), u16::from_le_bytes)),
+        [0xfe, 0xff, ..] => Box::new(Utf16::new(rest(2), u16::from_be_bytes)),
+        _ => Box::new(rest(0)),
+    })
+}
+
+fn take_magic(input: &mut Stream<'_>) -> io::Result<Vec<u8>> {
+    let mut magic = Vec::new();
+    input.take(4).read_to_end(&mut magic)?;
+    Ok(magic)
+}
+
+/// Unpacks gzip, and puts its failures in plain words.
+struct Gzip<R>(MultiGzDecoder<R>);
+
+impl<R: Read> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|error| match error.kind() {
+            ErrorKind::UnexpectedEof => undecodable("the gzip data ends early"),
+            ErrorKind::InvalidInput => undecodable(format!("the gzip data is damaged ({error})")),
+            _ => error,
+        })
+    }
+}
+
+/// Turns UTF-16 into UTF-8.
+struct Utf16<R> {
+    input: BufReader<R>,
+    unit: fn([u8; 2]) -> u16,
+    decoded: Cursor<String>,
+}
+
+impl<R: Read> Utf16<R> {
+    const BATCH: usize = 4096;
+
+    fn new(input: R, unit: fn([u8; 2]) -> u16) -> Self {
+        let (input, decoded) = (BufReader::new(input), Cursor::default());
+        Utf16 { input, unit, decoded }
+    }
+
+    fn next_unit(&mut self) -> io::Result<Option<u16>> {
+        let mut bytes = self.input.by_ref().bytes();
+        match (bytes.next().transpose()?, bytes.next().transpose()?) {
+            (Some(first), Some(second)) => Ok(Some((self.unit)([first, second]))),
+            (Some(_), None) => Err(undecodable("the UTF-16 text ends inside a character")),
+            (None, _) => Ok(None),
+        }
+    }
+
+    fn decode_batch(&mut self) -> io::Result<()> {
+        let mut units = Vec::new();
+        while let Some(unit) = self.next_unit()? {
+            units.push(unit);
+            let opens_pair = (0xd800..0xdc00).contains(&unit);
+            if units.len() >= Self::BATCH + usize::from(opens_pair) {
+                break;
+            }
+        }
+        self.decoded = Cursor::new(String::from_utf16_lossy(&units));
+        Ok(())
+    }
+}
+
+impl<R: Read> Read for Utf16<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.decoded.fill_buf()?.is_empty() {
+            self.decode_batch()?;
+        }
+        self.decoded.read(buffer)
+    }
+}

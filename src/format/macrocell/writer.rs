@@ -1,0 +1,104 @@
+//! Writing macrocell, a level at a time from the bottom.
+//!
+//! A node's number in the file is the first number of its level plus its rank there, so no table
+//! of numbers is needed. Blocks have no rank. Their numbering depends only on the order of the
+//! leaves, so it is run twice: to write the blocks, and again to write the leaves that use them.
+
+use std::io::{self, Write};
+
+use ahash::AHashMap;
+use num_traits::Zero;
+
+use super::block::Block;
+use crate::engine::{Id, LEAF_LEVEL, Level, Reach, Store};
+use crate::format::{comments, write_error};
+use crate::{Error, Universe};
+
+/// Writes `universe` as macrocell.
+pub(in crate::format) fn write(out: &mut impl Write, universe: &Universe) -> Result<(), Error> {
+    let (store, root) = (universe.store(), universe.root());
+    let reach = Reach::of(store, root);
+    write_head(out, universe).map_err(write_error)?;
+    if root.id == Id::EMPTY {
+        return write_node(out, LEAF_LEVEL, [0; 4]).map_err(write_error);
+    }
+    write_tree(out, store, &reach, root.level).map_err(write_error)
+}
+
+fn write_head(out: &mut impl Write, universe: &Universe) -> io::Result<()> {
+    writeln!(out, "[M2] (quadlife {})", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "#R {}", universe.rule())?;
+    let generation = universe.generation();
+    if !generation.is_zero() {
+        writeln!(out, "#G {generation}")?;
+    }
+    comments::write(out, universe.metadata())
+}
+
+fn write_tree(out: &mut impl Write, store: &Store, reach: &Reach, top: Level) -> io::Result<()> {
+    let mut first_below = write_leaves(out, store, reach)? + 1;
+    for level in LEAF_LEVEL + 1..=top {
+        let number = |child: Id| match child {
+            Id::EMPTY => 0,
+            _ => first_below + reach.rank(level - 1, child) as u64,
+        };
+        for id in reach.ids(level) {
+            write_node(out, level, store.children(level, id).map(number))?;
+        }
+        first_below += reach.count(level - 1) as u64;
+    }
+    Ok(())
+}
+
+/// Writes the blocks and then the leaves, and returns how many blocks there were.
+fn write_leaves(out: &mut impl Write, store: &Store, reach: &Reach) -> io::Result<u64> {
+    let leaves = || reach.ids(LEAF_LEVEL).map(|id| Block::split_leaf(store.leaf(id)));
+    let mut numbering = Numbering::default();
+    for block in leaves().flatten() {
+        let written = numbering.count;
+        if numbering.number(block) > written {
+            block.write(out)?;
+        }
+    }
+    numbering = Numbering::default();
+    for quarters in leaves() {
+        write_node(out, LEAF_LEVEL, quarters.map(|block| numbering.number(block)))?;
+    }
+    Ok(numbering.count)
+}
+
+fn write_node(out: &mut impl Write, level: Level, quarters: [u64; 4]) -> io::Result<()> {
+    let mut digits = itoa::Buffer::new();
+    out.write_all(digits.format(level).as_bytes())?;
+    for number in quarters {
+        out.write_all(b" ")?;
+        out.write_all(digits.format(number).as_bytes())?;
+    }
+    out.write_all(b"\n")
+}
+
+/// Numbers blocks in order of appearance. Its memory is bounded: a block that it has forgotten
+/// gets a second number and a second line, which the format allows.
+#[derive(Default)]
+struct Numbering {
+    known: AHashMap<Block, u64>,
+    count: u64,
+}
+
+impl Numbering {
+    /// As many as fit a hash table of 2^16 slots, which takes about 1 MiB.
+    const CAPACITY: usize = 7 << 13;
+
+    fn number(&mut self, block: Block) -> u64 {
+        if block == Block::EMPTY {
+            return 0;
+        }
+        if self.known.len() == Self::CAPACITY {
+            self.known.clear();
+        }
+        *self.known.entry(block).or_insert_with(|| {
+            self.count += 1;
+            self.count
+        })
+    }
+}

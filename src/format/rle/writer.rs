@@ -1,0 +1,114 @@
+//! Writing RLE, from the tree's runs of live cells in reading order.
+
+use std::io::{self, Write};
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
+
+use super::SIDE_LIMIT;
+use crate::format::{Warning, comments, write_error};
+use crate::tree::{Rows, Run};
+use crate::{Error, Rect, Universe};
+
+/// Past this many live cells, RLE would take gigabytes and minutes to write.
+const POPULATION_LIMIT: u64 = 1 << 32;
+
+/// The longest line of a body.
+const LINE_LENGTH: usize = 70;
+
+/// Writes `universe` as RLE, or nothing at all if it is too large for that.
+pub(in crate::format) fn write(
+    out: &mut impl Write,
+    universe: &Universe,
+    warnings: &mut Vec<Warning>,
+) -> Result<(), Error> {
+    let bounds = universe.bounding_box();
+    if let Some(bounds) = &bounds {
+        check_size(universe, bounds)?;
+        if !within_32_bits(&bounds.x, &bounds.width) || !within_32_bits(&bounds.y, &bounds.height) {
+            warnings.push(Warning::BeyondGollyRange);
+        }
+    }
+    write_head(out, universe, bounds.as_ref()).map_err(write_error)?;
+    let mut body = Body { out, x: 0, y: 0, column: 0 };
+    if let Some(bounds) = &bounds {
+        for run in Rows::new(universe.store(), universe.root(), bounds) {
+            body.run(run?).map_err(write_error)?;
+        }
+    }
+    body.finish().map_err(write_error)
+}
+
+fn check_size(universe: &Universe, bounds: &Rect) -> Result<(), Error> {
+    let excess = if universe.population() > BigUint::from(POPULATION_LIMIT) {
+        "more than 2^32 live cells"
+    } else if *(&bounds.width).max(&bounds.height) >= BigUint::from(SIDE_LIMIT) {
+        "a side of 2^63 cells or more"
+    } else {
+        return Ok(());
+    };
+    let cause = format!("a pattern with {excess} is too large for RLE, but fits macrocell (.mc)");
+    Err(Error::TooLarge { cause })
+}
+
+fn within_32_bits(start: &BigInt, length: &BigUint) -> bool {
+    let last = start + BigInt::from(length.clone()) - 1;
+    i32::try_from(start).is_ok() && i32::try_from(&last).is_ok()
+}
+
+fn write_head(out: &mut impl Write, universe: &Universe, bounds: Option<&Rect>) -> io::Result<()> {
+    // Golly obeys this line only when it is the first.
+    match bounds {
+        Some(bounds) => write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?,
+        None => write!(out, "#CXRLE Pos=0,0")?,
+    }
+    match universe.generation() {
+        generation if generation.is_zero() => writeln!(out)?,
+        generation => writeln!(out, " Gen={generation}")?,
+    }
+    comments::write(out, universe.metadata())?;
+    match bounds {
+        Some(bounds) => write!(out, "x = {}, y = {}", bounds.width, bounds.height)?,
+        None => write!(out, "x = 0, y = 0")?,
+    }
+    writeln!(out, ", rule = {}", universe.rule())
+}
+
+/// A body being written: the next cell it would describe, and the length of its last line.
+struct Body<'w, W> {
+    out: &'w mut W,
+    x: u64,
+    y: u64,
+    column: usize,
+}
+
+impl<W: Write> Body<'_, W> {
+    fn run(&mut self, run: Run) -> io::Result<()> {
+        if run.y > self.y {
+            self.item(run.y - self.y, b'$')?;
+            (self.x, self.y) = (0, run.y);
+        }
+        if run.x > self.x {
+            self.item(run.x - self.x, b'b')?;
+        }
+        self.x = run.x + run.length;
+        self.item(run.length, b'o')
+    }
+
+    fn item(&mut self, count: u64, symbol: u8) -> io::Result<()> {
+        let mut buffer = itoa::Buffer::new();
+        let digits = if count == 1 { "" } else { buffer.format(count) };
+        if self.column + digits.len() + 1 > LINE_LENGTH {
+            self.out.write_all(b"\n")?;
+            self.column = 0;
+        }
+        self.column += digits.len() + 1;
+        self.out.write_all(digits.as_bytes())?;
+        self.out.write_all(&[symbol])
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.item(1, b'!')?;
+        self.out.write_all(b"\n")
+    }
+}

@@ -1,0 +1,236 @@
+//! Saving: to any stream, or to a file that is replaced in one step.
+//!
+//! The new content goes to a temporary file beside the old one, reaches the disk, and is then
+//! renamed over it. Whenever the process dies, the path holds one version or the other, whole.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf, is_separator};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use tempfile::NamedTempFile;
+
+use super::{Format, Warning, in_file, macrocell, names_gzip, rle, write_error};
+use crate::{Error, Universe};
+
+/// A file to save universes to, which can be checked before the work that fills it.
+///
+/// ```
+/// use quadlife::{Saver, Universe};
+///
+/// # let directory = tempfile::tempdir()?;
+/// # let path = directory.path().join("later.mc.gz");
+/// let saver = Saver::new(&path, None)?;
+/// saver.check()?;
+/// let mut universe: Universe = "b2o$2o$bo!".parse()?;
+/// universe.advance(1103)?;
+/// saver.save(&universe)?;
+/// assert_eq!(Universe::load(&path)?, universe);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Saver {
+    path: PathBuf,
+    format: Format,
+}
+
+impl Saver {
+    /// Prepares to save to `path`, in `format` or else in the one that its extension names. A
+    /// final `.gz` compresses. The disk is not touched.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownFormat`] if neither gives a format.
+    pub fn new(path: impl AsRef<Path>, format: Option<Format>) -> Result<Saver, Error> {
+        let path = path.as_ref().to_owned();
+        match format.or_else(|| Format::from_path(&path)) {
+            Some(format) => Ok(Saver { path, format }),
+            None => Err(Error::UnknownFormat {
+                cause: format!(
+                    "{}: the extension names no format; use .rle, .mc, .rle.gz or .mc.gz",
+                    path.display()
+                ),
+            }),
+        }
+    }
+
+    /// The format that will be written.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Checks that the path can be written, and leaves it as it is.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Write`], with the reason that a save would fail.
+    pub fn check(&self) -> Result<(), Error> {
+        Target::open(&self.path).map(drop).map_err(|error| in_file(write_error(error), &self.path))
+    }
+
+    /// Saves `universe`. An existing file is replaced atomically and keeps its permissions, and a
+    /// symbolic link is followed. A device or a pipe is simply written to.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::write`]. After an error an existing file is as it was.
+    pub fn save(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
+        self.save_unnamed(universe).map_err(|error| in_file(error, &self.path))
+    }
+
+    fn save_unnamed(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
+        match Target::open(&self.path).map_err(write_error)? {
+            Target::Special => {
+                let file = File::options().write(true).open(&self.path);
+                self.encode(universe, &file.map_err(write_error)?)
+            }
+            Target::Regular(replacement) => {
+                let warnings = self.encode(universe, replacement.draft.as_file())?;
+                replacement.commit().map_err(write_error)?;
+                Ok(warnings)
+            }
+        }
+    }
+
+    fn encode(&self, universe: &Universe, file: &File) -> Result<Vec<Warning>, Error> {
+        if !names_gzip(&self.path) {
+            return universe.write(file, self.format);
+        }
+        let mut packer = GzEncoder::new(file, Compression::default());
+        let warnings = universe.write(&mut packer, self.format)?;
+        packer.finish().map_err(write_error)?;
+        Ok(warnings)
+    }
+}
+
+/// What a path leads to.
+enum Target {
+    /// A device or a pipe. It cannot be replaced, and even opening it has effects.
+    Special,
+    /// An ordinary file, or nothing yet.
+    Regular(Replacement),
+}
+
+impl Target {
+    fn open(path: &Path) -> io::Result<Target> {
+        let permissions = match fs::metadata(path) {
+            Ok(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+            Ok(found) if !found.is_file() => return Ok(Target::Special),
+            Ok(found) => {
+                // A rename would go through even if the file is protected from writing.
+                File::options().write(true).open(path)?;
+                Some(found.permissions())
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound && names_a_file(path) => None,
+            Err(error) => return Err(error),
+        };
+        Replacement::begin(follow_links(path), permissions).map(Target::Regular)
+    }
+}
+
+/// Whether `path` ends in a name, unlike `folder/` or `..`.
+fn names_a_file(path: &Path) -> bool {
+    let path = path.to_string_lossy();
+    !matches!(path.rsplit(is_separator).next(), Some("" | "." | ".."))
+}
+
+/// Where a chain of symbolic links ends, even if there is no file there yet.
+fn follow_links(path: &Path) -> PathBuf {
+    const LONGEST_CHAIN: usize = 64;
+    let mut path = path.to_owned();
+    for _ in 0..LONGEST_CHAIN {
+        let Ok(link) = fs::read_link(&path) else { break };
+        path = directory_of(&path).join(link);
+    }
+    path
+}
+
+fn directory_of(path: &Path) -> &Path {
+    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+    parent.unwrap_or(Path::new("."))
+}
+
+/// The next version of a file. Dropping it leaves no trace.
+struct Replacement {
+    draft: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Replacement {
+    fn begin(path: PathBuf, permissions: Option<Permissions>) -> io::Result<Replacement> {
+        // Created like any other file, so that the umask decides who may read a new one.
+        let draft = tempfile::Builder::new()
+            .prefix(".quadlife-")
+            .suffix(".tmp")
+            .make_in(directory_of(&path), |path| File::create_new(path))?;
+        if let Some(permissions) = permissions {
+            draft.as_file().set_permissions(permissions)?;
+        }
+        Ok(Replacement { draft, path })
+    }
+
+    fn commit(self) -> io::Result<()> {
+        self.draft.as_file().sync_all()?;
+        self.draft.persist(&self.path)?;
+        // Not every system can sync a directory, and the file is whole either way.
+        let _ = File::open(directory_of(&self.path)).and_then(|directory| directory.sync_all());
+        Ok(())
+    }
+}
+
+impl Universe {
+    /// Saves to a file in the format that its extension names, `.rle` or `.mc`, compressed if
+    /// `.gz` follows. The file is replaced atomically; see [`Saver`].
+    ///
+    /// ```
+    /// # let directory = tempfile::tempdir()?;
+    /// # let path = directory.path().join("glider.rle");
+    /// let glider: quadlife::Universe = "bo$2bo$3o!".parse()?;
+    /// glider.save(&path)?;
+    /// assert!(std::fs::read_to_string(&path)?.ends_with("bo$2bo$3o!\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Saver::new`] and [`Saver::save`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Warning>, Error> {
+        Saver::new(path, None)?.save(self)
+    }
+
+    /// Writes the cells, rule, generation and metadata to `out`, and flushes it. It need not be
+    /// buffered.
+    ///
+    /// ```
+    /// use quadlife::{Format, Universe};
+    ///
+    /// let mut text = Vec::new();
+    /// "3o!".parse::<Universe>()?.write(&mut text, Format::Rle)?;
+    /// assert_eq!(text, b"#CXRLE Pos=0,0\nx = 3, y = 1, rule = B3/S23\n3o!\n");
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Write`] if the stream fails. [`Error::TooLarge`], before anything is written, for
+    /// RLE of more than 2^32 live cells or with a side of 2^63 or more.
+    pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
+        self.write_buffered(BufWriter::with_capacity(1 << 16, &mut out), format)
+    }
+
+    /// Not generic, so that the writers are compiled once, here, with the tree code inlined.
+    fn write_buffered(
+        &self,
+        mut out: BufWriter<&mut dyn Write>,
+        format: Format,
+    ) -> Result<Vec<Warning>, Error> {
+        let mut warnings = Vec::new();
+        match format {
+            Format::Rle => rle::write(&mut out, self, &mut warnings)?,
+            Format::Macrocell => macrocell::write(&mut out, self)?,
+        }
+        out.flush().map_err(write_error)?;
+        Ok(warnings)
+    }
+}
