@@ -1,0 +1,59 @@
+//! Advancing from a cold start: great leaps, chaos, single steps and bounded boards.
+
+mod common;
+
+use std::hint::black_box;
+
+use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
+use quadlife::{BigUint, GameOfLife, Universe};
+
+fn pattern(name: &str) -> Universe {
+    Universe::load(format!("{}/patterns/{name}.rle", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// Times `work` on clones of `start`, which have no memoised results.
+fn cold<T: Clone>(criterion: &mut Criterion, name: &str, start: &T, work: impl Fn(&mut T)) {
+    criterion.bench_function(name, |bencher| {
+        bencher.iter_batched_ref(|| start.clone(), &work, BatchSize::PerIteration);
+    });
+}
+
+fn leaps(criterion: &mut Criterion) {
+    let ten_to = |exponent| BigUint::from(10u8).pow(exponent);
+    for (name, start, generations) in [
+        ("leap/acorn 5206", pattern("acorn"), 5206u32.into()),
+        ("leap/gosper-gun 10^100", pattern("gosper-gun"), ten_to(100)),
+        ("leap/glider 10^1000", pattern("glider"), ten_to(1000)),
+        ("leap/soup 256x256 1024", common::soup(256), 1024u32.into()),
+    ] {
+        cold(criterion, name, &start, |universe| universe.advance_big(&generations).unwrap());
+    }
+}
+
+fn single_steps(criterion: &mut Criterion) {
+    cold(criterion, "step and count/acorn 1000", &pattern("acorn"), |universe| {
+        for _ in 0..1000 {
+            universe.step().unwrap();
+            black_box(universe.population_u64());
+        }
+    });
+}
+
+fn boards(criterion: &mut Criterion) {
+    for side in [10, 1000] {
+        let mut board = GameOfLife::new(side);
+        for (x, y) in common::soup(side as i64).live_cells() {
+            board.set_alive(y as usize, x as usize);
+        }
+        cold(criterion, &format!("board/{side}x{side} 16 steps"), &board, |board| {
+            (0..16).for_each(|_| board.step());
+        });
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(20);
+    targets = leaps, single_steps, boards
+}
+criterion_main!(benches);

@@ -1,0 +1,69 @@
+//! Every way a command can fail, with its message and exit code.
+
+use std::io;
+use std::process::ExitCode;
+
+use quadlife::Error;
+
+use crate::terminal;
+
+const FILE_TROUBLE: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+const OUT_OF_MEMORY: u8 = 4;
+/// 128 + SIGPIPE, which is what a shell reports for other tools.
+const CLOSED_PIPE: u8 = 141;
+
+/// Why a command did not do all that it was asked.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// The command line did not parse.
+    #[error(transparent)]
+    Arguments(clap::Error),
+    /// The command line parsed, but asks for something impossible.
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Library(#[from] Error),
+    /// Loading failed, and the library had no file to name.
+    #[error("standard input: {0}")]
+    Stdin(#[source] Error),
+    #[error("cannot print the result: {0}")]
+    Print(#[source] io::Error),
+    /// The result did not fit the format asked for, and was kept in another.
+    #[error("{cause}; wrote macrocell to {place} instead")]
+    Diverted { cause: Error, place: String },
+}
+
+impl Failure {
+    /// Tells the user, unless they merely stopped reading, and returns the exit code.
+    pub fn report(&self) -> ExitCode {
+        match self {
+            Self::Arguments(error) => error.to_string().lines().for_each(terminal::note),
+            _ if self.is_closed_pipe() => {}
+            _ => terminal::note(&format!("error: {self}")),
+        }
+        ExitCode::from(self.exit_code())
+    }
+
+    fn exit_code(&self) -> u8 {
+        match self {
+            _ if self.is_closed_pipe() => CLOSED_PIPE,
+            Self::Arguments(_) | Self::Usage(_) => WRONG_USAGE,
+            Self::Library(Error::OutOfMemory { .. }) | Self::Stdin(Error::OutOfMemory { .. }) => {
+                OUT_OF_MEMORY
+            }
+            Self::Library(_) | Self::Stdin(_) | Self::Print(_) | Self::Diverted { .. } => {
+                FILE_TROUBLE
+            }
+        }
+    }
+
+    fn is_closed_pipe(&self) -> bool {
+        match self {
+            Self::Print(source) | Self::Library(Error::Write { source, .. }) => {
+                source.kind() == io::ErrorKind::BrokenPipe
+            }
+            _ => false,
+        }
+    }
+}

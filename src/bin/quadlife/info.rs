@@ -1,0 +1,66 @@
+//! `quadlife info`: describe a pattern without advancing it.
+
+use std::time::Instant;
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::input::Input;
+use crate::summary::{Report, Summary};
+use crate::terminal::Stream;
+
+const EXAMPLES: &str = "\
+Examples:
+  quadlife info gemini.mc.gz           Describe a file
+  quadlife info gun.rle --json         The same for a script
+  echo 'bo$2bo$3o!' | quadlife info -  Describe pasted RLE";
+
+/// Describe a pattern: its name, author, comments and size
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Info {
+    #[command(flatten)]
+    input: Input,
+
+    /// Print the summary as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Info {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let started = Instant::now();
+        let universe = self.input.load()?;
+        let metadata = universe.metadata();
+        let description = Description {
+            name: metadata.name.as_deref(),
+            author: metadata.author.as_deref(),
+            comments: &metadata.comments,
+            summary: Summary::of(&universe, started),
+        };
+        Stream::Stdout.print(&description.render(self.json))
+    }
+}
+
+#[derive(Serialize)]
+struct Description<'a> {
+    name: Option<&'a str>,
+    author: Option<&'a str>,
+    comments: &'a [String],
+    #[serde(flatten)]
+    summary: Summary,
+}
+
+impl Report for Description<'_> {
+    fn rows(&self) -> Vec<(&'static str, String)> {
+        let mut rows = Vec::new();
+        rows.extend(self.name.map(|name| ("Name", name.into())));
+        rows.extend(self.author.map(|author| ("Author", author.into())));
+        for (index, comment) in self.comments.iter().enumerate() {
+            rows.push((if index == 0 { "Comments" } else { "" }, comment.clone()));
+        }
+        rows.extend(self.summary.rows());
+        rows
+    }
+}

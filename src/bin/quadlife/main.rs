@@ -1,0 +1,64 @@
+//! The `quadlife` command: parse the arguments, run one subcommand, report at most one failure.
+//!
+//! Each subcommand has a file of its own, and they all use only the library's public interface.
+
+mod convert;
+mod failure;
+mod info;
+mod input;
+mod number;
+mod output;
+mod run;
+mod series;
+mod summary;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::failure::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  quadlife run gun.rle -g 10^100           Leap a googol generations
+  quadlife run acorn.rle -g 5206 -o a.rle  Save the result
+  quadlife info gemini.mc.gz               Describe a file
+  quadlife convert big.rle big.mc.gz       Change its format
+
+`quadlife help COMMAND` shows a command's options and more examples.";
+
+/// Conway's Game of Life on an unbounded grid, fast and exact
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Info(info::Info),
+    Convert(convert::Convert),
+}
+
+fn main() -> ExitCode {
+    match execute() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn execute() -> Result<(), Failure> {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => return Err(Failure::Arguments(error)),
+        Err(help) => return help.print().map_err(Failure::Print),
+    };
+    match cli.command {
+        Command::Run(run) => run.execute(),
+        Command::Info(info) => info.execute(),
+        Command::Convert(convert) => convert.execute(),
+    }
+}

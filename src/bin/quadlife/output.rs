@@ -1,0 +1,100 @@
+//! Where a resulting pattern goes: checked before the work starts, and written after it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use quadlife::{Error, Format, Saver, Universe};
+
+use crate::failure::Failure;
+use crate::input::is_standard_stream;
+use crate::terminal;
+
+/// The options that ask for a pattern to be written.
+#[derive(Args)]
+pub struct Output {
+    /// Save the result as .rle or .mc, adding .gz to compress; `-` is standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+
+    /// Write rle or mc, whatever the extension of OUT
+    #[arg(long)]
+    pub format: Option<Format>,
+}
+
+impl Output {
+    /// The destination asked for, if any.
+    pub fn destination(&self) -> Result<Option<Destination>, Failure> {
+        match (&self.output, self.format) {
+            (Some(path), format) => Destination::new(path, format).map(Some),
+            (None, Some(_)) => Err(Failure::Usage("--format needs -o OUT".into())),
+            (None, None) => Ok(None),
+        }
+    }
+}
+
+/// A place that was writable when the command started.
+pub enum Destination {
+    Stdout(Format),
+    File { path: PathBuf, saver: Saver },
+}
+
+impl Destination {
+    /// Settles the format and checks the path, leaving any file there untouched.
+    pub fn new(path: &Path, format: Option<Format>) -> Result<Self, Failure> {
+        if is_standard_stream(path) {
+            return Ok(Self::Stdout(format.unwrap_or(Format::Rle)));
+        }
+        let saver = Saver::new(path, format).map_err(|error| match error {
+            Error::UnknownFormat { .. } => Failure::Usage(format!("{error}, or give --format")),
+            _ => error.into(),
+        })?;
+        saver.check()?;
+        let path = path.to_owned();
+        Ok(Self::File { path, saver })
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        matches!(self, Self::Stdout(_))
+    }
+
+    /// Writes the pattern. One too large for its format is kept as macrocell, and still fails.
+    pub fn save(&self, universe: &Universe) -> Result<(), Failure> {
+        match self.write(universe) {
+            Err(cause @ Error::TooLarge { .. }) => {
+                let fallback = self.as_macrocell()?;
+                fallback.write(universe)?;
+                let place = fallback.name();
+                Err(Failure::Diverted { cause, place })
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+
+    fn write(&self, universe: &Universe) -> Result<(), Error> {
+        let warnings = match self {
+            Self::Stdout(format) => universe.write(io::stdout().lock(), *format)?,
+            Self::File { saver, .. } => saver.save(universe)?,
+        };
+        terminal::warn(&warnings);
+        Ok(())
+    }
+
+    fn as_macrocell(&self) -> Result<Self, Failure> {
+        match self {
+            Self::Stdout(_) => Ok(Self::Stdout(Format::Macrocell)),
+            Self::File { path, .. } => {
+                let mut name = path.clone().into_os_string();
+                name.push(".mc.gz");
+                Self::new(name.as_ref(), None)
+            }
+        }
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Stdout(_) => "standard output".into(),
+            Self::File { path, .. } => path.display().to_string(),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! `quadlife run`: advance a pattern, save it and summarise it.
+
+use std::time::Instant;
+
+use clap::Args;
+use quadlife::{BigUint, Error, Universe};
+
+use crate::failure::Failure;
+use crate::input::Input;
+use crate::number::{self, grouped};
+use crate::output::{Destination, Output};
+use crate::series::Series;
+use crate::summary::{Report, Summary};
+use crate::terminal::Stream;
+
+const EXAMPLES: &str = "\
+Examples:
+  quadlife run gun.rle -g 10^100                  Leap a googol generations
+  quadlife run gun.rle -g 1e6 -o later.mc.gz      Save the result
+  quadlife run later.mc.gz --to 2e6 --json        Carry on, and answer in JSON
+  quadlife run acorn.rle -g 5206 --every 1        Population as CSV
+  echo 'bo$2bo$3o!' | quadlife run - -g 4 -o -    Work as a filter";
+
+/// Advance a pattern and print a summary
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    #[command(flatten)]
+    input: Input,
+
+    #[command(flatten)]
+    goal: Goal,
+
+    #[command(flatten)]
+    output: Output,
+
+    /// Report at the start, every N generations and the end, as CSV or with --json as JSON lines
+    #[arg(long, value_name = "N", value_parser = number::positive, allow_negative_numbers = true)]
+    every: Option<BigUint>,
+
+    /// Print the summary as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// How far to go.
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+struct Goal {
+    /// Advance by N generations: 1000, 1,000,000, 2.5e9, 2^40, 10^100
+    #[arg(short, long, value_name = "N", value_parser = number::whole)]
+    #[arg(allow_negative_numbers = true)]
+    generations: Option<BigUint>,
+
+    /// Advance to generation N, counting the generations that the file has already run
+    #[arg(long, value_name = "N", value_parser = number::whole, allow_negative_numbers = true)]
+    to: Option<BigUint>,
+}
+
+impl Goal {
+    /// The number of generations between `now` and the goal.
+    fn distance_from(&self, now: &BigUint) -> Result<BigUint, Failure> {
+        match &self.to {
+            Some(to) if to < now => Err(Failure::Usage(format!(
+                "--to {} has already passed: the pattern is at generation {}",
+                grouped(to),
+                grouped(now)
+            ))),
+            Some(to) => Ok(to - now),
+            None => Ok(self.generations.clone().unwrap_or_default()),
+        }
+    }
+}
+
+impl Run {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let started = Instant::now();
+        let destination = self.output.destination()?;
+        let stream = self.summary_stream(destination.as_ref())?;
+        let mut universe = self.input.load()?;
+        let start = universe.generation();
+
+        let advanced = self.advance(&mut universe, self.goal.distance_from(&start)?);
+        if let Err(Failure::Library(limit @ Error::TooDeep { .. })) = &advanced
+            && universe.generation() == start
+        {
+            return Err(Failure::Usage(format!("too many generations: {limit}")));
+        }
+        // However else the run ends, the universe is valid, so the work done so far is saved.
+        let saved = destination.map_or(Ok(()), |destination| destination.save(&universe));
+        let summarised = advanced
+            .and_then(|()| stream.print(&Summary::of(&universe, started).render(self.json)));
+        saved.and(summarised)
+    }
+
+    fn summary_stream(&self, destination: Option<&Destination>) -> Result<Stream, Failure> {
+        let prints_pattern = destination.is_some_and(Destination::is_stdout);
+        if prints_pattern && self.every.is_some() {
+            let clash = "--every and `-o -` both need standard output; give -o a file name";
+            return Err(Failure::Usage(clash.into()));
+        }
+        let prints_csv = self.every.is_some() && !self.json;
+        Ok(Stream::stdout_unless(prints_pattern || prints_csv))
+    }
+
+    fn advance(&self, universe: &mut Universe, mut distance: BigUint) -> Result<(), Failure> {
+        let Some(every) = &self.every else {
+            return Ok(universe.advance_big(&distance)?);
+        };
+        let series = Series::start(self.json).map_err(Failure::Print)?;
+        while distance > BigUint::ZERO {
+            series.record(universe).map_err(Failure::Print)?;
+            if distance < *every {
+                universe.advance_big(&distance)?;
+                break;
+            }
+            universe.advance_big(every)?;
+            distance -= every;
+        }
+        series.finish(universe).map_err(Failure::Print)
+    }
+}

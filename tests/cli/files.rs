@@ -1,0 +1,144 @@
+//! Reading and writing patterns, and what is left behind when that fails.
+
+use std::fs;
+
+use quadlife::Universe;
+
+use crate::{Sandbox, common, json};
+
+#[test]
+fn a_saved_run_carries_on_like_an_unbroken_one() {
+    let sandbox = Sandbox::new();
+    let unbroken = sandbox.json("run r-pentomino.rle -g 1103");
+    for out in ["out.rle", "out.mc", "out.rle.gz", "out.mc.gz"] {
+        sandbox.run(&format!("run r-pentomino.rle -g 500 -o {out}")).success();
+        sandbox.run(&format!("run {out} --to 1103 -o {out}")).success();
+        let bytes = fs::read(sandbox.path(out)).unwrap();
+        assert_eq!(bytes.starts_with(b"\x1f\x8b"), out.ends_with(".gz"));
+        let resumed = json(&sandbox.pipe(bytes, "info - --json").success().stdout);
+        for key in ["generation", "population", "bounding_box", "digest"] {
+            assert_eq!(resumed[key], unbroken[key], "{out}");
+        }
+    }
+}
+
+#[test]
+fn convert_takes_its_output_either_way() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run("convert gosper-gun.rle a.mc").success().stdout, "");
+    assert_eq!(sandbox.json("convert gosper-gun.rle -o b.rle --format mc")["population"], "36");
+    let printed = sandbox.run("convert gosper-gun.rle - --format mc").success().stdout;
+    assert!(printed.starts_with("[M2]"));
+    assert_eq!(sandbox.read("a.mc"), printed);
+    assert_eq!(sandbox.read("b.rle"), printed);
+}
+
+#[test]
+fn a_pattern_on_standard_output_moves_the_summary_aside() {
+    let outcome = Sandbox::new().pipe(common::GLIDER, "run - -g 4 -o - --json").success();
+    assert!(outcome.stdout.starts_with("#CXRLE Pos=1,1 Gen=4\n"), "{outcome:?}");
+    assert!(outcome.stdout.ends_with("\nbo$2bo$3o!\n"), "{outcome:?}");
+    assert_eq!(json(&outcome.stderr)["generation"], "4");
+}
+
+#[test]
+fn warnings_go_to_standard_error() {
+    let outcome = Sandbox::new().run("run glider.rle -g 2^40 -o far.rle --json").success();
+    assert!(outcome.stderr.starts_with("warning: "), "{outcome:?}");
+    assert_eq!(json(&outcome.stdout)["population"], "5");
+}
+
+#[test]
+fn a_bad_file_gets_one_line_and_leaves_the_output_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.rle", "x = 3, y = 3\nbo$\n2b?$3o!");
+    sandbox.write("out.rle", "precious");
+    for (file, cause) in [("bad.rle", "3"), ("missing.rle", "os error 2")] {
+        let outcome =
+            sandbox.run(&format!("run {file} -g 1 -o out.rle")).failure(1, &[file, cause]);
+        assert_eq!(outcome.stderr.lines().count(), 1);
+        assert_eq!(outcome.stdout, "");
+    }
+    sandbox.pipe("", "run - -g 1 -o out.rle").failure(1, &["standard input"]);
+    assert_eq!(sandbox.read("out.rle"), "precious");
+}
+
+#[test]
+fn a_run_that_is_refused_leaves_the_output_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.mc", "precious");
+    let far = format!("run glider.rle -g 1e{} -o out.mc", quadlife::MAX_DIGITS - 1);
+    sandbox.run(&far).failure(2, &["levels"]);
+    assert_eq!(sandbox.read("out.mc"), "precious");
+}
+
+#[test]
+fn the_output_is_checked_before_the_run_starts() {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("folder.rle")).unwrap();
+    for out in ["missing/out.rle", "folder.rle"] {
+        let outcome = sandbox.run(&format!("run glider.rle -g 2 --every 1 -o {out}"));
+        assert_eq!(outcome.failure(1, &[out]).stdout, "");
+    }
+}
+
+#[test]
+fn a_result_too_large_for_rle_is_kept_as_macrocell() {
+    let sandbox = Sandbox::new();
+    sandbox.write("field.mc", &common::field_of_blocks(52));
+    sandbox.write("out.rle", "precious");
+    let field = Universe::load(sandbox.path("field.mc")).unwrap();
+
+    sandbox.run("convert field.mc out.rle").failure(1, &["out.rle.mc.gz"]);
+    assert_eq!(sandbox.read("out.rle"), "precious");
+    assert_eq!(Universe::load(sandbox.path("out.rle.mc.gz")).unwrap(), field);
+
+    let printed = sandbox.run("run field.mc -g 0 -o -").failure(1, &["macrocell"]);
+    assert_eq!(printed.stdout.parse::<Universe>().unwrap(), field);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_standard_output_is_a_failure() {
+    for arguments in [
+        "run glider.rle -g 1",
+        "run glider.rle -g 1 -o -",
+        "run glider.rle -g 1 --every 1",
+        "info glider.rle",
+        "convert glider.rle -",
+        "--help",
+    ] {
+        let full = fs::File::options().write(true).open("/dev/full").unwrap();
+        let sandbox = Sandbox::new();
+        let output = sandbox.command(arguments).stdout(full).output();
+        crate::Outcome::from(output.unwrap()).failure(1, &["No space left"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_that_fails_midway_exits_1_and_keeps_the_old_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.rle", "precious");
+    let file_count = || fs::read_dir(sandbox.path("")).unwrap().count();
+    let before = file_count();
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run gosper-gun.rle -g 30000 -o out.rle";
+    let output = std::process::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_quadlife")])
+        .current_dir(sandbox.path(""))
+        .output();
+    crate::Outcome::from(output.unwrap()).failure(1, &["out.rle", "too large"]);
+    assert_eq!(sandbox.read("out.rle"), "precious");
+    assert_eq!(file_count(), before);
+}
+
+#[test]
+fn a_closed_pipe_ends_any_command_quietly() {
+    for arguments in ["run glider.rle -g 1", "info glider.rle", "convert glider.rle -"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let sandbox = Sandbox::new();
+        let output = sandbox.command(arguments).stdout(writer).output();
+        assert_eq!(crate::Outcome::from(output.unwrap()).failure(141, &[]).stderr, "");
+    }
+}
