@@ -33,3 +33,8 @@ pub use num_bigint::{BigInt, BigUint};
 pub use rule::{Rule, RuleError};
 pub use tree::{Digest, Rect};
 pub use universe::{Metadata, Settings, Snapshot, Stats, Universe};
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
