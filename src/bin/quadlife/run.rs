@@ -47,7 +47,7 @@ pub struct Run {
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 struct Goal {
-    /// Advance by N generations: 1000, 1,000,000, 2.5e9, 2^40, 10^100
+    /// Advance by N generations, such as 1_000_000, 2.5e9, 2^40 or 10^100
     #[arg(short, long, value_name = "N", value_parser = number::whole)]
     #[arg(allow_negative_numbers = true)]
     generations: Option<BigUint>,
