@@ -175,12 +175,12 @@ fn a_soup_with_more_blocks_than_the_writer_remembers_survives() {
 #[test]
 fn rle_beyond_32_bits_comes_with_a_warning() {
     let (low, high) = (i64::from(i32::MIN), i64::from(i32::MAX));
-    for (far, beyond) in [(low, false), (high, false), (low - 1, true), (high + 1, true)] {
-        for cell in [(far, 0), (0, far)] {
-            let universe = with_cells([(0, 0), cell]);
-            let warnings = |format| universe.write(std::io::sink(), format).unwrap();
-            assert_eq!(warnings(Format::Rle) == [Warning::BeyondGollyRange], beyond);
-            assert_eq!(warnings(Format::Macrocell), []);
-        }
+    let corners = [(low, low + 1), (high, high)];
+    let outside = [(low - 1, 0), (0, low), (high + 1, 0), (0, high + 1)];
+    for cell in corners.into_iter().chain(outside) {
+        let universe = with_cells([(0, 0), cell]);
+        let warnings = |format| universe.write(std::io::sink(), format).unwrap();
+        assert_eq!(warnings(Format::Rle) == [Warning::BeyondGollyRange], outside.contains(&cell));
+        assert_eq!(warnings(Format::Macrocell), []);
     }
 }

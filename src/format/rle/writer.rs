@@ -25,7 +25,7 @@ pub(in crate::format) fn write(
     let bounds = universe.bounding_box();
     if let Some(bounds) = &bounds {
         check_size(universe, bounds)?;
-        if !within_32_bits(&bounds.x, &bounds.width) || !within_32_bits(&bounds.y, &bounds.height) {
+        if !golly_can_place(bounds) {
             warnings.push(Warning::BeyondGollyRange);
         }
     }
@@ -51,9 +51,11 @@ fn check_size(universe: &Universe, bounds: &Rect) -> Result<(), Error> {
     Err(Error::TooLarge { cause })
 }
 
-fn within_32_bits(start: &BigInt, length: &BigUint) -> bool {
-    let last = start + BigInt::from(length.clone()) - 1;
-    i32::try_from(start).is_ok() && i32::try_from(&last).is_ok()
+/// Golly reads coordinates into 32 bits and then negates y, so the lowest y is lost too.
+fn golly_can_place(bounds: &Rect) -> bool {
+    let last = |start: &BigInt, length: &BigUint| start + BigInt::from(length.clone()) - 1;
+    let (right, bottom) = (last(&bounds.x, &bounds.width), last(&bounds.y, &bounds.height));
+    [&bounds.x, &right, &-&bounds.y, &bottom].into_iter().all(|edge| i32::try_from(edge).is_ok())
 }
 
 fn write_head(out: &mut impl Write, universe: &Universe, bounds: Option<&Rect>) -> io::Result<()> {
