@@ -1,6 +1,8 @@
 //! Pattern files, through the public API.
 
 mod awkward_files;
+#[path = "../common/mod.rs"]
+mod common;
 mod extremes;
 mod reading;
 mod round_trips;

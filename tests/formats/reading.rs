@@ -7,7 +7,7 @@ use flate2::write::GzEncoder;
 use proptest::prelude::*;
 use quadlife::Warning;
 
-use super::round_trips::seeded;
+use super::common::seeded;
 use super::*;
 
 const RLE: &str =

@@ -1,19 +1,10 @@
 //! What is written reads back the same.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use quadlife::Warning;
 
+use super::common::seeded;
 use super::*;
-
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1970),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 /// A coordinate near somewhere that integers of a fixed size go wrong.
 fn edge() -> impl Strategy<Value = i64> {
