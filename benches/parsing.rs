@@ -4,7 +4,7 @@ mod common;
 
 use std::io;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput};
 use quadlife::{Format, Loader, Universe};
 
 /// A gun with a diagonal stream of ten thousand gliders.
@@ -32,5 +32,8 @@ fn formats(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, formats);
-criterion_main!(benches);
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    formats(&mut criterion);
+    criterion.final_summary();
+}

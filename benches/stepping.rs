@@ -4,7 +4,7 @@ mod common;
 
 use std::hint::black_box;
 
-use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
+use criterion::{BatchSize, Criterion};
 use quadlife::{BigUint, GameOfLife, Universe};
 
 fn pattern(name: &str) -> Universe {
@@ -51,9 +51,10 @@ fn boards(criterion: &mut Criterion) {
     }
 }
 
-criterion_group! {
-    name = benches;
-    config = Criterion::default().sample_size(20);
-    targets = leaps, single_steps, boards
+fn main() {
+    let mut criterion = Criterion::default().sample_size(20).configure_from_args();
+    leaps(&mut criterion);
+    single_steps(&mut criterion);
+    boards(&mut criterion);
+    criterion.final_summary();
 }
-criterion_main!(benches);

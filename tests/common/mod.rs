@@ -18,10 +18,7 @@ pub const GLIDER: &str = "bo$2bo$3o!";
 
 /// The same cases on every run. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` explore others.
 pub fn seeded(cases: u32) -> ProptestConfig {
-    let mut config = ProptestConfig {
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    };
+    let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
     if std::env::var_os("PROPTEST_CASES").is_none() {
         config.cases = cases;
     }
