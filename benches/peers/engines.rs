@@ -1,0 +1,181 @@
+//! How to start each engine on a case, and how to read its answer.
+
+use std::path::Path;
+use std::process::Command;
+use std::{fmt, io, thread};
+
+use clap::ValueEnum;
+use num_bigint::BigUint;
+use serde_json::Value;
+
+use crate::cases::Case;
+use crate::process::Finished;
+
+/// Enough that bgolly and lifelib never have to collect. They take only what they use.
+const PEER_MEMORY_MB: &str = "16000";
+
+/// gol_engines pays for its whole table at the start, so more would only slow it down.
+const GOL_ENGINES_MEMORY_GIB: &str = "2";
+
+/// The first use compiles the rule, so the check for lifelib does that ahead of any timing.
+const LIFELIB_CHECK: &str = "import lifelib; lifelib.load_rules('b3s23')";
+
+/// Times itself, so that starting Python is not held against lifelib.
+const LIFELIB_RUN: &str = "
+import lifelib, sys, time
+path, generations, memory = sys.argv[1:]
+tree = lifelib.load_rules('b3s23').lifetree(n_layers=1, memory=int(memory))
+start = time.perf_counter()
+population = tree.load(path)[int(generations)].population
+print(time.perf_counter() - start, population)
+";
+
+/// Another Life engine. The first two are bgolly's algorithms.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Peer {
+    Hashlife,
+    Quicklife,
+    Lifelib,
+    GolEngines,
+}
+
+/// A column of the report.
+#[derive(PartialEq)]
+pub enum Engine {
+    /// The `quadlife` binary, with these extra arguments.
+    Ours(String),
+    Peer(Peer),
+}
+
+/// One run's answer and cost.
+pub struct Measurement {
+    pub population: BigUint,
+    pub seconds: f64,
+    pub peak_bytes: u64,
+    /// The kernel and threads that `quadlife` says it used.
+    pub setup: Option<String>,
+}
+
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+impl Peer {
+    pub fn is_installed(self) -> bool {
+        match self {
+            // bgolly has no way to exit 0 without a pattern.
+            Self::Hashlife | Self::Quicklife => Command::new("bgolly").output().is_ok(),
+            Self::GolEngines => Command::new("gol_engines_cli").output().is_ok(),
+            Self::Lifelib => Command::new("python3")
+                .args(["-c", LIFELIB_CHECK])
+                .output()
+                .is_ok_and(|output| output.status.success()),
+        }
+    }
+}
+
+impl Engine {
+    pub fn is_ours(&self) -> bool {
+        matches!(self, Self::Ours(_))
+    }
+
+    /// gol_engines may wrap a pattern round a torus, which changes the population but not the work.
+    pub fn may_wrap(&self) -> bool {
+        *self == Self::Peer(Peer::GolEngines)
+    }
+
+    /// gol_engines hangs now and then, so one timeout says nothing about its speed.
+    pub fn may_hang(&self) -> bool {
+        *self == Self::Peer(Peer::GolEngines)
+    }
+
+    /// The command that runs `case`, or `None` if this engine cannot run it.
+    pub fn command(&self, case: &Case, scratch: &Path) -> io::Result<Option<Command>> {
+        let generations = case.generations.to_string();
+        Ok(match self {
+            Self::Ours(extra) => Some(quadlife(&case.path, &generations, extra)),
+            Self::Peer(Peer::Hashlife) => Some(bgolly(&case.path, &generations, "HashLife")),
+            Self::Peer(Peer::Quicklife) => case
+                .is_rle()
+                .then(|| bgolly(&case.path, &generations, "QuickLife")),
+            Self::Peer(Peer::Lifelib) => Some(lifelib(&case.unpacked(scratch)?, &generations)),
+            Self::Peer(Peer::GolEngines) => match case.generations_log2() {
+                Some(log2) => Some(gol_engines(&case.unpacked(scratch)?, log2, scratch)),
+                None => None,
+            },
+        })
+    }
+
+    /// Finds the answer on the last line that the engine printed.
+    pub fn read(&self, run: &Finished) -> Option<Measurement> {
+        let line = run.stdout.trim().lines().last()?;
+        let mut seconds = run.seconds;
+        let mut setup = None;
+        let population = match self {
+            Self::Ours(_) => {
+                let summary: Value = serde_json::from_str(line).ok()?;
+                let stats = &summary["stats"];
+                let (kernel, threads) = (stats["kernel"].as_str()?, stats["threads"].as_u64()?);
+                setup = Some(format!("kernel {kernel}, threads {threads}"));
+                summary["population"].as_str()?.to_owned()
+            }
+            Self::Peer(Peer::Lifelib) => {
+                let (own_time, population) = line.split_once(' ')?;
+                seconds = own_time.parse().ok()?;
+                population.to_owned()
+            }
+            // "8,192: 1,744" from bgolly, "Population: 1_744" from gol_engines.
+            Self::Peer(_) => line.split_once(": ")?.1.replace([',', '_'], ""),
+        };
+        Some(Measurement {
+            population: population.parse().ok()?,
+            seconds,
+            peak_bytes: run.peak_bytes,
+            setup,
+        })
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ours(extra) => f.write_str(format!("quadlife {extra}").trim_end()),
+            Self::Peer(Peer::Hashlife) => f.write_str("bgolly HashLife"),
+            Self::Peer(Peer::Quicklife) => f.write_str("bgolly QuickLife"),
+            Self::Peer(Peer::Lifelib) => f.write_str("lifelib"),
+            Self::Peer(Peer::GolEngines) => f.write_str("gol_engines"),
+        }
+    }
+}
+
+fn quadlife(file: &Path, generations: &str, extra: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_quadlife"));
+    command.arg("run").arg(file);
+    command.args(["-g", generations, "--json"]);
+    command.args(extra.split_whitespace());
+    command
+}
+
+fn bgolly(file: &Path, generations: &str, algorithm: &str) -> Command {
+    let mut command = Command::new("bgolly");
+    command.args(["-a", algorithm, "-M", PEER_MEMORY_MB, "-m", generations]);
+    command.arg(file);
+    command
+}
+
+fn lifelib(file: &Path, generations: &str) -> Command {
+    let mut command = Command::new("python3");
+    command.args(["-c", LIFELIB_RUN]).arg(file);
+    command.args([generations, PEER_MEMORY_MB]);
+    command
+}
+
+fn gol_engines(file: &Path, generations_log2: u64, scratch: &Path) -> Command {
+    let mut command = Command::new("gol_engines_cli");
+    command.arg("update").arg(file);
+    command.arg("-o").arg(scratch.join("gol-engines-result.mc"));
+    command.args(["-e", "hashlife", "-m", GOL_ENGINES_MEMORY_GIB, "-p"]);
+    command.args(["-g", &generations_log2.to_string()]);
+    command.args(["-w", &cores().to_string()]);
+    command
+}
