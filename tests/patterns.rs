@@ -61,9 +61,7 @@ fn load(file: &str) -> Universe {
 
 fn files() -> BTreeSet<String> {
     let entries = fs::read_dir(directory()).unwrap();
-    entries
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect()
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
 }
 
 fn assert_populations(file: &str, expected: impl IntoIterator<Item = (u64, u64)>) {

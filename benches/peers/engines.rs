@@ -95,9 +95,9 @@ impl Engine {
         Ok(match self {
             Self::Ours(extra) => Some(quadlife(&case.path, &generations, extra)),
             Self::Peer(Peer::Hashlife) => Some(bgolly(&case.path, &generations, "HashLife")),
-            Self::Peer(Peer::Quicklife) => case
-                .is_rle()
-                .then(|| bgolly(&case.path, &generations, "QuickLife")),
+            Self::Peer(Peer::Quicklife) => {
+                case.is_rle().then(|| bgolly(&case.path, &generations, "QuickLife"))
+            }
             Self::Peer(Peer::Lifelib) => Some(lifelib(&case.unpacked(scratch)?, &generations)),
             Self::Peer(Peer::GolEngines) => match case.generations_log2() {
                 Some(log2) => Some(gol_engines(&case.unpacked(scratch)?, log2, scratch)),

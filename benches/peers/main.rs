@@ -87,11 +87,8 @@ fn run(options: &Options) -> Result<()> {
         .collect::<Result<Vec<_>>>()?;
     report::print(&engines, &rows, options.runs);
 
-    let failures: Vec<_> = rows
-        .iter()
-        .filter(|row| !row.ours_passed())
-        .map(|row| row.case.name.as_str())
-        .collect();
+    let failures: Vec<_> =
+        rows.iter().filter(|row| !row.ours_passed()).map(|row| row.case.name.as_str()).collect();
     if !failures.is_empty() {
         return Err(format!("quadlife failed on {}", failures.join(", ")).into());
     }

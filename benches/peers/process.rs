@@ -22,7 +22,7 @@ pub struct Finished {
 pub enum Ending {
     Finished(Finished),
     TimedOut,
-    /// The exit status and the last line of standard error.
+    /// The exit status and the most telling line of standard error.
     Failed(String),
 }
 
@@ -49,14 +49,11 @@ pub fn run(command: &mut Command, timeout: Duration) -> io::Result<Ending> {
     if !exit.status.success() {
         stderr.rewind()?;
         let stderr = read_text(stderr)?;
-        let cause = stderr.trim().lines().last().unwrap_or("no message");
+        let error = stderr.lines().find(|line| line.starts_with("error"));
+        let cause = error.or(stderr.trim().lines().last()).unwrap_or("no message");
         return Ok(Ending::Failed(format!("{} ({cause})", exit.status)));
     }
-    Ok(Ending::Finished(Finished {
-        stdout: stdout?,
-        seconds,
-        peak_bytes: exit.rusage.maxrss,
-    }))
+    Ok(Ending::Finished(Finished { stdout: stdout?, seconds, peak_bytes: exit.rusage.maxrss }))
 }
 
 fn read_text(mut source: impl Read) -> io::Result<String> {

@@ -24,12 +24,7 @@ const TABLES: [Table; 2] = [
         speed_up: true,
         baselines: &[(
             "fastest peer",
-            &[
-                Peer::Hashlife,
-                Peer::Quicklife,
-                Peer::Lifelib,
-                Peer::GolEngines,
-            ],
+            &[Peer::Hashlife, Peer::Quicklife, Peer::Lifelib, Peer::GolEngines],
         )],
     },
     Table {
@@ -39,10 +34,7 @@ const TABLES: [Table; 2] = [
         speed_up: false,
         baselines: &[
             ("bgolly HashLife", &[Peer::Hashlife]),
-            (
-                "leaner of HashLife and lifelib",
-                &[Peer::Hashlife, Peer::Lifelib],
-            ),
+            ("leaner of HashLife and lifelib", &[Peer::Hashlife, Peer::Lifelib]),
         ],
     },
 ];
@@ -60,9 +52,7 @@ pub fn print(engines: &[Engine], rows: &[Row], runs: u32) {
     println!("- {cpu}, {} cores.", engines::cores());
     println!("- Best of {runs}. A peer over {HOPELESS} times slower than the best is not rerun.");
     for (index, engine) in engines.iter().enumerate() {
-        let mut finished = rows
-            .iter()
-            .filter_map(|row| row.outcomes[index].1.measurement());
+        let mut finished = rows.iter().filter_map(|row| row.outcomes[index].1.measurement());
         if let Some(setup) = finished.find_map(|run| run.setup.as_ref()) {
             println!("- {engine}: {setup}.");
         }
@@ -92,9 +82,7 @@ impl Table {
         let mut columns = vec![column("Case".to_owned(), names, footer)];
         for (index, engine) in engines.iter().enumerate() {
             let cells = rows.iter().map(|row| self.cell(&row.outcomes[index].1));
-            let figures = rows
-                .iter()
-                .map(|row| row.least(|e| e == engine, self.figure));
+            let figures = rows.iter().map(|row| row.least(|e| e == engine, self.figure));
             // A mean of only some cases would look comparable with its neighbours, and not be.
             let mean = figures
                 .collect::<Option<Vec<_>>>()
@@ -104,10 +92,7 @@ impl Table {
         }
         for ours in engines.iter().filter(|engine| engine.is_ours()) {
             for (name, peers) in self.baselines {
-                let ratios: Vec<_> = rows
-                    .iter()
-                    .map(|row| self.ratio(row, ours, peers))
-                    .collect();
+                let ratios: Vec<_> = rows.iter().map(|row| self.ratio(row, ours, peers)).collect();
                 columns.extend(self.ratio_column(format!("{ours} vs {name}"), &ratios));
             }
         }
@@ -128,11 +113,7 @@ impl Table {
         let is_baseline = |engine: &Engine| matches!(engine, Engine::Peer(p) if peers.contains(p));
         let theirs = row.least(is_baseline, self.figure)?;
         let ours = row.least(|engine| engine == ours, self.figure)?;
-        Some(if self.speed_up {
-            theirs / ours
-        } else {
-            ours / theirs
-        })
+        Some(if self.speed_up { theirs / ours } else { ours / theirs })
     }
 
     /// `None` if no case has a ratio.
@@ -145,9 +126,7 @@ impl Table {
         if known.len() < ratios.len() {
             mean += &format!(" ({} of {} cases)", known.len(), ratios.len());
         }
-        let cells = ratios
-            .iter()
-            .map(|ratio| ratio.map_or("-".to_owned(), show));
+        let cells = ratios.iter().map(|ratio| ratio.map_or("-".to_owned(), show));
         Some(column(heading, cells, [mean, show(worst)]))
     }
 }
