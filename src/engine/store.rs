@@ -66,6 +66,22 @@ impl Store {
         self.tiers[tier_index(level)].nodes.intern(&children)
     }
 
+    /// Like [`Store::intern_leaf`] for each leaf, but faster.
+    pub fn intern_leaves(&mut self, leaves: &[Leaf], ids: &mut [Id]) -> Result<(), Full> {
+        self.leaves.intern_all(leaves, ids)
+    }
+
+    /// Like [`Store::intern`] for each node, but faster.
+    pub fn intern_nodes(
+        &mut self,
+        level: Level,
+        nodes: &[Quad],
+        ids: &mut [Id],
+    ) -> Result<(), Full> {
+        self.extend_to(level)?;
+        self.tiers[tier_index(level)].nodes.intern_all(nodes, ids)
+    }
+
     /// The middle of a 2 by 2 group of nodes of this level, which is a node of the same level.
     pub fn centre(&mut self, level: Level, group: Quad) -> Result<Id, Full> {
         if level == LEAF_LEVEL {

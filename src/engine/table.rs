@@ -175,6 +175,15 @@ impl<E: Entry> Table<E> {
         Ok(self.find_or_insert(key, E::hash(key)))
     }
 
+    pub fn intern_all(&mut self, keys: &[E::Key], ids: &mut [Id]) -> Result<(), Full> {
+        self.reserve(keys.len())?;
+        let mut scratch = Scratch::default();
+        for (keys, ids) in keys.chunks(GROUP).zip(ids.chunks_mut(GROUP)) {
+            self.intern_group(keys, ids, &mut scratch);
+        }
+        Ok(())
+    }
+
     /// Interns up to [`GROUP`] keys, for which room has been reserved.
     ///
     /// Each loop starts the memory reads that the next one needs, and none of the first three

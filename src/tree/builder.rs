@@ -5,10 +5,15 @@
 //! is held. Rows and columns are counted from the node that holds the builder's origin. The
 //! origin's own bits say how neighbours pair up, so it may be any size.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::{Pod, Zeroable};
 use num_bigint::BigInt;
 
 use crate::engine::{Array, Full, Id, LEAF_LEVEL, Leaf, Level, MAX_LEVEL, Store, Tree};
+
+/// How many nodes are interned at a time.
+const BATCH: usize = 128;
 
 /// The same value in the columns from `start` up to `end`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -115,9 +120,12 @@ impl<'a> Builder<'a> {
 
     fn close_band(&mut self) -> Result<(), Full> {
         let mut spans = self.store.array();
-        sweep(self.rows.each_ref().map(|row| &**row), &mut spans, |rows| {
-            self.store.intern_leaf(Leaf(rows.map(|row| row as u16)))
-        })?;
+        sweep(
+            self.rows.each_ref().map(|row| &**row),
+            &mut spans,
+            |rows| Leaf(rows.map(|row| row as u16)),
+            |leaves, ids| self.store.intern_leaves(leaves, ids),
+        )?;
         self.rows.iter_mut().for_each(Array::clear);
         if spans.is_empty() {
             Ok(())
@@ -154,10 +162,14 @@ impl<'a> Builder<'a> {
             }
         }
         let mut spans = self.store.array();
-        sweep([&pairs[0], &pairs[1]], &mut spans, |[north, south]| {
-            let children = [north, north >> 32, south, south >> 32].map(|id| id as u32);
-            self.store.intern(level + 1, bytemuck::cast(children))
-        })?;
+        sweep(
+            [&pairs[0], &pairs[1]],
+            &mut spans,
+            |[north, south]| {
+                bytemuck::cast([north, north >> 32, south, south >> 32].map(|id| id as u32))
+            },
+            |nodes, ids| self.store.intern_nodes(level + 1, nodes, ids),
+        )?;
         Ok(Band { row: (bands[0].row + down) / 2, spans })
     }
 }
@@ -186,12 +198,15 @@ fn paint<const LOG: u32>(
 }
 
 /// Walks `N` rows together, and makes a node for each stretch over which none of them changes.
-fn sweep<const N: usize>(
+/// The nodes are interned in batches, so that their cache misses overlap.
+fn sweep<const N: usize, Key>(
     mut rows: [&[Span]; N],
     nodes: &mut Array<Span>,
-    mut make: impl FnMut([u64; N]) -> Result<Id, Full>,
+    key: impl Fn([u64; N]) -> Key,
+    mut intern: impl FnMut(&[Key], &mut [Id]) -> Result<(), Full>,
 ) -> Result<(), Full> {
     const EXHAUSTED: Span = Span { start: u64::MAX, end: u64::MAX, value: 0 };
+    let (mut keys, mut stretches) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
     let mut start = 0;
     while start != u64::MAX {
         let (mut values, mut end) = ([0; N], u64::MAX);
@@ -200,17 +215,26 @@ fn sweep<const N: usize>(
             *row = &row[usize::from(passed)..];
             let span = row.first().unwrap_or(&EXHAUSTED);
             let (here, change) =
-                if span.start <= start { (span.value, span.end) } else { (0, span.start) };
+                select_unpredictable(span.start <= start, (span.value, span.end), (0, span.start));
             (*value, end) = (here, end.min(change));
         }
         if values != [0; N] {
-            let value = make(values)?.index() as u64;
-            match nodes.last_mut() {
-                Some(last) if last.end == start && last.value == value => last.end = end,
-                _ => nodes.push(Span { start, end, value })?,
-            }
+            keys.push(key(values));
+            stretches.push((start, end));
         }
         start = end;
+        if keys.len() == BATCH || start == u64::MAX {
+            let mut ids = [Id::EMPTY; BATCH];
+            intern(&keys, &mut ids)?;
+            keys.clear();
+            for ((start, end), id) in stretches.drain(..).zip(ids) {
+                let value = id.index() as u64;
+                match nodes.last_mut() {
+                    Some(last) if last.end == start && last.value == value => last.end = end,
+                    _ => nodes.push(Span { start, end, value })?,
+                }
+            }
+        }
     }
     Ok(())
 }

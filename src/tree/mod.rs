@@ -22,6 +22,6 @@ pub(crate) use compare::{equal, import};
 pub(crate) use crop::crop;
 pub use digest::Digest;
 pub(crate) use digest::digest;
-pub(crate) use population::population;
+pub(crate) use population::{Counter, population};
 pub(crate) use root::{corner, pad, trim};
 pub(crate) use rows::{Rows, Run};

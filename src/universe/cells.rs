@@ -5,13 +5,13 @@ use std::ops::{Bound, RangeBounds, RangeInclusive};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Universe;
+use super::{Universe, lock};
 use crate::{Digest, Rect, tree};
 
 impl Universe {
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        tree::population(&self.store, self.root)
+        lock(&self.counter).population(&self.store, self.root)
     }
 
     /// The number of live cells, if it fits in a `u64`.

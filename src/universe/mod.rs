@@ -7,6 +7,7 @@ mod settings;
 mod snapshot;
 
 use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -64,6 +65,7 @@ pub struct Universe {
     /// Always trimmed, so that the same cells give the same root.
     root: Tree,
     registry: Registry,
+    counter: Mutex<tree::Counter>,
     generation: BigUint,
     rule: Rule,
     metadata: Metadata,
@@ -83,6 +85,7 @@ impl Universe {
             stepper: Stepper::new(settings.kernel),
             root: Tree::EMPTY,
             registry: Registry::default(),
+            counter: Mutex::default(),
             generation: BigUint::ZERO,
             rule: Rule::default(),
             metadata: Metadata::default(),
@@ -205,4 +208,9 @@ impl fmt::Debug for Universe {
             .field("bounding_box", &self.bounding_box())
             .finish_non_exhaustive()
     }
+}
+
+/// No panic can leave the guarded values half changed, so poisoning is ignored.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,10 +1,10 @@
 //! Remembering a state of the universe and going back to it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use num_bigint::BigUint;
 
-use super::Universe;
+use super::{Universe, lock};
 use crate::engine::Tree;
 use crate::{Error, Rule};
 
@@ -51,11 +51,6 @@ impl Registry {
     fn owns(&self, pin: &Pin) -> bool {
         pin.1.as_ptr() == Arc::as_ptr(&self.identity)
     }
-}
-
-/// No panic can leave the guarded values half changed, so poisoning is ignored.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Universe {
