@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use num_bigint::BigUint;
 
 use crate::RuleError;
-use crate::engine::{Full, MAX_LEVEL};
+use crate::engine::{Full, MAX_DIGITS, MAX_LEVEL};
 
 /// Why an operation failed. Each message is one line that names the cause.
 ///
@@ -72,8 +72,17 @@ pub enum Error {
         /// The value, and what is allowed.
         cause: String,
     },
-    /// There is not enough memory. The universe is still valid.
-    #[error("out of memory")]
+    /// An advance was stopped by its [`CancelHandle`](crate::CancelHandle). The universe is valid.
+    #[error("cancelled")]
+    #[non_exhaustive]
+    Cancelled {},
+    /// The generation would have more than [`MAX_DIGITS`] digits, and could not be read back.
+    #[error("the generation would pass the limit of {MAX_DIGITS} digits")]
+    #[non_exhaustive]
+    TooManyDigits {},
+    /// The pattern does not fit in the memory cap, or in what the system would give. The
+    /// universe is still valid.
+    #[error("the pattern does not fit in the memory allowed")]
     #[non_exhaustive]
     OutOfMemory {},
     /// The pattern would be too wide, or the step too long, for the deepest tree.

@@ -17,6 +17,10 @@
 //!
 //! [`GameOfLife`] is a board of fixed size, addressed by row and column, on the same engine.
 
+// Unit tests share code with the integration tests, which name the crate.
+#[cfg(test)]
+extern crate self as quadlife;
+
 mod engine;
 mod error;
 mod format;
@@ -32,7 +36,7 @@ pub use game_of_life::GameOfLife;
 pub use num_bigint::{BigInt, BigUint};
 pub use rule::{Rule, RuleError};
 pub use tree::{Digest, Rect};
-pub use universe::{Metadata, Settings, Snapshot, Stats, Universe};
+pub use universe::{CancelHandle, Metadata, Progress, Settings, Snapshot, Stats, Universe};
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

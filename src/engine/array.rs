@@ -24,6 +24,14 @@ impl<T: Pod> Array<T> {
         Array { block: Block::empty(), len: 0, budget: Arc::clone(budget), items: PhantomData }
     }
 
+    /// Zeroed working space for a query, outside any budget: the store keeps room for that.
+    /// Unlike a `Vec`, it goes back to the system when dropped.
+    pub fn scratch(len: usize) -> Self {
+        let mut array = Array::new(&Arc::default());
+        array.reset_zeroed(len).expect("memory for a query");
+        array
+    }
+
     /// An empty array that is counted with this one.
     pub fn sibling<U: Pod>(&self) -> Array<U> {
         Array::new(&self.budget)
@@ -42,17 +50,36 @@ impl<T: Pod> Array<T> {
     #[cold]
     fn grow(&mut self, extra: usize) -> Result<(), Full> {
         let needed = self.len.saturating_add(extra).saturating_mul(size_of::<T>());
-        let generous = Block::prefer_huge_pages(2 * self.block.bytes());
-        self.set_bytes(needed.max(generous)).or_else(|_| self.set_bytes(needed))
+        // Doubling wastes only address space, but that counts against the cap.
+        let step = self.block.bytes().min(self.budget.spare() / 32);
+        let generous = Block::prefer_huge_pages(self.block.bytes(), step);
+        self.set_bytes(needed.max(generous))
     }
 
     fn set_bytes(&mut self, bytes: usize) -> Result<(), Full> {
         assert!(bytes >= self.len * size_of::<T>());
-        let (old, new) = (self.block.bytes(), Block::round_up(bytes).ok_or(Full::Memory)?);
-        self.block.resize(new).ok_or(Full::Memory)?;
-        self.budget.take(new);
-        self.budget.give_back(old);
+        let bytes = Block::round_up(bytes).ok_or(Full::Memory)?;
+        let (old, new) = (Block::footprint(self.block.bytes()), Block::footprint(bytes));
+        let more = new.saturating_sub(old);
+        if more > 0 {
+            self.budget.take(more)?;
+        }
+        if self.block.resize(bytes).is_none() {
+            self.budget.give_back(more);
+            self.budget.learn_from_refusal(more);
+            return Err(Full::Memory);
+        }
+        self.budget.give_back(old.saturating_sub(new));
         Ok(())
+    }
+
+    /// Keeps at most the first `len` items, and frees the memory after them.
+    pub fn shrink_to(&mut self, len: usize) {
+        self.len = self.len.min(len);
+        if self.len < self.capacity() {
+            // If even a smaller block cannot be had, the larger one will do.
+            let _ = self.set_bytes(self.len * size_of::<T>());
+        }
     }
 
     #[inline]
@@ -123,7 +150,7 @@ impl<T: Pod> DerefMut for Array<T> {
 
 impl<T> Drop for Array<T> {
     fn drop(&mut self) {
-        self.budget.give_back(self.block.bytes());
+        self.budget.give_back(Block::footprint(self.block.bytes()));
     }
 }
 
@@ -152,5 +179,17 @@ mod tests {
             assert_eq!(array.reserve(extra), Err(Full::Memory));
         }
         assert_eq!(*array, [7]);
+    }
+
+    #[test]
+    fn growth_stops_at_the_cap_and_not_far_short_of_it() {
+        let budget = Arc::<Budget>::default();
+        budget.set_cap(1 << 20);
+        let mut array = Array::new(&budget);
+        while array.push(1u64).is_ok() {}
+        assert_eq!(array.len(), 1 << 17);
+        array.shrink_to(10);
+        assert_eq!(*array, [1; 10]);
+        assert!(budget.used() < 256);
     }
 }

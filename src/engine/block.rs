@@ -44,9 +44,16 @@ impl Block {
         bytes.checked_next_multiple_of(if bytes >= SMALLEST_MAPPING { PAGE } else { ALIGN })
     }
 
-    /// Rounds a generous size down to whole huge pages, which the system then aligns.
-    pub fn prefer_huge_pages(bytes: usize) -> usize {
-        if bytes > HUGE_PAGE { bytes - bytes % HUGE_PAGE } else { bytes }
+    /// The size after growing by about `step`: whole huge pages, if the step is that large, so
+    /// that the system aligns them.
+    pub fn prefer_huge_pages(bytes: usize, step: usize) -> usize {
+        let grown = bytes + step;
+        if step >= HUGE_PAGE { grown - grown % HUGE_PAGE } else { grown }
+    }
+
+    /// The memory that a block of this size takes. The heap has headers and leaves gaps.
+    pub fn footprint(bytes: usize) -> usize {
+        if (1..SMALLEST_MAPPING).contains(&bytes) { bytes + bytes / 4 + 2 * ALIGN } else { bytes }
     }
 
     /// Changes the size and keeps the contents. A block that was empty comes back zeroed.

@@ -44,6 +44,8 @@ pub(super) struct Below<'a> {
     pub tier: &'a mut Tier,
     pub stride: Stride,
     pub list: &'a mut Array<Id>,
+    /// What to stamp reused nodes with, if they are being stamped.
+    pub clock: Option<u8>,
 }
 
 /// Working space for the passes.
@@ -190,6 +192,13 @@ impl Worker {
     /// Replaces the first `N` parts of each job by their results, and lists those that have none.
     #[inline(always)]
     fn request<const N: usize>(&mut self, jobs: &mut [Job], below: &mut Below) {
+        if let Some(clock) = below.clock {
+            for &part in jobs.iter().flat_map(|job| &job.parts[..N]) {
+                let known = below.tier.result(below.stride, part).is_known();
+                let stamp = &mut below.tier.stamps[part.index()];
+                *stamp = std::hint::select_unpredictable(known, clock, *stamp);
+            }
+        }
         let mut wanted = 0;
         for job in jobs {
             let mut waiting = 0;
@@ -211,13 +220,18 @@ impl Worker {
     }
 }
 
-/// Fills in the results that the jobs were waiting for, which the level below now has.
+/// Fills in those of the results that the jobs are waiting for which the level below now has.
 pub(super) fn receive(jobs: &mut [Job], below: &Tier, stride: Stride) {
     for job in jobs {
-        while job.waiting != 0 {
-            let part = &mut job.parts[job.waiting.trailing_zeros() as usize];
-            *part = below.result(stride, *part);
-            job.waiting &= job.waiting - 1;
+        let mut waiting = job.waiting;
+        while waiting != 0 {
+            let at = waiting.trailing_zeros();
+            let result = below.result(stride, job.parts[at as usize]);
+            if result.is_known() {
+                job.parts[at as usize] = result;
+                job.waiting ^= 1 << at;
+            }
+            waiting &= waiting - 1;
         }
     }
 }

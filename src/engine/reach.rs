@@ -2,70 +2,15 @@
 //!
 //! Children are always one level down, so one sweep from the root finds them all, with no stack.
 
-use super::{Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
+use bytemuck::Pod;
 
-/// A set of ids from one level, which can number its members in order.
-pub(super) struct IdSet {
-    words: Vec<u64>,
-    /// How many members come before each word, and then the total. Filled in by `seal`.
-    before: Vec<u32>,
-}
-
-impl IdSet {
-    /// The empty node is a member from the start, so that its number is always 0.
-    pub fn new(id_limit: usize) -> IdSet {
-        let mut set = IdSet { words: vec![0; id_limit.div_ceil(64)], before: Vec::new() };
-        set.insert(Id::EMPTY);
-        set
-    }
-
-    #[inline]
-    pub fn insert(&mut self, id: Id) {
-        self.words[id.index() / 64] |= 1 << (id.0 % 64);
-    }
-
-    /// Call after the last insert, and before `count` or `number`.
-    pub fn seal(&mut self) {
-        let mut total = 0;
-        let after = self.words.iter().map(|word| {
-            total += word.count_ones();
-            total
-        });
-        self.before = std::iter::once(0).chain(after).collect();
-    }
-
-    /// How many members there are besides the empty node.
-    pub fn count(&self) -> usize {
-        self.before[self.words.len()] as usize - 1
-    }
-
-    /// How many members are smaller than this one.
-    #[inline]
-    pub fn number(&self, id: Id) -> Id {
-        let (word, bit) = (id.index() / 64, id.0 % 64);
-        Id(self.before[word] + (self.words[word] & ((1 << bit) - 1)).count_ones())
-    }
-
-    /// The members besides the empty node, in rising order.
-    pub fn iter(&self) -> impl Iterator<Item = Id> {
-        let (mut at, mut word) = (0, self.words[0] & !1);
-        std::iter::from_fn(move || {
-            while word == 0 {
-                at += 1;
-                word = *self.words.get(at)?;
-            }
-            let id = Id(at as u32 * 64 + word.trailing_zeros());
-            word &= word - 1;
-            Some(id)
-        })
-    }
-}
+use super::id_set::IdSet;
+use super::{Array, Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
 
 /// The non-empty nodes that a tree is made of.
 pub(crate) struct Reach {
     /// From the leaves up.
     levels: Vec<IdSet>,
-    tree: Tree,
 }
 
 impl Reach {
@@ -81,7 +26,7 @@ impl Reach {
         levels.push(set);
         levels.reverse();
         levels.iter_mut().for_each(IdSet::seal);
-        Reach { levels, tree }
+        Reach { levels }
     }
 
     fn set(&self, level: Level) -> &IdSet {
@@ -102,27 +47,38 @@ impl Reach {
         self.set(level).number(id).index() - 1
     }
 
-    /// Computes a value for each node from those of its children, and returns the root's. The
-    /// default value stands for an empty node. Only two levels of values are held at a time.
-    pub fn fold<T: Default>(
+    /// For each node of a level, the values of its children. `below` has one value for the empty
+    /// node and then one for each node of the level below.
+    pub fn gather<'v, T>(
         &self,
         store: &Store,
+        level: Level,
+        below: &'v [T],
+    ) -> impl Iterator<Item = [&'v T; 4]> {
+        let set = self.set(level - 1);
+        self.ids(level)
+            .map(move |id| store.children(level, id).map(|id| &below[set.number(id).index()]))
+    }
+
+    /// Computes a value for each node up to level `top` from those of its children, holding only
+    /// two levels of them at a time. Returns zero for the empty node, and then the values of `top`.
+    pub fn fold<T: Pod>(
+        &self,
+        store: &Store,
+        top: Level,
         mut of_leaf: impl FnMut(&Leaf) -> T,
         mut of_node: impl FnMut(Level, [&T; 4]) -> T,
-    ) -> T {
-        let start = |level| {
-            let mut values = Vec::with_capacity(self.count(level) + 1);
-            values.push(T::default());
-            values
-        };
-        let mut values = start(LEAF_LEVEL);
-        values.extend(self.ids(LEAF_LEVEL).map(|id| of_leaf(store.leaves.key(id))));
-        for level in LEAF_LEVEL + 1..=self.tree.level {
-            let (below, set) = (std::mem::replace(&mut values, start(level)), self.set(level - 1));
-            values.extend(self.ids(level).map(|id| {
-                of_node(level, store.children(level, id).map(|id| &below[set.number(id).index()]))
-            }));
+    ) -> Array<T> {
+        let mut values = Array::scratch(self.count(LEAF_LEVEL) + 1);
+        for (value, id) in values[1..].iter_mut().zip(self.ids(LEAF_LEVEL)) {
+            *value = of_leaf(store.leaves.key(id));
         }
-        values.pop().unwrap_or_default()
+        for level in LEAF_LEVEL + 1..=top {
+            let below = std::mem::replace(&mut values, Array::scratch(self.count(level) + 1));
+            for (value, children) in values[1..].iter_mut().zip(self.gather(store, level, &below)) {
+                *value = of_node(level, children);
+            }
+        }
+        values
     }
 }

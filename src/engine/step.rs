@@ -11,9 +11,10 @@
 use bytemuck::Zeroable;
 use num_bigint::BigUint;
 
+use super::clock::Clock;
 use super::pass::{self, Below, Job, Worker};
 use super::store::tier_index;
-use super::tier::Stride;
+use super::tier::{Stride, Tier};
 use super::{Array, Full, Id, Kernel, LEAF_LEVEL, Level, Store, Tree};
 
 /// The level whose results come from the kernel.
@@ -22,8 +23,12 @@ const BASE_LEVEL: Level = LEAF_LEVEL + 1;
 /// The generations in a full result of the base level.
 const BASE_GENERATIONS: u32 = 1 << (BASE_LEVEL - 2);
 
-/// The most nodes of one level that are in flight together.
-const RUN: usize = 4096;
+/// The most nodes of one level that are in flight together: fewer when memory is short.
+const LONGEST_RUN: usize = 4096;
+const SHORTEST_RUN: usize = 16;
+
+/// Each node of a run is allowed this much of the cap, for all levels together.
+const RUN_BYTES: usize = 64 << 10;
 
 /// The pass that a frame runs next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +49,27 @@ struct Frame {
     stage: Stage,
 }
 
+impl Frame {
+    /// Readies an idle frame and its tier for a pass that adds and asks for so many nodes.
+    #[inline]
+    fn prepare<'a>(
+        &'a mut self,
+        tier: &'a mut Tier,
+        stride: Stride,
+        clock: Option<u8>,
+        inserts: usize,
+        requests: usize,
+    ) -> Result<Below<'a>, Full> {
+        tier.reserve(stride, inserts, requests)?;
+        if clock.is_some() {
+            tier.reserve_stamps(inserts)?;
+        }
+        self.list.reserve(requests)?;
+        self.stride = stride;
+        Ok(Below { tier, stride, list: &mut self.list, clock })
+    }
+}
+
 pub(crate) struct Stepper {
     /// From the base level up.
     frames: Vec<Frame>,
@@ -55,6 +81,9 @@ pub(crate) struct Stepper {
     /// The node being advanced, while a descent is under way, and where the loop is.
     root: Option<Tree>,
     level: Level,
+    listed: bool,
+    run_length: usize,
+    clock: Clock,
     pub nodes_computed: u64,
 }
 
@@ -68,20 +97,20 @@ impl Stepper {
             lowest_bit: 0,
             root: None,
             level: BASE_LEVEL,
+            listed: false,
+            run_length: LONGEST_RUN,
+            clock: Clock::default(),
             nodes_computed: 0,
         }
     }
 
-    /// Starts to advance `root` by `generations`, which is from 1 to 2^(level-3).
-    pub fn begin(
-        &mut self,
-        store: &mut Store,
-        root: Tree,
-        generations: &BigUint,
-    ) -> Result<(), Full> {
-        self.abandon(store);
-        self.set_generations(store, generations);
-        store.extend_to(root.level)?;
+    /// Readies a descent that advances `root` by the step size, which is at most 2^(level-3).
+    pub fn begin(&mut self, root: Tree) {
+        (self.root, self.level, self.listed) = (Some(root), root.level, false);
+    }
+
+    /// Puts the root on its level's list, unless its result is known.
+    fn list_root(&mut self, store: &mut Store, root: Tree) -> Result<(), Full> {
         let top = tier_index(root.level);
         while self.frames.len() <= top {
             let (list, jobs) = (store.array(), store.array());
@@ -93,19 +122,18 @@ impl Stepper {
                 stage: Stage::Open,
             });
         }
-        let (tier, frame) = (&mut store.tiers[top], &mut self.frames[top]);
-        tier.reserve(Stride::Partial, 0, 1)?;
-        frame.list.reserve(1)?;
-        frame.stride = Stride::Partial;
-        if tier.claim(Stride::Partial, root.id) {
-            frame.list.push_reserved(root.id);
+        let below = self.frames[top].prepare(&mut store.tiers[top], Stride::Partial, None, 0, 1)?;
+        if below.tier.claim(Stride::Partial, root.id) {
+            below.list.push_reserved(root.id);
         }
-        (self.root, self.level) = (Some(root), root.level);
+        self.listed = true;
         Ok(())
     }
 
-    /// Forgets the partial results that a new step size changes, and keeps the rest.
-    fn set_generations(&mut self, store: &mut Store, generations: &BigUint) {
+    /// Sets the step size, at least 1. It forgets the partial results that this changes, and
+    /// keeps the rest.
+    pub fn set_generations(&mut self, store: &mut Store, generations: &BigUint) {
+        self.abandon(store);
         if self.generations == *generations {
             return;
         }
@@ -136,11 +164,72 @@ impl Stepper {
         }
     }
 
-    /// Works until the root's result is known, and returns it. After an error the descent is
-    /// intact, and can be resumed or abandoned.
-    pub fn resume(&mut self, store: &mut Store) -> Result<Tree, Full> {
+    /// Has reused results noted from now on, as a collection may come before the cap is near.
+    pub fn note_reuse(&mut self) {
+        self.clock.start();
+    }
+
+    pub fn fit_runs_to(&mut self, cap: usize) {
+        self.run_length = (cap / RUN_BYTES).clamp(SHORTEST_RUN, LONGEST_RUN);
+    }
+
+    /// Puts less work in flight from now on, if it can.
+    pub fn shorten_runs(&mut self) -> bool {
+        let shorter = (self.run_length / 8).max(SHORTEST_RUN);
+        std::mem::replace(&mut self.run_length, shorter) > shorter
+    }
+
+    /// The descent under way has taken all of the pattern through about 2^this generations.
+    pub fn log_generations_done(&self) -> u64 {
+        let past_half = |frame: &Frame| frame.stage == Stage::Close && !frame.list.is_empty();
+        self.frames
+            .iter()
+            .rposition(past_half)
+            .map_or(0, |at| at as u64 + u64::from(BASE_LEVEL) - 3)
+    }
+
+    pub(super) fn top_level(&self) -> Option<Level> {
+        self.root.map(|root| root.level)
+    }
+
+    /// Leaves each job waiting only for nodes that are still on a list, and frees idle frames.
+    pub(super) fn prepare_to_collect(&mut self, store: &Store) {
+        self.frames.truncate(self.top_level().map_or(0, |level| tier_index(level) + 1));
+        for at in 1..self.frames.len() {
+            let stride = self.frames[at - 1].stride;
+            pass::receive(&mut self.frames[at].jobs, &store.tiers[at - 1], stride);
+        }
+        for frame in &mut self.frames {
+            frame.list.shrink_to(usize::MAX);
+            frame.jobs.shrink_to(usize::MAX);
+        }
+    }
+
+    /// Visits every id that the descent under way holds.
+    pub(super) fn visit_ids(&mut self, mut visit: impl FnMut(Level, &mut Id)) {
+        self.root.iter_mut().for_each(|root| visit(root.level, &mut root.id));
+        for (level, frame) in (BASE_LEVEL..).zip(&mut self.frames) {
+            frame.list[frame.done..].iter_mut().for_each(|id| visit(level, id));
+            let parts = if frame.stage == Stage::Join { 9 } else { 4 };
+            for job in &mut *frame.jobs {
+                for (at, part) in job.parts[..parts].iter_mut().enumerate() {
+                    visit(level - 2 + (job.waiting >> at & 1), part);
+                }
+            }
+        }
+    }
+
+    /// Works until the root's result is known, and returns it, or until `work` more nodes have
+    /// been computed; it runs at least one pass. When it returns anything but the result, the
+    /// descent is at a safe point: it can be collected, resumed or abandoned.
+    pub fn resume(&mut self, store: &mut Store, work: u64) -> Result<Option<Tree>, Full> {
         let root = self.root.expect("a descent has begun");
+        if !self.listed {
+            self.list_root(store, root)?;
+        }
+        let (pause_at, mut started) = (self.nodes_computed + work, false);
         loop {
+            self.clock.update(store, self.nodes_computed);
             let at = tier_index(self.level);
             let frame = &mut self.frames[at];
             if frame.done == frame.list.len() {
@@ -149,10 +238,16 @@ impl Stepper {
                 if self.level == root.level {
                     self.root = None;
                     let id = store.tiers[at].result(Stride::Partial, root.id);
-                    return Ok(Tree { level: root.level - 1, id });
+                    return Ok(Some(Tree { level: root.level - 1, id }));
                 }
                 self.level += 1;
-            } else if self.level == BASE_LEVEL {
+                continue;
+            }
+            // Pausing only before a pass means never between the root's result and its return.
+            if std::mem::replace(&mut started, true) && self.nodes_computed >= pause_at {
+                return Ok(None);
+            }
+            if self.level == BASE_LEVEL {
                 self.simulate(store)?;
             } else {
                 self.run_stage(store)?;
@@ -165,7 +260,7 @@ impl Stepper {
 
     fn simulate(&mut self, store: &mut Store) -> Result<(), Full> {
         let frame = &mut self.frames[0];
-        let run = &frame.list[frame.done..frame.list.len().min(frame.done + RUN)];
+        let run = &frame.list[frame.done..frame.list.len().min(frame.done + self.run_length)];
         let generations = match frame.stride {
             Stride::Full => BASE_GENERATIONS,
             Stride::Partial => {
@@ -202,29 +297,22 @@ impl Stepper {
         };
 
         pass::receive(&mut frame.jobs, below, next.stride);
+        let clock = self.clock.stamp();
         let count = match frame.stage {
-            Stage::Open => RUN.min(frame.list.len() - frame.done),
+            Stage::Open => self.run_length.min(frame.list.len() - frame.done),
             _ => frame.jobs.len(),
         };
         let run = &frame.list[frame.done..][..count];
         match (frame.stage, second) {
             (Stage::Open, _) => {
-                below.reserve(first, 5 * count, 9 * count)?;
-                next.list.reserve(9 * count)?;
+                let below = &mut next.prepare(below, first, clock, 5 * count, 9 * count)?;
                 frame.jobs.pad_to(count, Job::zeroed())?;
-                next.stride = first;
-                let below = &mut Below { tier: below, stride: first, list: &mut next.list };
                 self.worker.open(&tier.nodes, run, &mut frame.jobs, below);
                 frame.stage = Stage::Join;
             }
             (Stage::Join, Some(stride)) => {
-                below.reserve(stride, 4 * count, 4 * count)?;
-                next.list.reserve(4 * count)?;
-                next.stride = stride;
-                self.worker.join(
-                    &mut frame.jobs,
-                    &mut Below { tier: below, stride, list: &mut next.list },
-                );
+                let below = &mut next.prepare(below, stride, clock, 4 * count, 4 * count)?;
+                self.worker.join(&mut frame.jobs, below);
                 frame.stage = Stage::Close;
             }
             (Stage::Join, None) => {

@@ -13,8 +13,15 @@ pub(crate) struct Store {
     pub(super) leaves: Table<Leaf>,
     /// The levels above the leaves, lowest first, as far up as any node has been made.
     pub(super) tiers: Vec<Tier>,
-    pub(super) budget: Arc<Budget>,
+    budget: Arc<Budget>,
 }
+
+/// What a level costs outside its arrays: a tier, a frame and a set of marks, in vectors that
+/// may be half empty.
+const LEVEL_BYTES: usize = 1024;
+
+/// The most working space that a query takes for each node of two neighbouring levels.
+const QUERY_BYTES: usize = 16;
 
 /// Where a level above the leaves is in [`Store::tiers`].
 pub(super) fn tier_index(level: Level) -> usize {
@@ -35,6 +42,54 @@ impl Store {
 
     pub fn memory_bytes(&self) -> usize {
         self.budget.used()
+    }
+
+    pub fn cap(&self) -> usize {
+        self.budget.cap()
+    }
+
+    /// Limits the memory that the store and all work on it take together.
+    pub fn set_cap(&mut self, bytes: usize) {
+        // Sets of ids take a bit and a half for each node, and are not counted one by one.
+        self.budget.set_cap(bytes - bytes / 64);
+    }
+
+    pub fn ignoring_cap<T>(&mut self, operation: impl FnOnce(&mut Store) -> T) -> T {
+        let cap = self.cap();
+        self.budget.set_cap(usize::MAX);
+        let outcome = operation(self);
+        self.budget.set_cap(cap.min(self.cap()));
+        outcome
+    }
+
+    /// Checks that any tree in the store could be queried within the cap.
+    pub fn check_room_for_queries(&self) -> Result<(), Full> {
+        let spare = self.budget.spare();
+        if spare > self.memory_bytes() {
+            return Ok(());
+        }
+        let levels = LEAF_LEVEL..=LEAF_LEVEL + self.tiers.len() as Level;
+        let widest = levels.map(|level| self.id_limit(level) + self.id_limit(level + 1)).max();
+        if widest.unwrap_or(0) * QUERY_BYTES <= spare { Ok(()) } else { Err(Full::Memory) }
+    }
+
+    /// How many nodes have each stamp.
+    pub(super) fn count_stamps(&self) -> [usize; 256] {
+        // Neighbours often have the same stamp. Separate tallies keep them from waiting in turn.
+        let mut tallies = [[0; 4]; 256];
+        for tier in &self.tiers {
+            for (at, &stamp) in tier.stamps.iter().enumerate() {
+                tallies[usize::from(stamp)][at % 4] += 1;
+            }
+        }
+        tallies.map(|tally| tally.iter().sum())
+    }
+
+    /// Drops all but the lowest tiers. The others must hold no nodes.
+    pub(super) fn truncate(&mut self, tiers: usize) {
+        self.budget.give_back((self.tiers.len() - tiers) * LEVEL_BYTES);
+        self.tiers.truncate(tiers);
+        self.tiers.shrink_to(2 * tiers);
     }
 
     #[inline]
@@ -95,7 +150,9 @@ impl Store {
             return Err(Full::Depth);
         }
         while self.tiers.len() <= tier_index(level) {
-            self.tiers.push(Tier::new(self.array())?);
+            let tier = Tier::new(self.array())?;
+            self.budget.take(LEVEL_BYTES)?;
+            self.tiers.push(tier);
         }
         Ok(())
     }

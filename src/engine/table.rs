@@ -13,6 +13,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::bucket::{Bucket, prefetch};
+use super::id_set::IdSet;
 use super::{Array, Full, Id, Leaf, Quad};
 
 /// The most keys in one call of [`Table::intern_group`].
@@ -21,8 +22,9 @@ pub(super) const GROUP: usize = 160;
 /// The index grows when its buckets hold this many entries on average.
 const BUCKET_LOAD: usize = 6;
 
-/// Ids stop short of the values that stand in for results.
-const MAX_ENTRIES: usize = Id::PENDING.0 as usize;
+/// Ids stop short of the values that stand in for results. Unit tests make do with far fewer,
+/// so that they can run out.
+const MAX_ENTRIES: usize = if cfg!(test) { 1 << 15 } else { Id::PENDING.0 as usize };
 
 /// What a table holds. All zeros is the empty node.
 pub(super) trait Entry: Pod {
@@ -104,13 +106,16 @@ pub(super) struct Table<E> {
     index: Array<Bucket>,
     /// The bits of a slot that hold the tag.
     tag_mask: u32,
+    /// How many entries to size the next index for. After a collection a table tends to grow
+    /// back to its old size, and this saves rebuilding the index on the way.
+    expected: u32,
 }
 
 impl<E: Entry> Table<E> {
     /// A table of the empty node alone, in an array that holds nothing yet.
     pub fn new(mut entries: Array<E>) -> Result<Self, Full> {
         entries.push(E::zeroed())?;
-        Ok(Table { index: entries.sibling(), entries, tag_mask: 0 })
+        Ok(Table { index: entries.sibling(), entries, tag_mask: 0, expected: 0 })
     }
 
     #[inline(always)]
@@ -132,13 +137,39 @@ impl<E: Entry> Table<E> {
         }
         self.entries.reserve(extra)?;
         if needed > self.index.len() * BUCKET_LOAD {
-            self.rebuild_index(needed.div_ceil(BUCKET_LOAD).next_power_of_two())?;
+            self.grow_index(needed)?;
         }
         Ok(())
     }
 
-    /// Replaces the index. If that fails there is none, and the next `reserve` tries again.
     #[cold]
+    fn grow_index(&mut self, needed: usize) -> Result<(), Full> {
+        let expected = std::mem::take(&mut self.expected) as usize;
+        let entries = if expected >= needed {
+            expected + expected / 8
+        } else {
+            (2 * self.index.len() * BUCKET_LOAD).max(needed + needed / 4)
+        };
+        self.rebuild_index(entries.div_ceil(BUCKET_LOAD))
+    }
+
+    /// Frees the index. The next `reserve` rebuilds it.
+    pub fn drop_index(&mut self) {
+        self.index.release();
+    }
+
+    /// Keeps only some entries, in order, and lets `renumber` mend each. There must be no index.
+    pub fn compact(&mut self, keep: &IdSet, mut renumber: impl FnMut(&mut E)) {
+        self.expected = self.entries.len().min(8 * keep.count()) as u32;
+        let entries = &mut *self.entries;
+        for (to, from) in (1..).zip(keep.iter()) {
+            entries[to] = entries[from.index()];
+            renumber(&mut entries[to]);
+        }
+        self.entries.shrink_to(keep.count() + 1);
+    }
+
+    /// Replaces the index. If that fails there is none, and the next `reserve` tries again.
     fn rebuild_index(&mut self, buckets: usize) -> Result<(), Full> {
         self.index.reset_zeroed(buckets)?;
         let id_bits = (buckets * BUCKET_LOAD).next_power_of_two().ilog2();

@@ -1,5 +1,8 @@
 //! One level of nodes, with the results that they remember.
 
+use bytemuck::Pod;
+
+use super::id_set::IdSet;
 use super::table::{Node, Table};
 use super::{Array, Full, Id};
 
@@ -18,12 +21,15 @@ pub(super) struct Tier {
     partial: Array<Id>,
     /// The ids that have an entry in `partial`, so that clearing costs only those.
     with_partial: Array<Id>,
+    /// By id, the clock when the node's result was last reused, or 0. It is empty until a
+    /// collection is in prospect, and sits apart so that nodes stay small.
+    pub stamps: Array<u8>,
 }
 
 impl Tier {
     pub fn new(nodes: Array<Node>) -> Result<Tier, Full> {
-        let (partial, with_partial) = (nodes.sibling(), nodes.sibling());
-        Ok(Tier { nodes: Table::new(nodes)?, partial, with_partial })
+        let (partial, with_partial, stamps) = (nodes.sibling(), nodes.sibling(), nodes.sibling());
+        Ok(Tier { nodes: Table::new(nodes)?, partial, with_partial, stamps })
     }
 
     /// Makes room to add `inserts` nodes and then to claim `claims` results.
@@ -36,6 +42,11 @@ impl Tier {
             self.with_partial.reserve(claims)?;
         }
         Ok(())
+    }
+
+    /// Makes room to stamp the present nodes and `inserts` more.
+    pub fn reserve_stamps(&mut self, inserts: usize) -> Result<(), Full> {
+        self.stamps.pad_to(self.nodes.entries.len() + inserts, 0)
     }
 
     /// The result of a node, which may be unknown or pending.
@@ -75,4 +86,49 @@ impl Tier {
         }
         self.with_partial.clear();
     }
+
+    /// The nodes whose stamp is `oldest` or newer.
+    pub fn reused_since(&self, oldest: u8) -> impl Iterator<Item = Id> {
+        (0..).zip(&*self.stamps).filter(move |&(_, &stamp)| stamp >= oldest).map(|(id, _)| Id(id))
+    }
+
+    pub fn known_results(&self, id: Id) -> impl Iterator<Item = Id> {
+        let partial = self.partial.get(id.index()).copied().unwrap_or(Id::UNKNOWN);
+        [self.result(Stride::Full, id), partial].into_iter().filter(|result| result.is_known())
+    }
+
+    /// Keeps the nodes in `keep`, given that the level below keeps those in `below`. A result
+    /// that does not survive becomes unknown.
+    pub fn compact(&mut self, keep: &IdSet, below: &IdSet, keep_stamps: bool) {
+        let renumbered = |result: Id| match result.is_known() {
+            true if below.contains(result) => below.number(result),
+            true => Id::UNKNOWN,
+            false => result,
+        };
+        self.nodes.compact(keep, |node| {
+            *node = Node {
+                children: node.children.map(|id| below.number(id)),
+                result: renumbered(node.result),
+            };
+        });
+        compact_by_id(&mut self.partial, keep, renumbered);
+        compact_by_id(&mut self.stamps, keep, |stamp| if keep_stamps { stamp } else { 0 });
+        self.with_partial.clear();
+        for (id, _) in
+            (0..).zip(&*self.partial).skip(1).filter(|&(_, &result)| result != Id::UNKNOWN)
+        {
+            self.with_partial.push_reserved(Id(id));
+        }
+        self.with_partial.shrink_to(usize::MAX);
+    }
+}
+
+/// Compacts an array that has a value for each id up to some point.
+fn compact_by_id<T: Pod>(values: &mut Array<T>, keep: &IdSet, mend: impl Fn(T) -> T) {
+    let (mut kept, len) = (1, values.len());
+    for id in keep.iter().take_while(|id| id.index() < len) {
+        values[kept] = mend(values[id.index()]);
+        kept += 1;
+    }
+    values.shrink_to(kept);
 }

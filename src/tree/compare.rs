@@ -1,26 +1,23 @@
 //! Operations on trees from two stores, whose ids mean nothing to each other.
 
+use std::cell::{Cell, RefCell};
+
 use crate::engine::{Full, Id, LEAF_LEVEL, Reach, Store, Tree};
 
 /// Copies a tree into another store.
 pub(crate) fn import(into: &mut Store, from: &Store, tree: Tree) -> Result<Tree, Full> {
-    let into = std::cell::RefCell::new(into);
-    let copy = Reach::of(from, tree).fold(
+    let into = RefCell::new(into);
+    let failure = Cell::new(None);
+    let or_empty = |made: Result<Id, Full>| {
+        made.inspect_err(|&full| failure.set(Some(full))).unwrap_or_default()
+    };
+    let copies = Reach::of(from, tree).fold(
         from,
-        |leaf| Copied(into.borrow_mut().intern_leaf(*leaf)),
-        |level, [a, b, c, d]| {
-            Copied((|| into.borrow_mut().intern(level, [a.0?, b.0?, c.0?, d.0?]))())
-        },
+        tree.level,
+        |leaf| or_empty(into.borrow_mut().intern_leaf(*leaf)),
+        |level, children| or_empty(into.borrow_mut().intern(level, children.map(|&id| id))),
     );
-    Ok(Tree { level: tree.level, id: copy.0? })
-}
-
-struct Copied(Result<Id, Full>);
-
-impl Default for Copied {
-    fn default() -> Copied {
-        Copied(Ok(Id::EMPTY))
-    }
+    failure.get().map_or(Ok(Tree { level: tree.level, id: copies[copies.len() - 1] }), Err)
 }
 
 /// Whether two trimmed trees hold the same cells.

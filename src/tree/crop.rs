@@ -1,5 +1,6 @@
 //! Keeping only the cells within a rectangle. The cost follows the nodes that its sides cut.
 
+use bytemuck::{Pod, Zeroable};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
@@ -16,7 +17,7 @@ pub(crate) fn crop(store: &mut Store, tree: Tree, rect: &Rect) -> Result<Tree, F
     if margins.iter().any(|margin| margin.bits() > tree.level.into()) {
         return Ok(Tree::EMPTY);
     }
-    let cuts = margins.each_ref().map(|margin| !margin.is_zero());
+    let cuts = margins.each_ref().map(|margin| u8::from(!margin.is_zero()));
     rebuild(store, &Crop { margins }, tree.level, Piece { id: tree.id, cuts })
 }
 
@@ -26,29 +27,30 @@ struct Crop {
     margins: [BigUint; 4],
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Piece {
     id: Id,
-    /// Which sides of the rectangle pass through the node.
-    cuts: [bool; 4],
+    /// 1 for each side of the rectangle that passes through the node.
+    cuts: [u8; 4],
 }
 
 impl Recipe for Crop {
     type Part = Piece;
 
     fn ready(&self, _: Level, piece: Piece) -> Option<Id> {
-        (piece.id.is_empty() || piece.cuts == [false; 4]).then_some(piece.id)
+        (piece.id.is_empty() || piece.cuts == [0; 4]).then_some(piece.id)
     }
 
     fn quarters(&self, store: &Store, level: Level, piece: Piece) -> [Piece; 4] {
         let mut quarters = store.children(level, piece.id).map(|id| Piece { id, cuts: piece.cuts });
-        for (at, side) in Side::ALL.into_iter().enumerate().filter(|&(at, _)| piece.cuts[at]) {
+        for (at, side) in Side::ALL.into_iter().enumerate().filter(|&(at, _)| piece.cuts[at] == 1) {
             let past_middle = self.margins[at].bit((level - 1).into());
             for near in side.quadrants() {
                 if past_middle {
                     quarters[near].id = Id::EMPTY;
                 } else {
-                    quarters[3 - near].cuts[at] = false;
+                    quarters[3 - near].cuts[at] = 0;
                 }
             }
         }
@@ -57,7 +59,7 @@ impl Recipe for Crop {
 
     fn leaf(&self, store: &Store, piece: Piece) -> Leaf {
         let [left, top, right, bottom] = std::array::from_fn(|at| {
-            let low = self.margins[at].iter_u32_digits().next().filter(|_| piece.cuts[at]);
+            let low = self.margins[at].iter_u32_digits().next().filter(|_| piece.cuts[at] == 1);
             low.unwrap_or(0) as usize % Leaf::SIDE
         });
         let Leaf(rows) = store.leaf(piece.id);

@@ -122,24 +122,25 @@ pub(crate) fn digest(store: &Store, tree: Tree) -> Digest {
     let mut below = LEAF_LEVEL;
     let mut steps =
         FIELDS.map(|field| [field.a, field.b].map(|base| field.power(base, 1 << below)));
-    let sums = Reach::of(store, tree).fold(store, leaf_sums, |level, [nw, ne, sw, se]| {
-        if below < level - 1 {
-            below += 1;
-            steps = [0, 1].map(|i| steps[i].map(|step| FIELDS[i].product(step, step)));
-        }
-        [0, 1].map(|i| {
-            let (field, [east, south]) = (&FIELDS[i], steps[i]);
-            let (top, bottom) =
-                (field.add_product(nw[i], ne[i], east), field.add_product(sw[i], se[i], east));
-            field.add_product(top, bottom, south)
-        })
-    });
+    let sums =
+        Reach::of(store, tree).fold(store, tree.level, leaf_sums, |level, [nw, ne, sw, se]| {
+            if below < level - 1 {
+                below += 1;
+                steps = [0, 1].map(|i| steps[i].map(|step| FIELDS[i].product(step, step)));
+            }
+            [0, 1].map(|i| {
+                let (field, [east, south]) = (&FIELDS[i], steps[i]);
+                let (top, bottom) =
+                    (field.add_product(nw[i], ne[i], east), field.add_product(sw[i], se[i], east));
+                field.add_product(top, bottom, south)
+            })
+        });
     let (left, top) = corner(tree.level);
     let (back, up) = (left - bounds.x, top - bounds.y);
     Digest([0, 1].map(|i| {
         let field = &FIELDS[i];
         field.product(
-            sums[i],
+            sums[1][i],
             field.product(field.big_power(field.a, &back), field.big_power(field.b, &up)),
         )
     }))

@@ -4,44 +4,24 @@ use num_bigint::BigUint;
 
 use crate::engine::{Array, Id, LEAF_LEVEL, Level, Reach, Store, Tree};
 
-/// A count that needs no allocation while it is small.
-enum Count {
-    Small(u64),
-    Big(Box<BigUint>),
-}
-
-impl Default for Count {
-    fn default() -> Count {
-        Count::Small(0)
-    }
-}
-
-impl Count {
-    fn plus(self, other: &Count) -> Count {
-        match (self, other) {
-            (Count::Small(a), &Count::Small(b)) if a.checked_add(b).is_some() => {
-                Count::Small(a + b)
-            }
-            (sum, Count::Small(b)) => Count::Big(Box::new(sum.into_big() + b)),
-            (sum, Count::Big(b)) => Count::Big(Box::new(sum.into_big() + &**b)),
-        }
-    }
-
-    fn into_big(self) -> BigUint {
-        match self {
-            Count::Small(count) => count.into(),
-            Count::Big(count) => *count,
-        }
-    }
-}
+/// The highest level whose populations all fit in a `u64`.
+const SMALL_LEVEL: Level = 31;
 
 pub(crate) fn population(store: &Store, tree: Tree) -> BigUint {
-    let count = Reach::of(store, tree).fold(
+    let reach = Reach::of(store, tree);
+    let small_top = tree.level.min(SMALL_LEVEL);
+    let small: Array<u64> = reach.fold(
         store,
-        |leaf| Count::Small(leaf.population().into()),
-        |_, children| children.into_iter().fold(Count::default(), Count::plus),
+        small_top,
+        |leaf| leaf.population().into(),
+        |_, children| children.into_iter().sum(),
     );
-    count.into_big()
+    let mut counts: Vec<BigUint> = small.iter().map(|&count| count.into()).collect();
+    for level in small_top + 1..=tree.level {
+        let sums = reach.gather(store, level, &counts).map(|children| children.into_iter().sum());
+        counts = std::iter::once(BigUint::ZERO).chain(sums).collect();
+    }
+    counts.pop().expect("the root's count")
 }
 
 /// Remembers the populations of nodes, so that a count after a small change costs what changed.
@@ -65,7 +45,17 @@ impl Counter {
         self.remembered(store, tree).map_or_else(|| population(store, tree), BigUint::from)
     }
 
+    /// Call when ids change.
+    pub fn forget(&mut self) {
+        self.known.clear();
+    }
+
     fn remembered(&mut self, store: &Store, tree: Tree) -> Option<u64> {
+        if store.memory_bytes() > store.cap() / 2 {
+            // The rest of the cap may be needed by other queries.
+            self.forget();
+            return None;
+        }
         if self.queries < Self::QUERIES_TO_START || tree.level > Self::HIGHEST {
             return None;
         }

@@ -1,14 +1,13 @@
 //! Makes a tree from a recursive description, visiting each distinct part of it once.
 
-use std::hash::Hash;
+use bytemuck::Pod;
 
-use ahash::AHashMap;
-
-use crate::engine::{Full, Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
+use crate::engine::{Full, Id, LEAF_LEVEL, Leaf, Level, Memo, Store, Tree, Vacancy};
 
 /// Describes the nodes of a new tree. Equal parts at one level must describe the same cells.
 pub(super) trait Recipe {
-    type Part: Copy + Eq + Hash;
+    /// At most 16 bytes.
+    type Part: Pod;
 
     /// The node for this part, if one is at hand without looking inside.
     fn ready(&self, level: Level, part: Self::Part) -> Option<Id>;
@@ -20,7 +19,7 @@ enum Task<Part> {
     /// Leave this part's node on the stack of finished ones.
     Make(Level, Part),
     /// Replace the last four finished nodes by their parent.
-    Join(Level, Part),
+    Join(Level, Vacancy),
 }
 
 pub(super) fn rebuild<R: Recipe>(
@@ -29,7 +28,7 @@ pub(super) fn rebuild<R: Recipe>(
     level: Level,
     root: R::Part,
 ) -> Result<Tree, Full> {
-    let mut made = AHashMap::new();
+    let mut made = Memo::new(store)?;
     let mut tasks = vec![Task::Make(level, root)];
     let mut finished = Vec::new();
     while let Some(task) = tasks.pop() {
@@ -39,20 +38,22 @@ pub(super) fn rebuild<R: Recipe>(
                     finished.push(id);
                 } else if level == LEAF_LEVEL {
                     finished.push(store.intern_leaf(recipe.leaf(store, part))?);
-                } else if let Some(&id) = made.get(&(level, part)) {
-                    finished.push(id);
                 } else {
-                    tasks.push(Task::Join(level, part));
-                    let quarters = recipe.quarters(store, level, part);
-                    tasks
-                        .extend(quarters.into_iter().rev().map(|part| Task::Make(level - 1, part)));
+                    match made.get(level, part)? {
+                        Ok(id) => finished.push(id),
+                        Err(vacancy) => {
+                            tasks.push(Task::Join(level, vacancy));
+                            let quarters = recipe.quarters(store, level, part).into_iter();
+                            tasks.extend(quarters.rev().map(|part| Task::Make(level - 1, part)));
+                        }
+                    }
                 }
             }
-            Task::Join(level, part) => {
+            Task::Join(level, vacancy) => {
                 let id = store.intern(level, *finished.last_chunk().expect("four children"))?;
                 finished.truncate(finished.len() - 4);
                 finished.push(id);
-                made.insert((level, part), id);
+                made.fill(vacancy, id);
             }
         }
     }

@@ -1,11 +1,29 @@
 //! Moving a universe forward in time.
 
 use num_bigint::BigUint;
-use num_traits::Zero;
+use num_traits::{One, Zero};
 
-use super::Universe;
+use super::edges::CycleFinder;
+use super::pace::Pace;
+use super::{Progress, Universe};
 use crate::engine::{Full, Level, Tree};
-use crate::{Error, tree};
+use crate::{Error, MAX_DIGITS, tree};
+
+/// How many nodes are computed between two looks at the cancel handle: a few milliseconds' work.
+const POLL: u64 = if cfg!(test) { 0 } else { 1 << 14 };
+
+/// Why a slice was given up.
+pub(super) enum Stop {
+    Full(Full),
+    Cancelled,
+    TooLong,
+}
+
+impl From<Full> for Stop {
+    fn from(full: Full) -> Stop {
+        Stop::Full(full)
+    }
+}
 
 impl Universe {
     /// Advances by one generation.
@@ -43,20 +61,27 @@ impl Universe {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`] or [`Error::TooDeep`]. The universe is then still valid, and
-    /// [`Universe::generation`] says how far it got.
+    /// [`Error::Cancelled`], [`Error::OutOfMemory`], [`Error::TooDeep`] or
+    /// [`Error::TooManyDigits`]. The universe is then still valid, and [`Universe::generation`]
+    /// says how far it got.
     pub fn advance_big(&mut self, generations: &BigUint) -> Result<(), Error> {
-        if generations.is_zero() {
-            return Ok(());
+        let near_limit = self.generation.bits().max(generations.bits()) > 3 * MAX_DIGITS as u64;
+        if near_limit
+            && &self.generation + generations >= BigUint::from(10u8).pow(MAX_DIGITS as u32)
+        {
+            return Err(Error::TooManyDigits {});
         }
-        match self.rule.grid() {
-            Some(grid) => self.advance_on_grid(grid, generations)?,
-            None => {
-                self.root = self.leap(self.root, generations)?;
-                self.generation += generations;
-            }
+        let work_before = self.stepper.nodes_computed;
+        if work_before > 0 {
+            self.stepper.note_reuse();
         }
-        Ok(())
+        self.stepper.fit_runs_to(self.store.cap());
+        let outcome = self.advance_in_slices(generations.clone());
+        if outcome.is_err() {
+            self.restore_room();
+        }
+        self.tidy_after_advance(self.stepper.nodes_computed - work_before);
+        outcome
     }
 
     /// Advances until [`Universe::generation`] is `target`.
@@ -81,17 +106,100 @@ impl Universe {
         self.advance_big(&(target - &self.generation))
     }
 
+    fn advance_in_slices(&mut self, mut remaining: BigUint) -> Result<(), Error> {
+        let mut pace = Pace::default();
+        let grid = self.rule.grid();
+        let mut cycles = (grid.is_some() && !remaining.is_one()).then(|| CycleFinder::new(self));
+        while !remaining.is_zero() {
+            let amount = pace.next(
+                grid.map_or_else(|| remaining.clone(), |grid| self.safe_leap(grid, &remaining)),
+            );
+            let work_before = self.stepper.nodes_computed;
+            match self.slice(&amount, work_before.saturating_add(pace.work_limit(&amount))) {
+                Ok(root) => {
+                    self.root = root;
+                    self.generation += &amount;
+                    remaining -= &amount;
+                    pace.finished(&amount, self.stepper.nodes_computed - work_before);
+                    if let Some(period) = cycles.as_mut().and_then(|cycles| cycles.period(self)) {
+                        let rest = &remaining % period;
+                        self.generation += std::mem::replace(&mut remaining, rest) - &remaining;
+                    }
+                    self.report(true);
+                }
+                Err(Stop::TooLong) => pace.shorten(&amount, self.stepper.log_generations_done()),
+                Err(Stop::Full(Full::Memory)) if self.stepper.shorten_runs() => {}
+                Err(Stop::Full(Full::Memory)) if !amount.is_one() => {
+                    pace.shorten(&amount, self.stepper.log_generations_done().saturating_sub(1));
+                }
+                Err(Stop::Full(full)) => return Err(full.into()),
+                Err(Stop::Cancelled) => return Err(Error::Cancelled {}),
+            }
+            self.stepper.abandon(&mut self.store);
+        }
+        Ok(())
+    }
+
+    /// The root after `generations`, unless the count of nodes computed passes `work_limit` first.
+    fn slice(&mut self, generations: &BigUint, work_limit: u64) -> Result<Tree, Stop> {
+        self.check_cancelled()?;
+        let mut cells = self.leap(self.root, generations, work_limit)?;
+        if let Some(grid) = self.rule.grid() {
+            cells = self.confine(cells, grid)?;
+        }
+        Ok(self.settle(cells)?)
+    }
+
     /// What a tree becomes on an unbounded grid, after at least one generation.
-    pub(super) fn leap(&mut self, start: Tree, generations: &BigUint) -> Result<Tree, Full> {
+    pub(super) fn leap(
+        &mut self,
+        start: Tree,
+        generations: &BigUint,
+        work_limit: u64,
+    ) -> Result<Tree, Stop> {
         if start.id.is_empty() {
             return Ok(start);
         }
         // The result is the root's central half. Cells that start in its central quarter and
         // move at the speed of light stay within that for 2^(level-3) generations.
         let for_time = Level::try_from((generations - 1u8).bits() + 3).map_err(|_| Full::Depth)?;
-        let root = tree::pad(&mut self.store, start, for_time.max(start.level + 2))?;
-        self.stepper.begin(&mut self.store, root, generations)?;
-        let result = self.stepper.resume(&mut self.store)?;
-        tree::trim(&mut self.store, result)
+        self.stepper.set_generations(&mut self.store, generations);
+        let root = self.with_room([start], |store, [start]| {
+            tree::pad(store, start, for_time.max(start.level + 2))
+        })?;
+        self.stepper.begin(root);
+
+        // The count of nodes computed at the last collection, and how many have come at that count.
+        let (mut collected_at, mut fruitless) = (u64::MAX, 0);
+        loop {
+            match self.stepper.resume(&mut self.store, POLL) {
+                Ok(Some(result)) => return Ok(result),
+                Ok(None) if self.stepper.nodes_computed > work_limit => return Err(Stop::TooLong),
+                Ok(None) => {}
+                Err(Full::Memory)
+                    if fruitless == 0 || collected_at != self.stepper.nodes_computed =>
+                {
+                    fruitless = u32::from(collected_at == self.stepper.nodes_computed);
+                    collected_at = self.stepper.nodes_computed;
+                    self.make_room(fruitless > 0)?;
+                }
+                Err(full) => return Err(full.into()),
+            }
+            #[cfg(test)]
+            self.with_room([], |_, []| Ok(()))?;
+            self.report(false);
+            self.check_cancelled()?;
+        }
+    }
+
+    fn report(&self, between_slices: bool) {
+        if let Some(watcher) = &self.settings.progress {
+            watcher(Progress { universe: self, between_slices });
+        }
+    }
+
+    fn check_cancelled(&self) -> Result<(), Stop> {
+        let cancelled = self.settings.cancel.as_ref().is_some_and(|handle| handle.is_cancelled());
+        if cancelled { Err(Stop::Cancelled) } else { Ok(()) }
     }
 }

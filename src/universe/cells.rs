@@ -56,10 +56,7 @@ impl Universe {
         if self.rule.grid().is_some_and(|grid| !grid.contains(x, y)) {
             return false;
         }
-        let edited = tree::with_cell(&mut self.store, self.root, x, y, alive);
-        self.root = edited
-            .and_then(|edited| tree::trim(&mut self.store, edited))
-            .expect("memory for one cell");
+        self.edit_regardless(|store, root| tree::with_cell(store, root, x, y, alive));
         true
     }
 

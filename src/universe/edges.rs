@@ -1,46 +1,46 @@
 //! Bounded grids. Nodes do not know where they are, so edges are dealt with at the root.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{One, Zero};
+use num_traits::One;
 
 use super::Universe;
+use super::snapshot::Pin;
 use crate::engine::{Full, Tree};
 use crate::rule::Grid;
 use crate::{Rect, tree};
 
-impl Universe {
-    pub(super) fn advance_on_grid(
-        &mut self,
-        grid: Grid,
-        generations: &BigUint,
-    ) -> Result<(), Full> {
-        let mut remaining = generations.clone();
-        // Brent's cycle detection: compare with a landmark that moves up at doubling intervals.
-        let (mut landmark, mut since_landmark) = (self.root, BigUint::ZERO);
-        let mut leaps = 0u64;
-        while !remaining.is_zero() {
-            let amount = self.safe_leap(grid, &remaining);
-            let unbounded = self.leap(self.root, &amount)?;
-            self.root = self.confine(unbounded, grid)?;
-            self.generation += &amount;
-            remaining -= &amount;
-            since_landmark += amount;
-            leaps += 1;
-            if self.root == landmark {
-                let rest = &remaining % &since_landmark;
-                self.generation += remaining - &rest;
-                remaining = rest;
-            }
-            if leaps.is_power_of_two() {
-                (landmark, since_landmark) = (self.root, BigUint::ZERO);
-            }
+/// Brent's cycle detection: compares each root with a landmark that moves up at doubling intervals.
+pub(super) struct CycleFinder {
+    landmark: Pin,
+    generation: BigUint,
+    leaps: u64,
+}
+
+impl CycleFinder {
+    pub fn new(universe: &Universe) -> CycleFinder {
+        CycleFinder {
+            landmark: universe.registry.pin(universe.root),
+            generation: universe.generation(),
+            leaps: 0,
         }
-        Ok(())
     }
 
+    /// Call after each leap. Returns a multiple of the period once the cells have repeated.
+    pub fn period(&mut self, universe: &Universe) -> Option<BigUint> {
+        let period = (universe.root == self.landmark.tree())
+            .then(|| &universe.generation - &self.generation);
+        self.leaps += 1;
+        if self.leaps.is_power_of_two() {
+            *self = CycleFinder { leaps: self.leaps, ..CycleFinder::new(universe) };
+        }
+        period
+    }
+}
+
+impl Universe {
     /// How many generations can pass, up to `remaining`, before a cell outside the grid could
     /// affect one inside. It is a power of two where possible, so that results are reused.
-    fn safe_leap(&self, grid: Grid, remaining: &BigUint) -> BigUint {
+    pub(super) fn safe_leap(&self, grid: Grid, remaining: &BigUint) -> BigUint {
         let Some(cells) = (!remaining.is_one()).then(|| self.bounding_box()).flatten() else {
             return remaining.clone();
         };
@@ -61,7 +61,7 @@ impl Universe {
             ),
             None => (BigInt::from(-1) << cells.level, BigUint::from(2u8) << cells.level),
         });
-        let cropped = tree::crop(&mut self.store, cells, &Rect { x, y, width, height })?;
-        tree::trim(&mut self.store, cropped)
+        let rect = Rect { x, y, width, height };
+        self.with_room([cells], |store, [cells]| tree::crop(store, cells, &rect))
     }
 }

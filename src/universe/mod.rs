@@ -3,8 +3,14 @@
 mod advance;
 mod cells;
 mod edges;
+mod memory;
+mod pace;
+mod progress;
 mod settings;
 mod snapshot;
+#[cfg(test)]
+mod stress;
+mod system;
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -12,6 +18,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use memory::Upkeep;
+pub use progress::{CancelHandle, Progress};
 pub use settings::{Settings, Stats};
 use snapshot::Registry;
 pub use snapshot::Snapshot;
@@ -66,6 +74,7 @@ pub struct Universe {
     root: Tree,
     registry: Registry,
     counter: Mutex<tree::Counter>,
+    upkeep: Upkeep,
     generation: BigUint,
     rule: Rule,
     metadata: Metadata,
@@ -80,12 +89,15 @@ impl Universe {
 
     /// Like [`Universe::new`], with other settings than the defaults.
     pub fn with_settings(settings: Settings) -> Universe {
+        let mut store = Store::new();
+        store.set_cap(settings.cap());
         Universe {
-            store: Store::new(),
+            store,
             stepper: Stepper::new(settings.kernel),
             root: Tree::EMPTY,
             registry: Registry::default(),
             counter: Mutex::default(),
+            upkeep: Upkeep::default(),
             generation: BigUint::ZERO,
             rule: Rule::default(),
             metadata: Metadata::default(),
@@ -93,10 +105,12 @@ impl Universe {
         }
     }
 
-    /// Changes the settings. Cells and remembered results stay.
+    /// Changes the settings. The cells stay, and so do the remembered results that fit the cap.
     pub fn set_settings(&mut self, settings: Settings) {
         self.stepper.kernel = settings.kernel;
+        self.store.set_cap(settings.cap());
         self.settings = settings;
+        self.restore_room();
     }
 
     /// The memory and work used so far.
@@ -104,7 +118,8 @@ impl Universe {
         Stats {
             kernel: self.settings.kernel,
             threads: 1,
-            collections: 0,
+            collections: self.upkeep.collections,
+            memory_cap_bytes: self.settings.cap(),
             memory_bytes: self.store.memory_bytes(),
             nodes_computed: self.stepper.nodes_computed,
         }
@@ -162,14 +177,16 @@ impl Universe {
     /// Replaces the cells and the rule. Returns how many cells were dropped for lying outside
     /// a bounded grid.
     pub(crate) fn install(&mut self, cells: Tree, rule: Rule) -> Result<BigUint, Error> {
-        let cells = tree::trim(&mut self.store, cells)?;
-        self.root = rule.grid().map_or(Ok(cells), |grid| self.confine(cells, grid))?;
-        self.rule = rule;
-        Ok(if self.root == cells {
-            BigUint::ZERO
-        } else {
-            tree::population(&self.store, cells) - self.population()
-        })
+        self.count_all_as_live();
+        let mut cells = self.settle(cells)?;
+        let mut dropped = BigUint::ZERO;
+        if let Some(grid) = rule.grid() {
+            dropped = tree::population(&self.store, cells);
+            cells = self.confine(cells, grid).and_then(|cells| self.settle(cells))?;
+            dropped -= tree::population(&self.store, cells);
+        }
+        (self.root, self.rule) = (cells, rule);
+        Ok(dropped)
     }
 }
 
@@ -182,8 +199,9 @@ impl Default for Universe {
 impl Clone for Universe {
     fn clone(&self) -> Universe {
         let mut clone = Universe::with_settings(self.settings.clone());
-        clone.root =
-            tree::import(&mut clone.store, &self.store, self.root).expect("memory for a copy");
+        let copy = clone.store.ignoring_cap(|store| tree::import(store, &self.store, self.root));
+        clone.root = copy.expect("memory for a copy");
+        clone.count_all_as_live();
         clone.generation = self.generation.clone();
         clone.rule = self.rule.clone();
         clone.metadata = self.metadata.clone();

@@ -1,5 +1,9 @@
 //! How a universe runs, and what it reports about that. None of it changes a result.
 
+use std::fmt;
+use std::sync::Arc;
+
+use super::{CancelHandle, Progress, system};
 use crate::{Error, Kernel};
 
 /// How a [`Universe`](crate::Universe) uses the machine.
@@ -11,15 +15,91 @@ use crate::{Error, Kernel};
 /// assert_eq!(universe.stats().kernel, Kernel::Portable);
 /// # Ok::<(), quadlife::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Settings {
     pub(super) kernel: Kernel,
+    pub(super) memory_cap: Option<usize>,
+    pub(super) cancel: Option<CancelHandle>,
+    pub(super) progress: Option<Arc<Watcher>>,
+    /// Collect at every safe point.
+    #[cfg(test)]
+    pub(super) collect_always: bool,
 }
 
+type Watcher = dyn Fn(Progress<'_>) + Send + Sync;
+
 impl Settings {
-    /// The defaults: the fastest kernel that the processor has.
+    /// The defaults: the fastest kernel that the processor has, and a memory cap of three
+    /// quarters of what the system, the container and `ulimit` leave available.
     pub fn new() -> Settings {
-        Settings { kernel: Kernel::available()[0] }
+        Settings {
+            kernel: Kernel::available()[0],
+            memory_cap: None,
+            cancel: None,
+            progress: None,
+            #[cfg(test)]
+            collect_always: false,
+        }
+    }
+
+    /// Limits the memory of one universe, through loading, stepping, counting and saving. A few
+    /// MiB of buffers for reading or writing a file come on top.
+    ///
+    /// An advance that reaches the cap forgets its least useful results and goes on. It fails
+    /// with [`Error::OutOfMemory`] only when the pattern itself no longer fits. Setting a cell
+    /// never fails, so a pattern that is drawn larger than the cap does exceed it.
+    ///
+    /// ```
+    /// use quadlife::{Loader, Settings};
+    ///
+    /// let loader = Loader::new().settings(Settings::new().memory_cap(1 << 20));
+    /// let mut acorn = loader.load("patterns/acorn.rle")?.universe;
+    /// acorn.advance(5206)?;
+    /// assert_eq!(acorn.population_u64(), Some(633));
+    /// assert!(acorn.stats().memory_bytes <= 1 << 20);
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn memory_cap(mut self, bytes: usize) -> Settings {
+        self.memory_cap = Some(bytes);
+        self
+    }
+
+    pub(super) fn cap(&self) -> usize {
+        self.memory_cap.unwrap_or_else(system::default_memory_cap)
+    }
+
+    /// Lets this handle stop advances.
+    #[must_use]
+    pub fn cancel_with(mut self, handle: CancelHandle) -> Settings {
+        self.cancel = Some(handle);
+        self
+    }
+
+    /// Calls `watcher` during advances: every few milliseconds, and each time that the universe
+    /// reaches a new generation. It runs on the advancing thread, so it should usually be quick.
+    ///
+    /// ```
+    /// use quadlife::{Settings, Universe};
+    ///
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// let mut universe: Universe = "b2o$2o$bo!".parse()?;
+    /// universe.set_settings(Settings::new().on_progress(move |progress| {
+    ///     if let Some(universe) = progress.checkpoint() {
+    ///         sender.send(universe.population_u64()).unwrap();
+    ///     }
+    /// }));
+    /// universe.advance(1103)?;
+    /// assert_eq!(receiver.try_iter().last(), Some(Some(116)));
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn on_progress(
+        mut self,
+        watcher: impl Fn(Progress<'_>) + Send + Sync + 'static,
+    ) -> Settings {
+        self.progress = Some(Arc::new(watcher));
+        self
     }
 
     /// Uses this kernel.
@@ -34,6 +114,16 @@ impl Settings {
         }
         self.kernel = kernel;
         Ok(self)
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Settings");
+        fields
+            .field("kernel", &self.kernel)
+            .field("memory_cap", &self.cap())
+            .finish_non_exhaustive()
     }
 }
 
@@ -55,6 +145,8 @@ pub struct Stats {
     pub collections: u64,
     /// The memory held now for nodes and their results.
     pub memory_bytes: usize,
+    /// The cap on that, as set or by default.
+    pub memory_cap_bytes: usize,
     /// How many nodes have had a result computed: a measure of work that ignores the clock.
     pub nodes_computed: u64,
 }

@@ -48,6 +48,11 @@ impl Registry {
         pin
     }
 
+    /// The trees that are still pinned, for the collector to keep and renumber.
+    pub fn pins(&self) -> Vec<Arc<Mutex<Tree>>> {
+        lock(&self.trees).iter().filter_map(Weak::upgrade).collect()
+    }
+
     fn owns(&self, pin: &Pin) -> bool {
         pin.1.as_ptr() == Arc::as_ptr(&self.identity)
     }

@@ -1,0 +1,112 @@
+//! Frees nodes, at any point between two passes of a descent.
+//!
+//! Children and results are always one level down, so marking is one sweep from the top level
+//! to the leaves. Each level is then compacted in place, and its ids become ranks.
+//!
+//! What to keep matters far more than how fast. Besides the trees in use and the work in flight,
+//! the nodes whose results were most recently *reused* stay, each with its descendants and its
+//! own result. Being newly made counts for nothing: most such nodes are never needed again.
+
+use super::id_set::IdSet;
+use super::store::tier_index;
+use super::{Id, LEAF_LEVEL, Level, Stepper, Store, Tree};
+
+/// What a leaf and a node cost, with their share of an index and a stamp.
+const LEAF_BYTES: usize = 40;
+pub(crate) const NODE_BYTES: usize = 29;
+
+/// The nodes that will survive, from the leaves up.
+struct Marks(Vec<IdSet>);
+
+impl Marks {
+    fn at(&mut self, level: Level) -> &mut IdSet {
+        &mut self.0[(level - LEAF_LEVEL) as usize]
+    }
+
+    /// Marks everything below what is marked, and with `oldest` the nodes reused since then.
+    /// Returns the size of all that is marked.
+    fn spread(&mut self, store: &Store, oldest: Option<u8>) -> usize {
+        let mut bytes = 0;
+        for (at, tier) in store.tiers.iter().enumerate().rev() {
+            let [below, here] =
+                self.0.get_disjoint_mut([at, at + 1]).expect("a set for each level");
+            for id in oldest.into_iter().flat_map(|oldest| tier.reused_since(oldest)) {
+                here.insert(id);
+                tier.known_results(id).for_each(|result| below.insert(result));
+            }
+            here.iter().for_each(|id| tier.nodes.key(id).iter().for_each(|&id| below.insert(id)));
+            here.seal();
+            bytes += here.count() * NODE_BYTES;
+        }
+        self.0[0].seal();
+        bytes + self.0[0].count() * LEAF_BYTES
+    }
+}
+
+/// Keeps `roots` and the descent under way, renumbering both, and as many useful results as fit
+/// in `target` bytes with them. Returns the size of the part that had to be kept.
+pub(crate) fn collect(
+    store: &mut Store,
+    stepper: &mut Stepper,
+    roots: &mut [Tree],
+    target: usize,
+) -> usize {
+    // Indexes are rebuilt when next needed. Freeing them now makes room for the marks.
+    store.leaves.drop_index();
+    store.tiers.iter_mut().for_each(|tier| tier.nodes.drop_index());
+    stepper.prepare_to_collect(store);
+
+    let mut mark_essentials = || {
+        let top = LEAF_LEVEL + store.tiers.len() as Level;
+        let mut marks =
+            Marks((LEAF_LEVEL..=top).map(|level| IdSet::new(store.id_limit(level))).collect());
+        roots
+            .iter()
+            .filter(|root| !root.id.is_empty())
+            .for_each(|root| marks.at(root.level).insert(root.id));
+        stepper.visit_ids(|level, id| marks.at(level).insert(*id));
+        marks
+    };
+    let mut marks = mark_essentials();
+    let essential = marks.spread(store, None);
+    // Descendants and results come on top of the quota, and often double it.
+    let mut quota = target.saturating_sub(essential) / 2 / NODE_BYTES;
+    let ages = store.count_stamps();
+    while let Some(oldest) = oldest_stamp_within(&ages, quota) {
+        if marks.spread(store, Some(oldest)) <= target {
+            break;
+        }
+        quota = ages[usize::from(oldest)..].iter().sum::<usize>() / 2;
+        marks.0.clear();
+        marks = mark_essentials();
+        marks.spread(store, None);
+    }
+
+    store.leaves.compact(&marks.0[0], |_| {});
+    for (tier, sets) in store.tiers.iter_mut().zip(marks.0.windows(2)) {
+        tier.compact(&sets[1], &sets[0], target > 0);
+    }
+    let mut renumber = |level, id: &mut Id| {
+        if !id.is_empty() {
+            *id = marks.at(level).number(*id);
+        }
+    };
+    roots.iter_mut().for_each(|root| renumber(root.level, &mut root.id));
+    stepper.visit_ids(renumber);
+
+    let in_use = marks.0.iter().rposition(|set| set.count() > 0).unwrap_or(0);
+    let in_flight = stepper.top_level().map_or(0, |level| tier_index(level) + 1);
+    store.truncate(in_use.max(in_flight));
+    essential
+}
+
+/// The oldest stamp such that from 1 to `quota` nodes have it or a newer one.
+fn oldest_stamp_within(ages: &[usize; 256], quota: usize) -> Option<u8> {
+    let mut kept = 0;
+    let fits =
+        (1..=u8::MAX).rev().filter(|&stamp| ages[usize::from(stamp)] > 0).take_while(|&stamp| {
+            kept += ages[usize::from(stamp)];
+            kept <= quota
+        });
+    fits.last()
+}

@@ -1,0 +1,64 @@
+//! A set of ids from one level, which can number its members in order.
+
+use super::{Array, Id};
+
+pub(super) struct IdSet {
+    words: Array<u64>,
+    /// How many members come before each word, and then the total. Filled in by `seal`.
+    before: Array<u32>,
+}
+
+impl IdSet {
+    /// The empty node is a member from the start, so that its number is always 0.
+    pub fn new(id_limit: usize) -> IdSet {
+        let words = id_limit.div_ceil(64);
+        let mut set = IdSet { words: Array::scratch(words), before: Array::scratch(words + 1) };
+        set.insert(Id::EMPTY);
+        set
+    }
+
+    #[inline]
+    pub fn insert(&mut self, id: Id) {
+        self.words[id.index() / 64] |= 1 << (id.0 % 64);
+    }
+
+    #[inline]
+    pub fn contains(&self, id: Id) -> bool {
+        self.words[id.index() / 64] >> (id.0 % 64) & 1 == 1
+    }
+
+    /// Call after the last insert, and before `count` or `number`.
+    pub fn seal(&mut self) {
+        let mut total = 0;
+        for (word, after) in self.words.iter().zip(&mut self.before[1..]) {
+            total += word.count_ones();
+            *after = total;
+        }
+    }
+
+    /// How many members there are besides the empty node.
+    pub fn count(&self) -> usize {
+        self.before[self.words.len()] as usize - 1
+    }
+
+    /// How many members are smaller than this one.
+    #[inline]
+    pub fn number(&self, id: Id) -> Id {
+        let (word, bit) = (id.index() / 64, id.0 % 64);
+        Id(self.before[word] + (self.words[word] & ((1 << bit) - 1)).count_ones())
+    }
+
+    /// The members besides the empty node, in rising order.
+    pub fn iter(&self) -> impl Iterator<Item = Id> {
+        let (mut at, mut word) = (0, self.words[0] & !1);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                at += 1;
+                word = *self.words.get(at)?;
+            }
+            let id = Id(at as u32 * 64 + word.trailing_zeros());
+            word &= word - 1;
+            Some(id)
+        })
+    }
+}

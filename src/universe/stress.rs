@@ -1,0 +1,113 @@
+//! The oracle's property tests again, with a collection at every safe point and with stops at
+//! random ones. In this build a long slice is a few dozen nodes, so advances are sliced too.
+
+#[path = "../../tests/common/mod.rs"]
+mod common;
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use common::lockstep::{Action, Lockstep, action};
+use common::{assert_holds, naive, placed_soup, soup, universe_of};
+use proptest::prelude::*;
+
+use crate::{CancelHandle, Error, GameOfLife, Settings};
+
+fn collecting_always() -> Settings {
+    Settings { collect_always: true, ..Settings::new() }
+}
+
+/// Settings that call `act` at the given report of progress.
+fn at_report(settings: Settings, report: u32, act: impl Fn() + Send + Sync + 'static) -> Settings {
+    let reports = AtomicU32::new(0);
+    settings.on_progress(move |_| {
+        if reports.fetch_add(1, Relaxed) == report {
+            act();
+        }
+    })
+}
+
+proptest! {
+    #![proptest_config(common::seeded(32))]
+
+    #[test]
+    fn mixed_steps_and_edits(cells in placed_soup(16), actions in prop::collection::vec(action(), 1..6)) {
+        let mut lockstep = Lockstep::with_settings(cells, collecting_always());
+        actions.iter().for_each(|action| lockstep.apply(action));
+    }
+
+    #[test]
+    fn wide_and_long(cells in soup(70), generations in 1..200u64) {
+        Lockstep::with_settings(cells, collecting_always()).apply(&Action::Advance(generations));
+    }
+
+    #[test]
+    fn snapshots_outlive_collections(cells in soup(16), generations in 1..60u64) {
+        let mut universe = universe_of(&cells);
+        universe.set_settings(collecting_always());
+        let start = universe.snapshot();
+        universe.advance(generations).unwrap();
+        let end = universe.snapshot();
+        universe.clear();
+        universe.set_alive(0, 0);
+        prop_assert!(universe.stats().collections > 0);
+        universe.restore(&start).unwrap();
+        assert_holds(&universe, &cells);
+        universe.restore(&end).unwrap();
+        assert_holds(&universe, &naive::advance(&cells, generations));
+    }
+
+    #[test]
+    fn cycles_on_a_plane_are_found_across_collections(cells in soup(9), generations in 1..400u64) {
+        let mut board = GameOfLife::new(9);
+        for (x, y) in cells {
+            board.set_alive(y as usize, x as usize);
+        }
+        let mut universe = board.universe().clone();
+        universe.set_settings(collecting_always());
+        universe.advance(generations).unwrap();
+        (0..generations).for_each(|_| board.step());
+        prop_assert_eq!(&universe, board.universe());
+    }
+
+    #[test]
+    fn a_cancelled_advance_carries_on(
+        cells in soup(30),
+        stops in prop::collection::vec((0..120u32, 1..90u64, prop::bool::ANY), 1..4),
+    ) {
+        let mut universe = universe_of(&cells);
+        let mut expected = cells;
+        for (report, generations, collect_always) in stops {
+            let (handle, before) = (CancelHandle::new(), universe.generation_u64().unwrap());
+            let settings = Settings { collect_always, ..Settings::new() }.cancel_with(handle.clone());
+            universe.set_settings(at_report(settings, report, move || handle.cancel()));
+            let outcome = universe.advance(generations);
+            let done = universe.generation_u64().unwrap() - before;
+            prop_assert_eq!(matches!(outcome, Err(Error::Cancelled {})), done < generations);
+            expected = naive::advance(&expected, done);
+            assert_holds(&universe, &expected);
+        }
+        universe.set_settings(Settings::new());
+        universe.advance(64).unwrap();
+        assert_holds(&universe, &naive::advance(&expected, 64));
+    }
+
+    #[test]
+    fn a_panic_in_the_callback_spoils_nothing(cells in soup(30), report in 0..60u32) {
+        let mut universe = universe_of(&cells);
+        universe.set_settings(at_report(Settings::new(), report, || panic::resume_unwind(Box::new(()))));
+        let _ = panic::catch_unwind(AssertUnwindSafe(|| universe.advance(64)));
+        universe.set_settings(collecting_always());
+        universe.advance_to(&80u8.into()).unwrap();
+        assert_holds(&universe, &naive::advance(&cells, 80));
+    }
+}
+
+#[test]
+fn a_level_that_runs_out_of_ids_collects() {
+    // One slice, in one call, so that nothing else has a reason to collect.
+    let mut rabbits = common::pattern("rabbits");
+    let result = rabbits.leap(rabbits.root, &17_331u32.into(), u64::MAX).ok().unwrap();
+    assert!(rabbits.stats().collections > 0);
+    assert_eq!(crate::tree::population(&rabbits.store, result), 1744u32.into());
+}
