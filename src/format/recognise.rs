@@ -55,6 +55,16 @@ pub(super) fn unmarked_text(source: &mut Source) -> Result<Unmarked, Error> {
     }
 }
 
+/// Whether `text` is one word like `B36/S23` or `23/3`. RLE marks a rule with `#r` and macrocell
+/// with `#R`; taking one under the other's mark for a comment would run the pattern as Life.
+pub(super) fn resembles_rule(text: &[u8]) -> bool {
+    let word = text.trim_ascii();
+    matches!(word, [b'B' | b'b' | b'S' | b's' | b'/' | b'0'..=b'9', ..])
+        && word.contains(&b'/')
+        && word.iter().any(u8::is_ascii_digit)
+        && !word.iter().any(u8::is_ascii_whitespace)
+}
+
 fn unsupported(name: &str) -> String {
     format!("the {name} format is not supported; expected RLE or macrocell")
 }

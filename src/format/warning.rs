@@ -31,6 +31,13 @@ pub enum Warning {
         /// The line of its header, counting from 1.
         line: u64,
     },
+    /// An RLE pattern has no closing `!` and stops above the last row that its header gives, as it
+    /// would if it were cut short.
+    #[non_exhaustive]
+    MissingRows {
+        /// How many.
+        count: u64,
+    },
     /// A macrocell file has nodes that no other node uses, as it would if it were cut short.
     #[non_exhaustive]
     UnusedNodes {
@@ -57,6 +64,11 @@ impl fmt::Display for Warning {
             Warning::SeveralPatterns { line } => {
                 write!(f, "only the first pattern was read; another starts on line {line}")
             }
+            Warning::MissingRows { count } => write!(
+                f,
+                "the pattern has no closing ! and lacks {count} of the rows in its header; \
+                 the file may have been cut short"
+            ),
             Warning::UnusedNodes { count } => write!(
                 f,
                 "the last node is the pattern and leaves {count} of the others unused; \

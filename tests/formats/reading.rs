@@ -182,6 +182,34 @@ fn a_macrocell_file_cut_between_lines_gets_a_warning() {
 }
 
 #[test]
+fn an_rle_file_cut_above_its_last_row_gets_a_warning() {
+    let (header, body) = ("x = 3, y = 4\n", "bo$obo$obo$bo!");
+    let last_row = body.rfind('$').unwrap() + 1;
+    for length in 0..=body.len() {
+        let warnings = read(format!("{header}{}", &body[..length])).warnings;
+        let warned = matches!(warnings[..], [Warning::MissingRows { .. }]);
+        assert_eq!(warned, length <= last_row, "{length}");
+    }
+    assert!(read("x = 3, y = 4\nbo$o").warnings[0].to_string().contains("lacks 2 of"));
+    assert_eq!(read("x = 3, y = 4\nbo!").warnings, []);
+}
+
+#[test]
+fn a_rule_counts_under_the_mark_of_either_format() {
+    for mark in ["#r", "#R"] {
+        for (above, below) in [("\n", "x = 1, y = 1\no!"), ("\n", "o!"), ("[M2]\n", "*$")] {
+            let file = |rule| format!("{above}{mark} {rule}\n{below}");
+            for rule in ["B36/S23", "23/36", "/2"] {
+                let (line, cause) = refusal(file(rule));
+                assert!(line == 2 && cause.contains(rule), "{cause}");
+            }
+            assert_eq!(parse(file("23/3:P20,20")).rule().to_string(), "B3/S23:P20,20");
+        }
+    }
+    assert_eq!(parse("#R see 1/2\no!").metadata().comments, ["R see 1/2"]);
+}
+
+#[test]
 fn a_bounded_grid_centres_a_pattern_that_has_no_position() {
     for (header, expected) in [
         ("x = 3, y = 1, rule = B3/S23:P9,6", "-1,0,3,1"),

@@ -8,7 +8,7 @@ use crate::Error;
 use crate::engine::{Array, Full, Id, LEAF_LEVEL, Level, MAX_LEVEL, Store, Tree};
 use crate::format::comments::split_mark;
 use crate::format::loader::Facts;
-use crate::format::recognise::{closes_wrapping, without_wrapping};
+use crate::format::recognise::{closes_wrapping, resembles_rule, without_wrapping};
 use crate::format::source::{LOOKAHEAD, Source, parse_error, quote};
 use crate::format::{Warning, number};
 
@@ -53,6 +53,8 @@ fn read_marked(source: &mut Source, facts: &mut Facts) -> Result<(), Error> {
     let number = source.line_number();
     let line = source.peek_line()?.unwrap_or_default();
     if let Some(rule) = line.strip_prefix(b"#R") {
+        facts.state_rule(rule, number)?;
+    } else if let Some(rule) = line.strip_prefix(b"#r").filter(|text| resembles_rule(text)) {
         facts.state_rule(rule, number)?;
     } else if let (Some(b'G'), text) = split_mark(line) {
         facts.generation =

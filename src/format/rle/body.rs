@@ -15,12 +15,20 @@ use crate::tree::Builder;
 /// Enough lookahead for any symbol, character or closing tag.
 const TOKEN_LENGTH: usize = 8;
 
+/// How a body ended.
+pub(super) enum Ending {
+    /// With a `!`.
+    Closed,
+    /// Without one, after entering this many rows.
+    Open { rows: u64 },
+}
+
 /// Reads the body into `builder`, up to and including its `!` if it has one.
 pub(super) fn read(
     source: &mut Source,
     builder: &mut Builder,
     comments: &mut Comments,
-) -> Result<(), Error> {
+) -> Result<Ending, Error> {
     let mut pen = Pen::default();
     loop {
         let (used, outcome) = pen.draw(source.peek(1)?, builder);
@@ -59,16 +67,22 @@ fn skip_gap(source: &mut Source, pen: &Pen, comments: &mut Comments) -> Result<(
 }
 
 /// Checks that what stopped the reading is a way for a body to end.
-fn end(source: &mut Source, pen: &Pen) -> Result<(), Error> {
-    match source.peek(TOKEN_LENGTH)? {
-        [b'!', ..] => source.consume(1),
-        rest if rest.is_empty() || closes_wrapping(rest) => {}
+fn end(source: &mut Source, pen: &Pen) -> Result<Ending, Error> {
+    let ending = match source.peek(TOKEN_LENGTH)? {
+        [b'!', ..] => {
+            source.consume(1);
+            Ending::Closed
+        }
+        rest if rest.is_empty() || closes_wrapping(rest) => {
+            Ending::Open { rows: pen.y + u64::from(pen.x > 0) }
+        }
         rest => {
             let found = quote_first(rest);
             return Err(source.error(format!("expected b, o, $ or ! but found {found}")));
         }
-    }
-    pen.between_items(source)
+    };
+    pen.between_items(source)?;
+    Ok(ending)
 }
 
 /// Explains a symbol of multistate RLE: `A` to `X`, after a prefix that adds a multiple of 24.

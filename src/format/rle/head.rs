@@ -6,7 +6,9 @@ use crate::Error;
 use crate::format::comments::split_mark;
 use crate::format::loader::Facts;
 use crate::format::number;
-use crate::format::recognise::{Unmarked, next_content, strip_prefix, unmarked_text};
+use crate::format::recognise::{
+    Unmarked, next_content, resembles_rule, strip_prefix, unmarked_text,
+};
 use crate::format::source::{LOOKAHEAD, Source, parse_error, quote};
 
 /// What the head has said so far, where a later line may overrule it.
@@ -15,12 +17,20 @@ struct Head {
     position: Option<(BigInt, BigInt)>,
     /// The rule's text and its line.
     rule: Option<(Vec<u8>, u64)>,
-    /// The header's width and height. They may be wrong, so they only ever centre the pattern.
+    /// The header's width and height. They may be wrong, so they never clip the pattern.
     size: (u64, u64),
 }
 
-/// Reads up to the body, and returns the position of its top-left cell.
-pub(super) fn read(source: &mut Source, facts: &mut Facts) -> Result<(BigInt, BigInt), Error> {
+/// What the head says about the body.
+pub(super) struct Layout {
+    /// The position of its top-left cell.
+    pub corner: (BigInt, BigInt),
+    /// The rows that the header claims, or 0 if there is no header.
+    pub height: u64,
+}
+
+/// Reads up to the body.
+pub(super) fn read(source: &mut Source, facts: &mut Facts) -> Result<Layout, Error> {
     let mut head = Head::default();
     let mut header_ahead = false;
     loop {
@@ -50,7 +60,7 @@ pub(super) fn read(source: &mut Source, facts: &mut Facts) -> Result<(BigInt, Bi
     if let Some((text, line)) = &head.rule {
         facts.state_rule(text, *line)?;
     }
-    Ok(head.corner(facts))
+    Ok(Layout { height: head.size.1, corner: head.corner(facts) })
 }
 
 /// Whether `line` is an RLE header: `x`, `=` and a digit.
@@ -104,6 +114,7 @@ impl Head {
         }
         match split_mark(line) {
             (Some(b'r'), rule) => self.rule = Some((rule.to_vec(), number)),
+            (Some(b'R'), rule) if resembles_rule(rule) => self.rule = Some((rule.to_vec(), number)),
             // A corner from an old program, which Golly ignores too.
             (Some(b'P' | b'R'), text) if text.iter().all(|b| b"+-0123456789 \t".contains(b)) => {}
             _ => facts.comments.add_marked(line),

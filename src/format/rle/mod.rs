@@ -15,6 +15,9 @@ mod writer;
 pub(super) use head::is_header;
 pub(super) use writer::write;
 
+use body::Ending;
+use head::Layout;
+
 use super::Warning;
 use super::loader::Facts;
 use super::recognise::{next_content, without_wrapping};
@@ -32,9 +35,13 @@ pub(super) fn read(
     store: &mut Store,
     facts: &mut Facts,
 ) -> Result<Tree, Error> {
-    let (x, y) = head::read(source, facts)?;
+    let Layout { corner: (x, y), height } = head::read(source, facts)?;
     let mut builder = Builder::new(store, &x, &y);
-    body::read(source, &mut builder, &mut facts.comments)?;
+    if let Ending::Open { rows } = body::read(source, &mut builder, &mut facts.comments)?
+        && rows < height
+    {
+        facts.warnings.push(Warning::MissingRows { count: height - rows });
+    }
     let tree = builder.finish()?;
     read_tail(source, facts)?;
     Ok(tree)
