@@ -53,7 +53,7 @@ impl Comments {
 
     pub fn finish(self, warnings: &mut Vec<Warning>) -> Metadata {
         if self.spent > BUDGET {
-            warnings.push(Warning::CommentsDropped);
+            warnings.push(Warning::CommentsDropped {});
         }
         self.metadata
     }

@@ -1,7 +1,7 @@
 //! From a file's bytes to its text: gzip is unpacked, UTF-16 becomes UTF-8 and a byte order mark
 //! is dropped. Each layer is known by its first bytes.
 
-use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read, Take};
 
 use flate2::read::MultiGzDecoder;
 
@@ -22,7 +22,7 @@ fn undecodable(cause: impl Into<String>) -> io::Error {
 pub(super) fn text<'a>(mut input: Stream<'a>) -> io::Result<Stream<'a>> {
     let mut magic = take_magic(&mut input)?;
     if magic.starts_with(b"\x1f\x8b") {
-        input = Box::new(Gzip(MultiGzDecoder::new(Cursor::new(magic).chain(input))));
+        input = Box::new(Gzip::new(Cursor::new(magic).chain(input), FREE_UNPACKED_BYTES));
         magic = take_magic(&mut input)?;
     }
     let rest = |skip: usize| Cursor::new(magic[skip..].to_vec()).chain(input);
@@ -41,16 +41,42 @@ fn take_magic(input: &mut Stream<'_>) -> io::Result<Vec<u8>> {
     Ok(magic)
 }
 
+/// A gzip stream may unpack to this much, and to [`UNPACKED_RATIO`] times its own size on top.
+/// Real patterns shrink by far less than that, so none is refused however large it is.
+pub(super) const FREE_UNPACKED_BYTES: u64 = 2 << 30;
+const UNPACKED_RATIO: u64 = 64;
+
 /// Unpacks gzip, and puts its failures in plain words.
-struct Gzip<R>(MultiGzDecoder<R>);
+struct Gzip<R> {
+    /// The limit of the `Take` counts down the packed bytes.
+    decoder: MultiGzDecoder<Take<R>>,
+    free_bytes: u64,
+    unpacked: u64,
+}
+
+impl<R: Read> Gzip<R> {
+    fn new(packed: R, free_bytes: u64) -> Self {
+        Gzip { decoder: MultiGzDecoder::new(packed.take(u64::MAX)), free_bytes, unpacked: 0 }
+    }
+}
 
 impl<R: Read> Read for Gzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| match error.kind() {
+        let count = self.decoder.read(buffer).map_err(|error| match error.kind() {
             ErrorKind::UnexpectedEof => undecodable("the gzip data ends early"),
             ErrorKind::InvalidInput => undecodable(format!("the gzip data is damaged ({error})")),
             _ => error,
-        })
+        })?;
+        self.unpacked += count as u64;
+        let packed = u64::MAX - self.decoder.get_ref().limit();
+        if self.unpacked > self.free_bytes + UNPACKED_RATIO * packed {
+            return Err(undecodable(format!(
+                "the gzip data unpacks past the limit of {} GiB plus {UNPACKED_RATIO} times its own \
+                 size; if it is really a pattern, unpack it first",
+                self.free_bytes >> 30
+            )));
+        }
+        Ok(count)
     }
 }
 
@@ -98,5 +124,28 @@ impl<R: Read> Read for Utf16<R> {
             self.decode_batch()?;
         }
         self.decoded.read(buffer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use flate2::Compression;
+    use flate2::read::GzEncoder;
+
+    use super::*;
+
+    fn unpack(text: impl Read) -> io::Result<u64> {
+        io::copy(
+            &mut Gzip::new(GzEncoder::new(text, Compression::default()), 1 << 20),
+            &mut io::sink(),
+        )
+    }
+
+    #[test]
+    fn only_text_that_shrinks_implausibly_is_limited() {
+        let error = unpack(io::repeat(b' ').take(8 << 20)).unwrap_err();
+        assert!(error.to_string().contains("past the limit"));
+        let nodes: String = (0..200_000).map(|n| format!("5 {n} 0 0 0\n")).collect();
+        assert_eq!(unpack(nodes.as_bytes()).unwrap(), nodes.len() as u64);
     }
 }

@@ -11,6 +11,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 
+use super::decode::FREE_UNPACKED_BYTES;
 use super::{Format, Warning, in_file, macrocell, names_gzip, rle, write_error};
 use crate::{Error, Universe};
 
@@ -98,9 +99,38 @@ impl Saver {
             return universe.write(file, self.format);
         }
         let mut packer = GzEncoder::new(file, Compression::default());
-        let warnings = universe.write(&mut packer, self.format)?;
+        // Only RLE can shrink so much that the reader would refuse to unpack it.
+        let room = if self.format == Format::Rle { FREE_UNPACKED_BYTES } else { u64::MAX };
+        let mut limited = Limited { out: &mut packer, room: Some(room) };
+        let written = universe.write(&mut limited, self.format);
+        if limited.room.is_none() {
+            let cause = format!(
+                "over {} GiB of RLE is too large to gzip, but fits macrocell (.mc)",
+                room >> 30
+            );
+            return Err(Error::TooLarge { cause });
+        }
+        let warnings = written?;
         packer.finish().map_err(write_error)?;
         Ok(warnings)
+    }
+}
+
+/// Passes on a limited number of bytes, and then fails.
+struct Limited<W> {
+    out: W,
+    room: Option<u64>,
+}
+
+impl<W: Write> Write for Limited<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.room = self.room.and_then(|room| room.checked_sub(bytes.len() as u64));
+        self.room.ok_or(ErrorKind::FileTooLarge)?;
+        self.out.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

@@ -24,7 +24,8 @@ pub enum Warning {
         count: BigUint,
     },
     /// The file has more comments than are kept, and the later ones were left out.
-    CommentsDropped,
+    #[non_exhaustive]
+    CommentsDropped {},
     /// Another pattern follows the one that was read.
     #[non_exhaustive]
     SeveralPatterns {
@@ -45,7 +46,8 @@ pub enum Warning {
         count: u64,
     },
     /// The RLE is exact, but Golly will misplace it, because its coordinates exceed 32 bits.
-    BeyondGollyRange,
+    #[non_exhaustive]
+    BeyondGollyRange {},
 }
 
 impl fmt::Display for Warning {
@@ -57,7 +59,7 @@ impl fmt::Display for Warning {
             Warning::CellsOutsideGrid { count } => {
                 write!(f, "{count} live cells lie outside the bounded grid and were left out")
             }
-            Warning::CommentsDropped => {
+            Warning::CommentsDropped {} => {
                 let mebibytes = super::comments::BUDGET >> 20;
                 write!(f, "comments past the first {mebibytes} MiB were left out")
             }
@@ -74,7 +76,7 @@ impl fmt::Display for Warning {
                 "the last node is the pattern and leaves {count} of the others unused; \
                  the file may have been cut short"
             ),
-            Warning::BeyondGollyRange => f.write_str(
+            Warning::BeyondGollyRange {} => f.write_str(
                 "the pattern lies beyond the 32-bit coordinates that Golly reads from RLE; \
                  save it as macrocell (.mc) for Golly",
             ),

@@ -37,7 +37,7 @@ impl Upkeep {
 }
 
 /// How full a collection leaves the store at most, unless the trees in use need more.
-const USEFUL_PERCENT: usize = 55;
+const USEFUL_PERCENT: usize = 65;
 
 /// How much of what was remembered a collection keeps.
 #[derive(Clone, Copy)]

@@ -53,6 +53,9 @@ pub struct Metadata {
 /// A clone has the same cells and none of the remembered results. Two universes are equal when
 /// they have the same rule and the same cells in the same places, whatever their generations.
 ///
+/// Cloning, queries and setting a cell return no error. Like the standard collections, they give
+/// up with a panic if the system itself has no memory for them.
+///
 /// ```
 /// use quadlife::Universe;
 ///
@@ -103,6 +106,11 @@ impl Universe {
             metadata: Metadata::default(),
             settings,
         }
+    }
+
+    /// The settings in use.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// Changes the settings. The cells stay, and so do the remembered results that fit the cap.

@@ -102,7 +102,7 @@ fn excess_comments_are_dropped_with_a_warning() {
         for text in [format!("#N Dot\n{comments}o!"), format!("[M2]\n#N Dot\n{comments}1 0 1 0 0")]
         {
             let loaded = read(text);
-            assert_eq!(loaded.warnings, [Warning::CommentsDropped]);
+            assert!(matches!(loaded.warnings[..], [Warning::CommentsDropped { .. }]));
             assert_eq!(loaded.universe, with_cells([(0, 0)]));
             assert_eq!(loaded.universe.metadata().name.as_deref(), Some("Dot"));
             assert!(loaded.universe.metadata().comments.len() < 40_000);

@@ -171,7 +171,10 @@ fn rle_beyond_32_bits_comes_with_a_warning() {
     for cell in corners.into_iter().chain(outside) {
         let universe = with_cells([(0, 0), cell]);
         let warnings = |format| universe.write(std::io::sink(), format).unwrap();
-        assert_eq!(warnings(Format::Rle) == [Warning::BeyondGollyRange], outside.contains(&cell));
+        assert_eq!(
+            matches!(warnings(Format::Rle)[..], [Warning::BeyondGollyRange { .. }]),
+            outside.contains(&cell)
+        );
         assert_eq!(warnings(Format::Macrocell), []);
     }
 }

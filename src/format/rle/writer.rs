@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::SIDE_LIMIT;
@@ -26,14 +26,16 @@ pub(in crate::format) fn write(
     if let Some(bounds) = &bounds {
         check_size(universe, bounds)?;
         if !golly_can_place(bounds) {
-            warnings.push(Warning::BeyondGollyRange);
+            warnings.push(Warning::BeyondGollyRange {});
         }
     }
     write_head(out, universe, bounds.as_ref()).map_err(write_error)?;
     let mut body = Body { out, x: 0, y: 0, column: 0 };
     if let Some(bounds) = &bounds {
         for run in Rows::new(universe.store(), universe.root(), bounds) {
-            body.run(run?).map_err(write_error)?;
+            let cause = "rows this long are too large for RLE in the memory allowed, but fit macrocell (.mc)";
+            let run = run.map_err(|_| Error::TooLarge { cause: cause.into() })?;
+            body.run(run).map_err(write_error)?;
         }
     }
     body.finish().map_err(write_error)
@@ -53,8 +55,7 @@ fn check_size(universe: &Universe, bounds: &Rect) -> Result<(), Error> {
 
 /// Golly reads coordinates into 32 bits and then negates y, so the lowest y is lost too.
 fn golly_can_place(bounds: &Rect) -> bool {
-    let last = |start: &BigInt, length: &BigUint| start + BigInt::from(length.clone()) - 1;
-    let (right, bottom) = (last(&bounds.x, &bounds.width), last(&bounds.y, &bounds.height));
+    let (right, bottom) = (bounds.right(), bounds.bottom());
     [&bounds.x, &right, &-&bounds.y, &bottom].into_iter().all(|edge| i32::try_from(edge).is_ok())
 }
 
