@@ -44,7 +44,11 @@ pub enum Peer {
 pub enum Engine {
     /// The `quadlife` binary, with these extra arguments.
     Ours(String),
+    /// The `quadlife` binary, under a cap of this many MiB.
+    OursCapped(u64),
     Peer(Peer),
+    /// bgolly's HashLife, under a cap of this many MiB.
+    HashlifeCapped(u64),
 }
 
 /// One run's answer and cost.
@@ -76,7 +80,12 @@ impl Peer {
 
 impl Engine {
     pub fn is_ours(&self) -> bool {
-        matches!(self, Self::Ours(_))
+        matches!(self, Self::Ours(_) | Self::OursCapped(_))
+    }
+
+    /// Whether a run broke a cap that it had promised to keep. bgolly's covers only its nodes.
+    pub fn broke_its_cap(&self, run: &Measurement) -> bool {
+        matches!(self, Self::OursCapped(mib) if run.peak_bytes > mib << 20)
     }
 
     /// gol_engines may wrap a pattern round a torus, which changes the population but not the work.
@@ -94,9 +103,17 @@ impl Engine {
         let generations = case.generations.to_string();
         Ok(match self {
             Self::Ours(extra) => Some(quadlife(&case.path, &generations, extra)),
-            Self::Peer(Peer::Hashlife) => Some(bgolly(&case.path, &generations, "HashLife")),
+            Self::OursCapped(mib) => {
+                Some(quadlife(&case.path, &generations, &format!("--memory {mib}M")))
+            }
+            Self::HashlifeCapped(mib) => {
+                Some(bgolly(&case.path, &generations, "HashLife", &mib.to_string()))
+            }
+            Self::Peer(Peer::Hashlife) => {
+                Some(bgolly(&case.path, &generations, "HashLife", PEER_MEMORY_MB))
+            }
             Self::Peer(Peer::Quicklife) => {
-                case.is_rle().then(|| bgolly(&case.path, &generations, "QuickLife"))
+                case.is_rle().then(|| bgolly(&case.path, &generations, "QuickLife", PEER_MEMORY_MB))
             }
             Self::Peer(Peer::Lifelib) => Some(lifelib(&case.unpacked(scratch)?, &generations)),
             Self::Peer(Peer::GolEngines) => match case.generations_log2() {
@@ -112,7 +129,7 @@ impl Engine {
         let mut seconds = run.seconds;
         let mut setup = None;
         let population = match self {
-            Self::Ours(_) => {
+            Self::Ours(_) | Self::OursCapped(_) => {
                 let summary: Value = serde_json::from_str(line).ok()?;
                 let stats = &summary["stats"];
                 let (kernel, threads) = (stats["kernel"].as_str()?, stats["threads"].as_u64()?);
@@ -125,7 +142,9 @@ impl Engine {
                 population.to_owned()
             }
             // "8,192: 1,744" from bgolly, "Population: 1_744" from gol_engines.
-            Self::Peer(_) => line.split_once(": ")?.1.replace([',', '_'], ""),
+            Self::Peer(_) | Self::HashlifeCapped(_) => {
+                line.split_once(": ")?.1.replace([',', '_'], "")
+            }
         };
         Some(Measurement {
             population: population.parse().ok()?,
@@ -140,6 +159,8 @@ impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Ours(extra) => f.write_str(format!("quadlife {extra}").trim_end()),
+            Self::OursCapped(mib) => write!(f, "quadlife --memory {mib}M"),
+            Self::HashlifeCapped(mib) => write!(f, "bgolly -M {mib}"),
             Self::Peer(Peer::Hashlife) => f.write_str("bgolly HashLife"),
             Self::Peer(Peer::Quicklife) => f.write_str("bgolly QuickLife"),
             Self::Peer(Peer::Lifelib) => f.write_str("lifelib"),
@@ -156,9 +177,9 @@ fn quadlife(file: &Path, generations: &str, extra: &str) -> Command {
     command
 }
 
-fn bgolly(file: &Path, generations: &str, algorithm: &str) -> Command {
+fn bgolly(file: &Path, generations: &str, algorithm: &str, memory: &str) -> Command {
     let mut command = Command::new("bgolly");
-    command.args(["-a", algorithm, "-M", PEER_MEMORY_MB, "-m", generations]);
+    command.args(["-a", algorithm, "-M", memory, "-m", generations]);
     command.arg(file);
     command
 }

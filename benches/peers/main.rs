@@ -3,6 +3,7 @@
 //! The engines take turns on each case, so that a busy spell slows them all alike, and each
 //! keeps its best run. The report goes to standard output as Markdown, progress to standard error.
 
+mod capped;
 mod cases;
 mod engines;
 mod process;
@@ -38,6 +39,11 @@ struct Options {
     /// Extra arguments for quadlife; repeat to compare several settings
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     ours: Vec<String>,
+
+    /// Compare quadlife under this cap with quadlife uncapped and with bgolly under the same cap
+    #[arg(long, value_name = "MIB", conflicts_with = "ours")]
+    #[arg(value_parser = value_parser!(u64).range(32..1 << 30))]
+    memory: Option<u64>,
 
     /// Keep the best of this many runs
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..))]
@@ -85,7 +91,11 @@ fn run(options: &Options) -> Result<()> {
         .into_iter()
         .map(|case| race::run(case, &engines, options.runs, timeout))
         .collect::<Result<Vec<_>>>()?;
-    report::print(&engines, &rows, options.runs);
+    match options.memory {
+        Some(mib) => capped::print(&engines, &rows, mib, timeout),
+        None => report::print_tables(&engines, &rows),
+    }
+    report::print_notes(&engines, &rows, options.runs);
 
     let failures: Vec<_> =
         rows.iter().filter(|row| !row.ours_passed()).map(|row| row.case.name.as_str()).collect();
@@ -101,9 +111,15 @@ fn choose_engines(options: &Options) -> Result<Vec<Engine>> {
     if engines.is_empty() {
         engines.push(Engine::Ours(String::new()));
     }
+    engines.extend(options.memory.map(Engine::OursCapped));
     let named = options.peers.as_ref().map(|list| list.0.as_slice());
-    for &peer in named.unwrap_or(Peer::value_variants()) {
-        let engine = Engine::Peer(peer);
+    let usual = if options.memory.is_some() { &[Peer::Hashlife] } else { Peer::value_variants() };
+    for &peer in named.unwrap_or(usual) {
+        let engine = match (options.memory, peer) {
+            (None, _) => Engine::Peer(peer),
+            (Some(mib), Peer::Hashlife) => Engine::HashlifeCapped(mib),
+            (Some(_), _) => return Err("the only peer for --memory is hashlife".into()),
+        };
         if peer.is_installed() {
             engines.push(engine);
         } else if named.is_some() {

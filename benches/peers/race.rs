@@ -88,6 +88,9 @@ fn run_once(
         Ending::Failed(cause) => Outcome::Failed(cause),
         Ending::Finished(finished) => match engine.read(&finished) {
             None => Outcome::Failed("its output could not be read".to_owned()),
+            Some(run) if engine.broke_its_cap(&run) => {
+                Outcome::Failed(format!("its peak of {} bytes passes the cap", run.peak_bytes))
+            }
             Some(run) if run.population == case.population || engine.may_wrap() => {
                 Outcome::Measured(run)
             }

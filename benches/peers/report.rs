@@ -6,7 +6,7 @@ use crate::engines::{self, Engine, Measurement, Peer};
 use crate::race::{HOPELESS, Outcome, Row};
 
 /// Something measured, and the peers it is compared with.
-struct Table {
+pub struct Table {
     title: &'static str,
     figure: fn(&Measurement) -> f64,
     decimals: usize,
@@ -16,38 +16,45 @@ struct Table {
     baselines: &'static [(&'static str, &'static [Peer])],
 }
 
-const TABLES: [Table; 2] = [
-    Table {
-        title: "Seconds, loading included. Ratios say how many times faster quadlife is.",
-        figure: |run| run.seconds,
-        decimals: 3,
-        speed_up: true,
-        baselines: &[(
-            "fastest peer",
-            &[Peer::Hashlife, Peer::Quicklife, Peer::Lifelib, Peer::GolEngines],
-        )],
-    },
-    Table {
-        title: "Peak memory of the whole process, in MiB. Ratios are quadlife's over the peer's.",
-        figure: |run| run.peak_bytes as f64 / f64::from(1 << 20),
-        decimals: 0,
-        speed_up: false,
-        baselines: &[
-            ("bgolly HashLife", &[Peer::Hashlife]),
-            ("leaner of HashLife and lifelib", &[Peer::Hashlife, Peer::Lifelib]),
-        ],
-    },
-];
+pub const SECONDS: Table = Table {
+    title: "Seconds, loading included. Ratios say how many times faster quadlife is.",
+    figure: |run| run.seconds,
+    decimals: 3,
+    speed_up: true,
+    baselines: &[(
+        "fastest peer",
+        &[Peer::Hashlife, Peer::Quicklife, Peer::Lifelib, Peer::GolEngines],
+    )],
+};
+
+pub const MEMORY: Table = Table {
+    title: "Peak memory of the whole process, in MiB. Ratios are quadlife's over the peer's.",
+    figure: |run| run.peak_bytes as f64 / f64::from(1 << 20),
+    decimals: 0,
+    speed_up: false,
+    baselines: &[
+        ("bgolly HashLife", &[Peer::Hashlife]),
+        ("leaner of HashLife and lifelib", &[Peer::Hashlife, Peer::Lifelib]),
+    ],
+};
 
 /// A heading, a cell for each case, then the geometric mean and the worst case.
-type Column = Vec<String>;
+pub type Column = Vec<String>;
 
-pub fn print(engines: &[Engine], rows: &[Row], runs: u32) {
-    for table in &TABLES {
-        println!("{}\n", table.title);
-        print_columns(&table.columns(engines, rows));
-        println!();
+pub fn print_tables(engines: &[Engine], rows: &[Row]) {
+    for table in [&SECONDS, &MEMORY] {
+        print_table(table.title, &table.columns(engines, rows));
     }
+}
+
+pub fn print_table(title: &str, columns: &[Column]) {
+    println!("{title}\n");
+    print_columns(columns);
+    println!();
+}
+
+/// The machine, the method, and whatever went wrong.
+pub fn print_notes(engines: &[Engine], rows: &[Row], runs: u32) {
     let cpu = cpu_model().unwrap_or_else(|| "unknown CPU".to_owned());
     println!("- {cpu}, {} cores.", engines::cores());
     println!("- Best of {runs}. A peer over {HOPELESS} times slower than the best is not rerun.");
@@ -76,7 +83,8 @@ fn print_remarks(row: &Row) {
 }
 
 impl Table {
-    fn columns(&self, engines: &[Engine], rows: &[Row]) -> Vec<Column> {
+    /// The cases, each engine's figures, and the ratios to those baselines that were run.
+    pub fn columns(&self, engines: &[Engine], rows: &[Row]) -> Vec<Column> {
         let names = rows.iter().map(|row| row.case.name.clone());
         let footer = ["Geometric mean", "Worst case"].map(String::from);
         let mut columns = vec![column("Case".to_owned(), names, footer)];
@@ -131,7 +139,7 @@ impl Table {
     }
 }
 
-fn column(heading: String, cells: impl Iterator<Item = String>, footer: [String; 2]) -> Column {
+pub fn column(heading: String, cells: impl Iterator<Item = String>, footer: [String; 2]) -> Column {
     iter::once(heading).chain(cells).chain(footer).collect()
 }
 
@@ -156,7 +164,7 @@ fn print_columns(columns: &[Column]) {
     }
 }
 
-fn geometric_mean(values: &[f64]) -> f64 {
+pub fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 

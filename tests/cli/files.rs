@@ -4,7 +4,7 @@ use std::fs;
 
 use quadlife::Universe;
 
-use crate::{Sandbox, common, json};
+use crate::{Sandbox, assert_same_state, common, json};
 
 #[test]
 fn a_saved_run_carries_on_like_an_unbroken_one() {
@@ -16,9 +16,7 @@ fn a_saved_run_carries_on_like_an_unbroken_one() {
         let bytes = fs::read(sandbox.path(out)).unwrap();
         assert_eq!(bytes.starts_with(b"\x1f\x8b"), out.ends_with(".gz"));
         let resumed = json(&sandbox.pipe(bytes, "info - --json").success().stdout);
-        for key in ["generation", "population", "bounding_box", "digest"] {
-            assert_eq!(resumed[key], unbroken[key], "{out}");
-        }
+        assert_same_state(&resumed, &unbroken);
     }
 }
 
@@ -120,14 +118,14 @@ fn a_full_standard_output_is_a_failure() {
 fn a_save_that_fails_midway_exits_1_and_keeps_the_old_file() {
     let sandbox = Sandbox::new();
     sandbox.write("out.rle", "precious");
+    sandbox.write("noise.rle", &crate::noise(128));
     let file_count = || fs::read_dir(sandbox.path("")).unwrap().count();
     let before = file_count();
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run gosper-gun.rle -g 30000 -o out.rle";
-    let output = std::process::Command::new("sh")
-        .args(["-c", script, env!("CARGO_BIN_EXE_quadlife")])
-        .current_dir(sandbox.path(""))
-        .output();
-    crate::Outcome::from(output.unwrap()).failure(1, &["out.rle", "too large"]);
+    for command in ["run noise.rle -g 1", "run noise.rle -g 1 --time-limit 0s", "convert noise.rle"]
+    {
+        let outcome = sandbox.run_after("ulimit -f 1", &format!("{command} -o out.rle"));
+        outcome.failure(1, &["out.rle", "too large"]);
+    }
     assert_eq!(sandbox.read("out.rle"), "precious");
     assert_eq!(file_count(), before);
 }

@@ -5,6 +5,9 @@ mod common;
 
 mod every;
 mod files;
+mod limits;
+#[cfg(target_os = "linux")]
+mod stopping;
 mod summary;
 mod usage;
 
@@ -56,6 +59,21 @@ impl Sandbox {
         command
     }
 
+    /// The same command, started by a shell after `setup`, such as `ulimit -f 1`.
+    #[cfg(unix)]
+    fn command_after(&self, setup: &str, arguments: &str) -> Command {
+        let mut command = Command::new("sh");
+        let script = format!("{setup} && exec \"$0\" {arguments}");
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_quadlife")]).current_dir(self.0.path());
+        command.env_remove("QUADLIFE_KERNEL");
+        command
+    }
+
+    #[cfg(unix)]
+    fn run_after(&self, setup: &str, arguments: &str) -> Outcome {
+        self.command_after(setup, arguments).output().unwrap().into()
+    }
+
     fn run(&self, arguments: &str) -> Outcome {
         self.command(arguments).output().unwrap().into()
     }
@@ -98,6 +116,27 @@ impl Outcome {
         }
         self
     }
+}
+
+/// Checks that two summaries describe the same cells at the same generation.
+#[track_caller]
+fn assert_same_state(a: &Value, b: &Value) {
+    for key in ["generation", "population", "bounding_box", "digest"] {
+        assert_eq!(a[key], b[key], "{key}");
+    }
+}
+
+/// Seeded words from a linear congruential generator, whose high bits are the best.
+fn random_words() -> impl Iterator<Item = u64> {
+    let next = |word: &u64| Some(word.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
+    std::iter::successors(Some(0x243F_6A88_85A3_08D3), next)
+}
+
+/// A square of noise as RLE, which gives HashLife nothing to share.
+fn noise(side: usize) -> String {
+    let mut cells = random_words().map(|word| if word >> 63 == 0 { 'b' } else { 'o' });
+    let rows: Vec<String> = (0..side).map(|_| cells.by_ref().take(side).collect()).collect();
+    rows.join("$\n") + "!"
 }
 
 #[track_caller]

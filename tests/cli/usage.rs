@@ -27,6 +27,12 @@ fn wrong_usage_exits_2_and_says_what_is_wrong() {
         ("run glider.rle -g 1 -o out.xyz", "--format"),
         ("run glider.rle -g 1 --kernel sse9", "portable"),
         ("run glider.rle -g 1 --rule WireWorld", "WireWorld"),
+        ("run glider.rle -g 1 --memory 31M", "32M"),
+        ("info glider.rle --memory 512", "32M"),
+        ("convert glider.rle a.rle --memory lots", "512M"),
+        ("run glider.rle -g 1 --time-limit -1s", "90s"),
+        ("run glider.rle -g 1 --checkpoint-every 1m", "-o"),
+        ("run glider.rle -g 1 --checkpoint-every 1m -o -", "file"),
         ("convert glider.rle", "OUT"),
         ("convert glider.rle a.rle -o b.rle", "cannot be used with"),
     ] {

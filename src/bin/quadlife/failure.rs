@@ -5,10 +5,13 @@ use std::process::ExitCode;
 
 use quadlife::Error;
 
+use crate::memory::Cap;
+use crate::supervisor::Stop;
 use crate::terminal;
 
 const FILE_TROUBLE: u8 = 1;
 const WRONG_USAGE: u8 = 2;
+const OUT_OF_TIME: u8 = 3;
 const OUT_OF_MEMORY: u8 = 4;
 /// 128 + SIGPIPE, which is what a shell reports for other tools.
 const CLOSED_PIPE: u8 = 141;
@@ -27,6 +30,12 @@ pub enum Failure {
     /// Loading failed, and the library had no file to name.
     #[error("standard input: {0}")]
     Stdin(#[source] Error),
+    /// The cap was reached while loading.
+    #[error("{file}: {}", cap.complaint())]
+    DoesNotFit { file: String, cap: Cap },
+    /// The work ended early, with its results printed and saved.
+    #[error("stopped at generation {generation}: {stop}")]
+    Stopped { stop: Stop, generation: String },
     #[error("cannot print the result: {0}")]
     Print(#[source] io::Error),
     /// The result did not fit the format asked for, and was kept in another.
@@ -40,6 +49,7 @@ impl Failure {
         match self {
             Self::Arguments(error) => error.to_string().lines().for_each(terminal::note),
             _ if self.is_closed_pipe() => {}
+            Self::Stopped { .. } => terminal::note(&self.to_string()),
             _ => terminal::note(&format!("error: {self}")),
         }
         ExitCode::from(self.exit_code())
@@ -49,16 +59,16 @@ impl Failure {
         match self {
             _ if self.is_closed_pipe() => CLOSED_PIPE,
             Self::Arguments(_) | Self::Usage(_) => WRONG_USAGE,
-            Self::Library(Error::OutOfMemory { .. }) | Self::Stdin(Error::OutOfMemory { .. }) => {
-                OUT_OF_MEMORY
-            }
+            Self::Stopped { stop: Stop::TimeLimit, .. } => OUT_OF_TIME,
+            Self::Stopped { stop: Stop::Memory(_), .. } | Self::DoesNotFit { .. } => OUT_OF_MEMORY,
+            Self::Stopped { stop: Stop::Signal(signal), .. } => signal.exit_code(),
             Self::Library(_) | Self::Stdin(_) | Self::Print(_) | Self::Diverted { .. } => {
                 FILE_TROUBLE
             }
         }
     }
 
-    fn is_closed_pipe(&self) -> bool {
+    pub fn is_closed_pipe(&self) -> bool {
         match self {
             Self::Print(source) | Self::Library(Error::Write { source, .. }) => {
                 source.kind() == io::ErrorKind::BrokenPipe

@@ -4,9 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use quadlife::{Kernel, Loader, Rule, Settings, Universe};
+use quadlife::{Error, Kernel, Loader, Rule, Settings, Universe};
 
 use crate::failure::Failure;
+use crate::memory::Cap;
 use crate::terminal;
 
 /// One pattern file, and how to load it.
@@ -24,6 +25,11 @@ impl Input {
     pub fn load(&self) -> Result<Universe, Failure> {
         self.engine.load(&self.file)
     }
+
+    /// The settings that the pattern is loaded with.
+    pub fn settings(&self) -> Result<Settings, Failure> {
+        self.engine.settings()
+    }
 }
 
 /// The options that apply to every pattern a command loads.
@@ -33,8 +39,12 @@ struct Engine {
     #[arg(long, display_order = 100)]
     rule: Option<Rule>,
 
+    /// Keep the whole process within SIZE, such as 512M or 8G [default: 3/4 of what is available]
+    #[arg(long, value_name = "SIZE", display_order = 101, allow_hyphen_values = true)]
+    memory: Option<Cap>,
+
     /// Instruction set: avx512, avx2 or portable [default: the fastest this CPU has]
-    #[arg(long, env = "QUADLIFE_KERNEL", hide_env_values = true, display_order = 101)]
+    #[arg(long, env = "QUADLIFE_KERNEL", hide_env_values = true, display_order = 102)]
     kernel: Option<Kernel>,
 }
 
@@ -45,16 +55,32 @@ impl Engine {
             loader = loader.rule(rule.clone());
         }
         let loaded = if is_standard_stream(file) {
-            loader.read(io::stdin().lock()).map_err(Failure::Stdin)?
+            loader.read(io::stdin().lock())
         } else {
-            loader.load(file)?
+            loader.load(file)
         };
+        let loaded = loaded.map_err(|error| self.explain(error, file))?;
         terminal::warn(&loaded.warnings);
         Ok(loaded.universe)
     }
 
+    fn explain(&self, error: Error, file: &Path) -> Failure {
+        let piped = is_standard_stream(file);
+        match error {
+            Error::OutOfMemory { .. } => Failure::DoesNotFit {
+                file: if piped { "standard input".into() } else { file.display().to_string() },
+                cap: self.memory.unwrap_or_else(|| Cap::of(&Universe::new())),
+            },
+            _ if piped => Failure::Stdin(error),
+            _ => error.into(),
+        }
+    }
+
     fn settings(&self) -> Result<Settings, Failure> {
         let mut settings = Settings::new();
+        if let Some(cap) = self.memory {
+            settings = settings.memory_cap(cap.for_universe());
+        }
         if let Some(kernel) = self.kernel {
             settings = settings
                 .kernel(kernel)

@@ -2,16 +2,24 @@
 //!
 //! Each subcommand has a file of its own, and they all use only the library's public interface.
 
+mod bar;
+mod checkpoint;
 mod convert;
+mod estimate;
 mod failure;
 mod info;
 mod input;
+mod memory;
 mod number;
 mod output;
+mod process;
 mod run;
 mod series;
+mod signals;
 mod summary;
+mod supervisor;
 mod terminal;
+mod units;
 
 use std::process::ExitCode;
 
@@ -44,6 +52,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    signals::survive_file_size_limit();
     match execute() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),

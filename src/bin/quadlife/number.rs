@@ -49,6 +49,21 @@ pub fn grouped(number: &impl ToString) -> String {
     shown
 }
 
+/// Writes `1 thread` or `2 threads`.
+pub fn counted(count: u64, noun: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", grouped(&count))
+}
+
+/// Writes a number in a few columns: in full below a billion, and then as `1.234e15`.
+pub fn compact(number: &BigUint) -> String {
+    let digits = number.to_string();
+    match digits.len() {
+        ..=9 => grouped(&digits),
+        length => format!("{}.{}e{}", &digits[..1], &digits[1..4], length - 1),
+    }
+}
+
 /// Parses `1000` or `2.5e9`. A point needs an exponent, since `1.000` could mean 1 or 1000.
 fn scientific(text: &str) -> Result<BigUint, NumberError> {
     let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else {
@@ -164,6 +179,13 @@ mod tests {
         ] {
             assert_eq!(whole(text), Err(NumberError::TooLong));
         }
+    }
+
+    #[test]
+    fn long_numbers_are_cut_and_never_rounded_up() {
+        let shown =
+            ["999999999", "1e9", "9.9999e20", "2^16384"].map(|n| compact(&whole(n).unwrap()));
+        assert_eq!(shown, ["999,999,999", "1.000e9", "9.999e20", "1.189e4932"]);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use quadlife::{Error, Format, Saver, Universe};
+use quadlife::{Error, Format, Saver, Universe, Warning};
 
 use crate::failure::Failure;
 use crate::input::is_standard_stream;
@@ -34,6 +34,7 @@ impl Output {
 }
 
 /// A place that was writable when the command started.
+#[derive(Clone)]
 pub enum Destination {
     Stdout(Format),
     File { path: PathBuf, saver: Saver },
@@ -60,10 +61,15 @@ impl Destination {
 
     /// Writes the pattern. One too large for its format is kept as macrocell, and still fails.
     pub fn save(&self, universe: &Universe) -> Result<(), Failure> {
+        self.save_quietly(universe).map(|warnings| terminal::warn(&warnings))
+    }
+
+    /// Saves, and returns the warnings instead of printing them.
+    pub fn save_quietly(&self, universe: &Universe) -> Result<Vec<Warning>, Failure> {
         match self.write(universe) {
             Err(cause @ Error::TooLarge { .. }) => {
                 let fallback = self.as_macrocell()?;
-                fallback.write(universe)?;
+                terminal::warn(&fallback.write(universe)?);
                 let place = fallback.name();
                 Err(Failure::Diverted { cause, place })
             }
@@ -71,13 +77,11 @@ impl Destination {
         }
     }
 
-    fn write(&self, universe: &Universe) -> Result<(), Error> {
-        let warnings = match self {
-            Self::Stdout(format) => universe.write(io::stdout().lock(), *format)?,
-            Self::File { saver, .. } => saver.save(universe)?,
-        };
-        terminal::warn(&warnings);
-        Ok(())
+    fn write(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
+        match self {
+            Self::Stdout(format) => universe.write(io::stdout().lock(), *format),
+            Self::File { saver, .. } => saver.save(universe),
+        }
     }
 
     fn as_macrocell(&self) -> Result<Self, Failure> {

@@ -1,17 +1,21 @@
 //! `quadlife run`: advance a pattern, save it and summarise it.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use quadlife::{BigUint, Error, Universe};
 
+use crate::checkpoint::Checkpoints;
+use crate::estimate::Span;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::number::{self, grouped};
 use crate::output::{Destination, Output};
 use crate::series::Series;
 use crate::summary::{Report, Summary};
+use crate::supervisor::{Supervisor, TimeLimit};
 use crate::terminal::Stream;
+use crate::units;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,7 +23,9 @@ Examples:
   quadlife run gun.rle -g 1e6 -o later.mc.gz      Save the result
   quadlife run later.mc.gz --to 2e6 --json        Carry on, and answer in JSON
   quadlife run acorn.rle -g 5206 --every 1        Population as CSV
-  echo 'bo$2bo$3o!' | quadlife run - -g 4 -o -    Work as a filter";
+  echo 'bo$2bo$3o!' | quadlife run - -g 4 -o -    Work as a filter
+  quadlife run big.mc --to 2^40 -o big.mc --memory 8G --time-limit 8h --checkpoint-every 15m
+                                                  Run overnight; the same command carries on";
 
 /// Advance a pattern and print a summary
 #[derive(Args)]
@@ -37,6 +43,13 @@ pub struct Run {
     /// Report at the start, every N generations and the end, as CSV or with --json as JSON lines
     #[arg(long, value_name = "N", value_parser = number::positive, allow_negative_numbers = true)]
     every: Option<BigUint>,
+
+    #[command(flatten)]
+    time_limit: TimeLimit,
+
+    /// Rewrite OUT every T while the run goes on
+    #[arg(long, value_name = "T", value_parser = units::duration, allow_hyphen_values = true)]
+    checkpoint_every: Option<Duration>,
 
     /// Print the summary as one line of JSON
     #[arg(long)]
@@ -77,20 +90,35 @@ impl Run {
         let started = Instant::now();
         let destination = self.output.destination()?;
         let stream = self.summary_stream(destination.as_ref())?;
+        let checkpoints = self.checkpoints(destination.as_ref())?;
         let mut universe = self.input.load()?;
         let start = universe.generation();
+        let span = Span { distance: self.goal.distance_from(&start)?, start };
 
-        let advanced = self.advance(&mut universe, self.goal.distance_from(&start)?);
-        if let Err(Failure::Library(limit @ Error::TooDeep { .. })) = &advanced
-            && universe.generation() == start
+        let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), checkpoints);
+        universe.set_settings(supervisor.attach(self.input.settings()?));
+        let advanced = self.advance(&mut universe, &span);
+        let ending = supervisor.end_of_work(advanced, &universe);
+        if let Err(Failure::Library(limit @ (Error::TooDeep { .. } | Error::TooManyDigits { .. }))) =
+            &ending
+            && universe.generation() == span.start
         {
             return Err(Failure::Usage(format!("too many generations: {limit}")));
         }
         // However else the run ends, the universe is valid, so the work done so far is saved.
         let saved = destination.map_or(Ok(()), |destination| destination.save(&universe));
-        let summarised = advanced
-            .and_then(|()| stream.print(&Summary::of(&universe, started).render(self.json)));
-        saved.and(summarised)
+        let ending = ending.and_then(|stop| {
+            let summary = Summary::of(&universe, started).stopped(stop);
+            stream.print(&summary.render(self.json)).map(|()| stop)
+        });
+        saved.and_then(|()| supervisor.verdict(ending, &universe))
+    }
+
+    fn checkpoints(
+        &self,
+        destination: Option<&Destination>,
+    ) -> Result<Option<Checkpoints>, Failure> {
+        self.checkpoint_every.map(|interval| Checkpoints::new(destination, interval)).transpose()
     }
 
     fn summary_stream(&self, destination: Option<&Destination>) -> Result<Stream, Failure> {
@@ -103,20 +131,24 @@ impl Run {
         Ok(Stream::stdout_unless(prints_pattern || prints_csv))
     }
 
-    fn advance(&self, universe: &mut Universe, mut distance: BigUint) -> Result<(), Failure> {
+    fn advance(&self, universe: &mut Universe, span: &Span) -> Result<(), Failure> {
         let Some(every) = &self.every else {
-            return Ok(universe.advance_big(&distance)?);
+            return Ok(universe.advance_big(&span.distance)?);
         };
         let series = Series::start(self.json).map_err(Failure::Print)?;
-        while distance > BigUint::ZERO {
+        let mut remaining = span.distance.clone();
+        while remaining > BigUint::ZERO {
             series.record(universe).map_err(Failure::Print)?;
-            if distance < *every {
-                universe.advance_big(&distance)?;
+            if let Err(error) = universe.advance_big(every.min(&remaining)) {
+                let moved = universe.generation() > span.goal() - remaining;
+                series.finish(moved.then_some(universe)).map_err(Failure::Print)?;
+                return Err(error.into());
+            }
+            if remaining < *every {
                 break;
             }
-            universe.advance_big(every)?;
-            distance -= every;
+            remaining -= every;
         }
-        series.finish(universe).map_err(Failure::Print)
+        series.finish(Some(universe)).map_err(Failure::Print)
     }
 }

@@ -3,13 +3,14 @@
 //! A line can take microseconds or hours to compute. A write for each would slow the first kind,
 //! and a plain buffer would hold back the second, so lines are buffered and a timer flushes them.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::Duration;
 
 use quadlife::Universe;
 
+use crate::bar;
 use crate::summary::{Sample, json_line};
 
 /// The longest that a line waits in the buffer.
@@ -22,15 +23,31 @@ pub struct Series {
 }
 
 struct Buffer {
-    writer: BufWriter<Stdout>,
+    writer: BufWriter<Rows>,
     /// Whether a timer is flushing. Without one, as after it fails, each row is flushed at once.
     timed: bool,
+}
+
+/// Standard output, which may share a terminal with the bar. It is given whole rows.
+struct Rows {
+    on_terminal: bool,
+}
+
+impl Write for Rows {
+    fn write(&mut self, rows: &[u8]) -> io::Result<usize> {
+        let print = || io::stdout().write_all(rows).map(|()| rows.len());
+        if self.on_terminal { bar::suspend(print) } else { print() }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
 }
 
 impl Series {
     /// Starts a table of JSON lines, or of CSV with its header.
     pub fn start(json: bool) -> io::Result<Self> {
-        let mut writer = BufWriter::new(io::stdout());
+        let mut writer = BufWriter::new(Rows { on_terminal: io::stdout().is_terminal() });
         if !json {
             writeln!(writer, "generation,population")?;
         }
@@ -51,9 +68,10 @@ impl Series {
         if buffer.timed { Ok(()) } else { buffer.writer.flush() }
     }
 
-    /// Ends the table. In JSON the last row is left to the summary, which has the same keys.
-    pub fn finish(self, universe: &Universe) -> io::Result<()> {
-        if !self.json {
+    /// Ends the table, with a row for `last` if given. In JSON that row is left to the summary,
+    /// which has the same keys.
+    pub fn finish(self, last: Option<&Universe>) -> io::Result<()> {
+        if let Some(universe) = last.filter(|_| !self.json) {
             self.record(universe)?;
         }
         lock(&self.shared).writer.flush()

@@ -1,12 +1,13 @@
 //! The summary that commands print: one set of facts, as JSON for scripts or a table for people.
 
-use std::fs;
 use std::time::Instant;
 
 use quadlife::{Rect, Universe};
 use serde::Serialize;
 
-use crate::number::grouped;
+use crate::number::{counted, grouped};
+use crate::process;
+use crate::supervisor::Stop;
 use crate::terminal::harmless;
 
 /// Facts that can be printed in either form.
@@ -85,7 +86,7 @@ pub struct Summary {
     sample: Sample,
     digest: String,
     /// Why the run ended early, if it did.
-    stopped: Option<&'static str>,
+    stopped: Option<Stop>,
     stats: Cost,
 }
 
@@ -100,6 +101,11 @@ impl Summary {
             stats: Cost::of(universe, started),
         }
     }
+
+    /// Records why the work ended early, if it did.
+    pub fn stopped(self, stopped: Option<Stop>) -> Self {
+        Self { stopped, ..self }
+    }
 }
 
 impl Report for Summary {
@@ -113,6 +119,7 @@ impl Report for Summary {
             ("Bounding box", bounds),
             ("Digest", self.digest.clone()),
         ];
+        rows.extend(self.stopped.map(|stop| ("Stopped", stop.name().replace('_', " "))));
         rows.extend(self.stats.rows());
         rows
     }
@@ -155,17 +162,10 @@ impl Report for Cost {
     }
 }
 
-fn counted(count: u64, noun: &str) -> String {
-    let plural = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}", grouped(&count))
-}
-
 /// The most memory this process has had resident, where the system tells.
 ///
 /// `getrusage` will not do: on Linux its figure starts from the parent's.
 fn peak_memory_bytes() -> Option<u64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let value = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    let kibibytes: u64 = value.split_whitespace().next()?.parse().ok()?;
+    let kibibytes: u64 = process::status("VmHWM")?.parse().ok()?;
     Some(kibibytes * 1024)
 }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use crate::bar;
 use crate::failure::Failure;
 
 /// Where a result is printed.
@@ -24,7 +25,8 @@ impl Stream {
             Self::Stdout => &mut io::stdout(),
             Self::Stderr => &mut io::stderr(),
         };
-        stream.write_all(text.as_bytes()).and_then(|()| stream.flush()).map_err(Failure::Print)
+        bar::suspend(|| stream.write_all(text.as_bytes()).and_then(|()| stream.flush()))
+            .map_err(Failure::Print)
     }
 }
 
