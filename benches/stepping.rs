@@ -39,14 +39,39 @@ fn single_steps(criterion: &mut Criterion) {
     });
 }
 
+/// What a program without this crate would do.
+fn naive_step(cells: &[Vec<bool>]) -> Vec<Vec<bool>> {
+    let side = cells.len() as isize;
+    let mut next = vec![vec![false; cells.len()]; cells.len()];
+    for row in 0..side {
+        for column in 0..side {
+            let mut neighbours = 0;
+            for (dy, dx) in [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)] {
+                let (y, x) = (row + dy, column + dx);
+                if (0..side).contains(&y) && (0..side).contains(&x) {
+                    neighbours += u8::from(cells[y as usize][x as usize]);
+                }
+            }
+            let (row, column) = (row as usize, column as usize);
+            next[row][column] = neighbours == 3 || neighbours == 2 && cells[row][column];
+        }
+    }
+    next
+}
+
 fn boards(criterion: &mut Criterion) {
+    const STEPS: usize = 100;
     for side in [10, 1000] {
-        let mut board = GameOfLife::new(side);
+        let (mut board, mut cells) = (GameOfLife::new(side), vec![vec![false; side]; side]);
         for (x, y) in common::soup(side as i64).live_cells() {
             board.set_alive(y as usize, x as usize);
+            cells[y as usize][x as usize] = true;
         }
-        cold(criterion, &format!("board/{side}x{side} 16 steps"), &board, |board| {
-            (0..16).for_each(|_| board.step());
+        cold(criterion, &format!("board/{side}x{side} {STEPS} steps"), &board, |board| {
+            (0..STEPS).for_each(|_| board.step());
+        });
+        cold(criterion, &format!("board/{side}x{side} {STEPS} naive steps"), &cells, |cells| {
+            (0..STEPS).for_each(|_| *cells = naive_step(cells));
         });
     }
 }

@@ -58,6 +58,8 @@ pub struct Measurement {
     pub peak_bytes: u64,
     /// The kernel and threads that `quadlife` says it used.
     pub setup: Option<String>,
+    /// How long `quadlife` shared its work, if it had more than one thread.
+    pub parallel_seconds: Option<f64>,
 }
 
 pub fn cores() -> usize {
@@ -127,13 +129,14 @@ impl Engine {
     pub fn read(&self, run: &Finished) -> Option<Measurement> {
         let line = run.stdout.trim().lines().last()?;
         let mut seconds = run.seconds;
-        let mut setup = None;
+        let (mut setup, mut parallel_seconds) = (None, None);
         let population = match self {
             Self::Ours(_) | Self::OursCapped(_) => {
                 let summary: Value = serde_json::from_str(line).ok()?;
                 let stats = &summary["stats"];
                 let (kernel, threads) = (stats["kernel"].as_str()?, stats["threads"].as_u64()?);
                 setup = Some(format!("kernel {kernel}, threads {threads}"));
+                parallel_seconds = stats["parallel_seconds"].as_f64().filter(|_| threads > 1);
                 summary["population"].as_str()?.to_owned()
             }
             Self::Peer(Peer::Lifelib) => {
@@ -151,6 +154,7 @@ impl Engine {
             seconds,
             peak_bytes: run.peak_bytes,
             setup,
+            parallel_seconds,
         })
     }
 }

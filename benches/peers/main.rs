@@ -9,6 +9,7 @@ mod engines;
 mod process;
 mod race;
 mod report;
+mod scaling;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -93,7 +94,10 @@ fn run(options: &Options) -> Result<()> {
         .collect::<Result<Vec<_>>>()?;
     match options.memory {
         Some(mib) => capped::print(&engines, &rows, mib, timeout),
-        None => report::print_tables(&engines, &rows),
+        None => {
+            report::print_tables(&engines, &rows);
+            scaling::print(&rows);
+        }
     }
     report::print_notes(&engines, &rows, options.runs);
 

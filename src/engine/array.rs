@@ -2,12 +2,12 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::block::{self, Block};
+use super::block::{self, Block, Pages};
 use super::budget::{Budget, Full};
 
 /// Like `Vec<T>`. The first `len` items always lie within the block.
@@ -117,6 +117,24 @@ impl<T: Pod> Array<T> {
         self.set_bytes(len.saturating_mul(size_of::<T>()))?;
         self.len = len;
         Ok(())
+    }
+
+    /// Reserves some bytes past the end and returns their pages, unless memory is short.
+    pub(super) fn pages_if_roomy(&mut self, bytes: Range<usize>) -> Option<Pages> {
+        (self.budget.spare() > self.budget.used()).then_some(())?;
+        self.reserve(bytes.end.div_ceil(size_of::<T>()).saturating_sub(self.len)).ok()?;
+        Some(self.block.pages(bytes))
+    }
+
+    pub(super) fn start(&mut self) -> *mut T {
+        self.block.start().cast()
+    }
+
+    /// Items that this uncovers hold whatever was last in their place.
+    #[inline]
+    pub(super) fn set_len(&mut self, len: usize) {
+        assert!(len <= self.capacity());
+        self.len = len;
     }
 
     pub fn clear(&mut self) {

@@ -5,10 +5,11 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{self, Layout};
+use std::ops::Range;
 use std::ptr::NonNull;
 
-/// Every block is aligned for a leaf or a bucket, so that neither straddles two cache lines.
-pub(super) const ALIGN: usize = 32;
+/// Every block is aligned to a cache line.
+pub(super) const ALIGN: usize = 64;
 
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
@@ -39,6 +40,11 @@ impl Block {
         self.bytes
     }
 
+    pub fn pages(&self, bytes: Range<usize>) -> Pages {
+        let address = self.start().addr();
+        Pages((address + bytes.start) / PAGE * PAGE..address + bytes.end.min(self.bytes))
+    }
+
     /// The size to ask for in place of `bytes`, so that no part of a page is wasted.
     pub fn round_up(bytes: usize) -> Option<usize> {
         bytes.checked_next_multiple_of(if bytes >= SMALLEST_MAPPING { PAGE } else { ALIGN })
@@ -53,7 +59,7 @@ impl Block {
 
     /// The memory that a block of this size takes. The heap has headers and leaves gaps.
     pub fn footprint(bytes: usize) -> usize {
-        if (1..SMALLEST_MAPPING).contains(&bytes) { bytes + bytes / 4 + 2 * ALIGN } else { bytes }
+        if (1..SMALLEST_MAPPING).contains(&bytes) { bytes + bytes / 4 + ALIGN } else { bytes }
     }
 
     /// Changes the size and keeps the contents. A block that was empty comes back zeroed.
@@ -85,6 +91,21 @@ impl Block {
         // SAFETY: the layout's size is not zero.
         let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) })?;
         Some(Block { start, bytes })
+    }
+}
+
+/// The addresses of part of a block, which may have moved or gone since.
+pub(super) struct Pages(Range<usize>);
+
+impl Pages {
+    /// Has the system back the pages with memory now, rather than when they are first written.
+    pub fn populate(self) {
+        #[cfg(target_os = "linux")]
+        // SAFETY: this advice changes no contents, whatever is or is not mapped there by now.
+        unsafe {
+            let start = std::ptr::without_provenance_mut(self.0.start);
+            libc::madvise(start, self.0.len(), libc::MADV_POPULATE_WRITE);
+        }
     }
 }
 

@@ -7,13 +7,20 @@
 //! the nodes whose results were most recently *reused* stay, each with its descendants and its
 //! own result. Being newly made counts for nothing: most such nodes are never needed again.
 
-use super::id_set::IdSet;
+use std::iter;
+
+use super::id_set::{IdSet, members};
 use super::store::tier_index;
-use super::{Id, LEAF_LEVEL, Level, Stepper, Store, Tree};
+use super::{Crew, Id, LEAF_LEVEL, Level, Stepper, Store, Tree};
 
 /// What a leaf and a node cost, with their share of an index and a stamp.
 const LEAF_BYTES: usize = 40;
 pub(crate) const NODE_BYTES: usize = 29;
+
+/// The most threads that mark. Their sets then take a byte for each node of one level, which the
+/// freed indexes more than make up for.
+const MARKERS: usize = 8;
+const WORDS_PER_THREAD: usize = 256;
 
 /// The nodes that will survive, from the leaves up.
 struct Marks(Vec<IdSet>);
@@ -25,16 +32,29 @@ impl Marks {
 
     /// Marks everything below what is marked, and with `oldest` the nodes reused since then.
     /// Returns the size of all that is marked.
-    fn spread(&mut self, store: &Store, oldest: Option<u8>) -> usize {
+    fn spread(&mut self, store: &Store, oldest: Option<u8>, crew: &mut Crew) -> usize {
         let mut bytes = 0;
         for (at, tier) in store.tiers.iter().enumerate().rev() {
             let [below, here] =
                 self.0.get_disjoint_mut([at, at + 1]).expect("a set for each level");
-            for id in oldest.into_iter().flat_map(|oldest| tier.reused_since(oldest)) {
-                here.insert(id);
-                tier.known_results(id).for_each(|result| below.insert(result));
-            }
-            here.iter().for_each(|id| tier.nodes.key(id).iter().for_each(|&id| below.insert(id)));
+            // Each thread marks a set of its own: sharing one would be slower than one thread.
+            let words = here.words();
+            let team = crew.team(words.len().min(MARKERS * WORDS_PER_THREAD), WORDS_PER_THREAD);
+            let mut others: Vec<_> = (1..team.size).map(|_| below.empty_like()).collect();
+            let mut sets: Vec<_> = iter::once(&mut *below).chain(&mut others).collect();
+            team.share(&mut sets, words, WORDS_PER_THREAD / 4, |below, first, words| {
+                for (word, at) in words.iter_mut().zip(first..) {
+                    let reused = oldest.map_or(0, |oldest| tier.reused_since(oldest, at));
+                    *word |= reused;
+                    for id in members(at, *word) {
+                        tier.nodes.key(id).iter().for_each(|&child| below.insert(child));
+                    }
+                    members(at, reused)
+                        .flat_map(|id| tier.known_results(id))
+                        .for_each(|id| below.insert(id));
+                }
+            });
+            others.iter().for_each(|other| below.include(other));
             here.seal();
             bytes += here.count() * NODE_BYTES;
         }
@@ -56,7 +76,7 @@ pub(crate) fn collect(
     store.tiers.iter_mut().for_each(|tier| tier.nodes.drop_index());
     stepper.prepare_to_collect(store);
 
-    let mut mark_essentials = || {
+    let mark_essentials = |stepper: &mut Stepper| {
         let top = LEAF_LEVEL + store.tiers.len() as Level;
         let mut marks =
             Marks((LEAF_LEVEL..=top).map(|level| IdSet::new(store.id_limit(level))).collect());
@@ -67,25 +87,30 @@ pub(crate) fn collect(
         stepper.visit_ids(|level, id| marks.at(level).insert(*id));
         marks
     };
-    let mut marks = mark_essentials();
-    let essential = marks.spread(store, None);
+    let mut marks = mark_essentials(stepper);
+    let essential = marks.spread(store, None, &mut stepper.tools.crew);
     // Descendants and results come on top of the quota, and often double it.
     let mut quota = target.saturating_sub(essential) / 2 / NODE_BYTES;
     let ages = store.count_stamps();
     while let Some(oldest) = oldest_stamp_within(&ages, quota) {
-        if marks.spread(store, Some(oldest)) <= target {
+        if marks.spread(store, Some(oldest), &mut stepper.tools.crew) <= target {
             break;
         }
         quota = ages[usize::from(oldest)..].iter().sum::<usize>() / 2;
         marks.0.clear();
-        marks = mark_essentials();
-        marks.spread(store, None);
+        marks = mark_essentials(stepper);
+        marks.spread(store, None, &mut stepper.tools.crew);
     }
 
     store.leaves.compact(&marks.0[0], |_| {});
-    for (tier, sets) in store.tiers.iter_mut().zip(marks.0.windows(2)) {
-        tier.compact(&sets[1], &sets[0], target > 0);
-    }
+    let survivors = marks.0.iter().map(IdSet::count).sum();
+    stepper.tools.crew.team(survivors, 64 * WORDS_PER_THREAD).share_items(
+        &mut store.tiers,
+        1,
+        |at, tier| {
+            tier[0].compact(&marks.0[at + 1], &marks.0[at], target > 0);
+        },
+    );
     let mut renumber = |level, id: &mut Id| {
         if !id.is_empty() {
             *id = marks.at(level).number(*id);

@@ -27,6 +27,20 @@ impl IdSet {
         self.words[id.index() / 64] >> (id.0 % 64) & 1 == 1
     }
 
+    /// A set with only the empty node, for the same level.
+    pub fn empty_like(&self) -> IdSet {
+        IdSet::new(64 * self.words.len())
+    }
+
+    pub fn include(&mut self, other: &IdSet) {
+        self.words.iter_mut().zip(&*other.words).for_each(|(word, other)| *word |= other);
+    }
+
+    /// A bit for each id, as [`members`] reads them.
+    pub fn words(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
     /// Call after the last insert, and before `count` or `number`.
     pub fn seal(&mut self) {
         let mut total = 0;
@@ -50,15 +64,16 @@ impl IdSet {
 
     /// The members besides the empty node, in rising order.
     pub fn iter(&self) -> impl Iterator<Item = Id> {
-        let (mut at, mut word) = (0, self.words[0] & !1);
-        std::iter::from_fn(move || {
-            while word == 0 {
-                at += 1;
-                word = *self.words.get(at)?;
-            }
-            let id = Id(at as u32 * 64 + word.trailing_zeros());
-            word &= word - 1;
-            Some(id)
-        })
+        self.words.iter().enumerate().flat_map(|(at, &word)| members(at, word)).skip(1)
     }
+}
+
+/// The ids whose bits are set in the word at this position.
+#[inline]
+pub(super) fn members(at: usize, mut word: u64) -> impl Iterator<Item = Id> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(Id(at as u32 * 64 + bit))
+    })
 }

@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::table::{Entry, Node, Table};
+use super::entry::{Entry, Node};
+use super::table::Table;
 use super::{Full, Id, Level, Quad, Store};
 
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]

@@ -5,20 +5,26 @@
 //! *result* of a node is its central half some generations later, which depends on nothing
 //! outside the node and so can be kept for every later use.
 //!
-//! All of the crate's `unsafe` is in here, in `block`, `array`, `bucket` and `kernel`.
+//! All of the crate's `unsafe` is in here, in the files that allow it at their top.
 
 mod array;
+mod base;
 mod block;
 mod bucket;
 mod budget;
 mod clock;
 mod collect;
+mod crew;
+mod entry;
+mod frame;
 mod id_set;
 mod kernel;
 mod leaf;
+mod lookup;
 mod memo;
 mod pass;
 mod reach;
+mod shared;
 mod step;
 mod store;
 mod table;
@@ -27,6 +33,7 @@ mod tier;
 pub(crate) use array::Array;
 pub(crate) use budget::Full;
 pub(crate) use collect::{NODE_BYTES, collect};
+pub(crate) use crew::Crew;
 pub use kernel::Kernel;
 pub(crate) use leaf::Leaf;
 pub(crate) use memo::{Memo, Vacancy};

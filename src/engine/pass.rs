@@ -5,20 +5,27 @@
 //!   grandchildren      level k-1           of the 9 results      results, as one node
 //!
 //!     . . . .
-//!     . . . .              0 1 2
-//!     . . . .              3 4 5               0 1                     0
-//!     . . . .              6 7 8               2 3
+//!     . . . .              5 0 6
+//!     . . . .              1 2 3               0 1                     0
+//!     . . . .              7 4 8               2 3
 //! ```
 //!
-//! A pass treats a group of nodes at a time, so that their cache misses overlap. The caller has
-//! reserved room for all that a pass may add, so passes cannot fail.
+//! Each function here treats one group of nodes, so that their cache misses overlap, and threads
+//! can treat groups side by side. Room has been reserved for all that they add, so none can fail.
+
+use std::hint::select_unpredictable;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::bucket::prefetch;
+use super::entry::Node;
+use super::lookup::{GROUP, Lookup, Scratch};
+use super::shared::{Results, Tail};
 use super::store::inner_corners;
-use super::table::{self, GROUP, Node, Table};
-use super::tier::{Stride, Tier};
-use super::{Array, Id, Kernel, Leaf, Quad};
+use super::table::Table;
+use super::{Id, Kernel, Leaf, Quad};
 
 /// A node in flight.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -34,145 +41,193 @@ impl Job {
     /// The four overlapping 2 by 2 groups of the nine results.
     #[inline(always)]
     fn groups(&self) -> [Quad; 4] {
-        let parts = &self.parts;
-        [0, 1, 3, 4].map(|at| [parts[at], parts[at + 1], parts[at + 3], parts[at + 4]])
+        let [n, w, c, e, s, nw, ne, sw, se] = self.parts;
+        [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
+    }
+
+    /// Fills in those of the results that it is waiting for which are now known.
+    #[inline(always)]
+    pub fn receive(&mut self, result_of: impl Fn(Id) -> Id) {
+        let mut waiting = self.waiting;
+        while waiting != 0 {
+            let at = waiting.trailing_zeros();
+            let result = result_of(self.parts[at as usize]);
+            if result.is_known() {
+                self.parts[at as usize] = result;
+                self.waiting ^= 1 << at;
+            }
+            waiting &= waiting - 1;
+        }
     }
 }
 
 /// Where a pass asks for results: the level below, and its list of nodes to compute.
 pub(super) struct Below<'a> {
-    pub tier: &'a mut Tier,
-    pub stride: Stride,
-    pub list: &'a mut Array<Id>,
-    /// What to stamp reused nodes with, if they are being stamped.
-    pub clock: Option<u8>,
+    pub nodes: &'a Lookup<'a, Node>,
+    pub results: Results<'a>,
+    pub list: Tail<'a, Id>,
+    /// The level under that one, if the children of every part are to be fetched in case it is new.
+    pub fetch_children: Option<&'a [Node]>,
+    /// The nodes' stamps and the time, if reused nodes are being stamped.
+    pub stamps: Option<(&'a [AtomicU8], u8)>,
 }
 
-/// Working space for the passes.
+impl Below<'_> {
+    /// Notes that the results of these nodes were reused, where they have any.
+    #[inline(always)]
+    fn stamp(&self, ids: &[Id]) {
+        let Some((stamps, now)) = self.stamps else { return };
+        for &id in ids {
+            // A stamp is only advice to the collector, so any ordering will do. One that is up to
+            // date is not written again, or threads would fight over its cache line.
+            let (stamp, unused) = (&stamps[id.index()], AtomicU8::new(0));
+            let is_stale = self.results.get(id).is_known() & (stamp.load(Relaxed) != now);
+            select_unpredictable(is_stale, stamp, &unused).store(now, Relaxed);
+        }
+    }
+}
+
+/// More than the parts of a group, and a power of two so that indexing needs no checks.
+const WANTED: usize = (2 * GROUP).next_power_of_two();
+
+/// One thread's working space for the passes.
+#[repr(align(128))]
 pub(super) struct Worker {
     keys: [Quad; GROUP],
     leaves: [Leaf; GROUP],
     ids: [Id; GROUP],
-    wanted: [Id; 2 * GROUP],
-    table: table::Scratch,
+    wanted: [Id; WANTED],
+    scratch: Scratch,
 }
 
 impl Worker {
-    pub fn new() -> Box<Worker> {
-        Box::new(Worker {
-            keys: Zeroable::zeroed(),
-            leaves: Zeroable::zeroed(),
-            ids: Zeroable::zeroed(),
-            wanted: Zeroable::zeroed(),
-            table: table::Scratch::default(),
-        })
+    pub fn new(thread: usize) -> Worker {
+        let (keys, leaves, ids, wanted) = Zeroable::zeroed();
+        Worker { keys, leaves, ids, wanted, scratch: Scratch::new(thread) }
     }
 
     /// Finds the nine parts of each node, and asks for their results.
-    pub fn open(&mut self, nodes: &Table<Node>, run: &[Id], jobs: &mut [Job], below: &mut Below) {
-        for (run, jobs) in run.chunks(GROUP / 5).zip(jobs.chunks_mut(GROUP / 5)) {
-            let table = &mut below.tier.nodes;
-            for (&id, job) in run.iter().zip(&mut *jobs) {
-                for (corner, &child) in [0, 2, 6, 8].into_iter().zip(nodes.key(id)) {
-                    job.parts[corner] = child;
-                    table.prefetch(child);
-                }
-            }
-            for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut().0) {
-                let children @ [nw, ne, sw, se] = [0, 2, 6, 8].map(|at| *table.key(job.parts[at]));
-                *keys = [
-                    [nw[1], ne[0], nw[3], ne[2]],
-                    [nw[2], nw[3], sw[0], sw[1]],
-                    inner_corners(children),
-                    [ne[2], ne[3], se[0], se[1]],
-                    [sw[1], se[0], sw[3], se[2]],
-                ];
-            }
-            table.intern_group(&self.keys[..5 * jobs.len()], &mut self.ids, &mut self.table);
-            for (job, ids) in jobs.iter_mut().zip(self.ids.as_chunks::<5>().0) {
-                for (at, &id) in [1, 3, 4, 5, 7].into_iter().zip(ids) {
-                    job.parts[at] = id;
-                }
-            }
-            self.request::<9>(jobs, below);
+    pub fn open(&mut self, nodes: &Table<Node>, run: &[Id], jobs: &mut [Job], below: &Below) {
+        let (table, results) = (below.nodes, below.results);
+        for (&id, job) in run.iter().zip(&mut *jobs) {
+            let children = nodes.key(id);
+            job.parts[5..].copy_from_slice(children);
+            children.iter().for_each(|&child| table.prefetch(child));
         }
+        for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut().0) {
+            let [.., nw, ne, sw, se] = job.parts;
+            let (nw, ne, sw, se) = (*table.key(nw), *table.key(ne), *table.key(sw), *table.key(se));
+            *keys = [
+                [nw[1], ne[0], nw[3], ne[2]],
+                [nw[2], nw[3], sw[0], sw[1]],
+                inner_corners([nw, ne, sw, se]),
+                [ne[2], ne[3], se[0], se[1]],
+                [sw[1], se[0], sw[3], se[2]],
+            ];
+        }
+        let mut wanted = self.request::<5>(jobs, below);
+        for job in jobs {
+            let children: &mut Quad = job.parts.last_chunk_mut().expect("nine parts");
+            below.stamp(children);
+            for (at, part) in children.iter_mut().enumerate() {
+                let result = results.get(*part);
+                self.wanted[wanted % WANTED] = *part;
+                wanted += usize::from(result == Id::UNKNOWN);
+                job.waiting |= u32::from(!result.is_known()) << (5 + at);
+                *part = select_unpredictable(result.is_known(), result, *part);
+            }
+        }
+        self.list_wanted(wanted, below);
     }
 
     /// Makes four parts from each job's nine results, and asks for their results.
-    pub fn join(&mut self, jobs: &mut [Job], below: &mut Below) {
-        for jobs in jobs.chunks_mut(GROUP / 4) {
-            for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut().0) {
-                *keys = job.groups();
-            }
-            let keys = &self.keys[..4 * jobs.len()];
-            below.tier.nodes.intern_group(keys, &mut self.ids, &mut self.table);
-            self.take_four_parts(jobs);
-            self.request::<4>(jobs, below);
+    pub fn join(&mut self, jobs: &mut [Job], below: &Below) {
+        for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut().0) {
+            *keys = job.groups();
         }
+        let wanted = self.request::<4>(jobs, below);
+        self.list_wanted(wanted, below);
     }
 
     /// Takes the place of `join` when no generations are left: the four results are centres.
-    pub fn centre_nodes(&mut self, jobs: &mut [Job], table: &mut Table<Node>) {
-        for jobs in jobs.chunks_mut(GROUP / 4) {
-            jobs.iter().flat_map(|job| job.parts).for_each(|id| table.prefetch(id));
-            for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut().0) {
-                *keys = job.groups().map(|group| inner_corners(group.map(|id| *table.key(id))));
+    pub fn centre_nodes(&mut self, jobs: &mut [Job], table: &Lookup<Node>) {
+        jobs.iter().flat_map(|job| job.parts).for_each(|id| table.prefetch(id));
+        for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut::<4>().0) {
+            for (key, [nw, ne, sw, se]) in keys.iter_mut().zip(job.groups()) {
+                *key =
+                    inner_corners([*table.key(nw), *table.key(ne), *table.key(sw), *table.key(se)]);
             }
-            table.intern_group(&self.keys[..4 * jobs.len()], &mut self.ids, &mut self.table);
-            self.take_four_parts(jobs);
         }
+        self.intern_keys(4 * jobs.len(), table);
+        self.take_four_parts(jobs);
     }
 
     /// [`Worker::centre_nodes`] for jobs whose nine results are leaves.
-    pub fn centre_leaves(&mut self, jobs: &mut [Job], table: &mut Table<Leaf>) {
-        for jobs in jobs.chunks_mut(GROUP / 4) {
-            for (job, keys) in jobs.iter().zip(self.leaves.as_chunks_mut().0) {
-                *keys = job.groups().map(|group| Leaf::centre(group.map(|id| table.key(id))));
+    pub fn centre_leaves(&mut self, jobs: &mut [Job], table: &Lookup<Leaf>) {
+        for (job, keys) in jobs.iter().zip(self.leaves.as_chunks_mut::<4>().0) {
+            for (key, [nw, ne, sw, se]) in keys.iter_mut().zip(job.groups()) {
+                *key = Leaf::centre([table.key(nw), table.key(ne), table.key(sw), table.key(se)]);
             }
-            table.intern_group(&self.leaves[..4 * jobs.len()], &mut self.ids, &mut self.table);
-            self.take_four_parts(jobs);
         }
+        self.intern_leaves(4 * jobs.len(), table);
+        self.take_four_parts(jobs);
     }
 
     /// Makes each job's four results into one node, which is the result of the job's node.
-    pub fn close(
-        &mut self,
-        tier: &mut Tier,
-        stride: Stride,
-        run: &[Id],
-        jobs: &[Job],
-        below: &mut Table<Node>,
-    ) {
-        for (run, jobs) in run.chunks(GROUP).zip(jobs.chunks(GROUP)) {
-            for ((job, key), &id) in jobs.iter().zip(&mut self.keys).zip(run) {
-                key.copy_from_slice(&job.parts[..4]);
-                tier.nodes.prefetch(id);
-            }
-            below.intern_group(&self.keys[..run.len()], &mut self.ids, &mut self.table);
-            self.store_results(tier, stride, run);
+    pub fn close(&mut self, run: &[Id], jobs: &[Job], below: &Lookup<Node>, results: Results) {
+        for (job, key) in jobs.iter().zip(&mut self.keys) {
+            key.copy_from_slice(&job.parts[..4]);
         }
+        self.intern_keys(jobs.len(), below);
+        self.store_results(&run[..jobs.len()], results);
     }
 
     /// The base case: computes the results of nodes whose children are leaves.
-    pub fn simulate(
-        &mut self,
-        tier: &mut Tier,
-        stride: Stride,
-        run: &[Id],
-        leaves: &mut Table<Leaf>,
-        kernel: Kernel,
-        generations: u32,
-    ) {
-        for run in run.chunks(GROUP) {
-            for (&id, block) in run.iter().zip(&mut self.keys) {
-                *block = *tier.nodes.key(id);
-                block.iter().for_each(|&leaf| leaves.prefetch(leaf));
-            }
-            let centres = &mut self.leaves[..run.len()];
-            kernel.run(&leaves.entries, &self.keys[..run.len()], generations, centres);
-            leaves.intern_group(centres, &mut self.ids, &mut self.table);
-            self.store_results(tier, stride, run);
+    pub fn simulate(&mut self, run: &[Id], base: &Base, leaves: &Lookup<Leaf>) {
+        for (&id, block) in run.iter().zip(&mut self.keys) {
+            *block = *base.nodes.key(id);
+            block.iter().for_each(|&leaf| leaves.prefetch(leaf));
         }
+        base.kernel.run(leaves, &self.keys[..run.len()], base.generations, &mut self.leaves);
+        self.intern_leaves(run.len(), leaves);
+        self.store_results(run, base.results);
+    }
+
+    /// The base case one level up: takes nodes of 4 by 4 leaves straight through the kernel,
+    /// without looking for their parts.
+    pub fn simulate_wide(
+        &mut self,
+        run: &[Id],
+        base: &Base,
+        below: &Lookup<Node>,
+        leaves: &Lookup<Leaf>,
+    ) {
+        run.iter().flat_map(|&id| base.nodes.key(id)).for_each(|&child| below.prefetch(child));
+        for (&id, quads) in run.iter().zip(self.keys.as_chunks_mut().0) {
+            let &[nw, ne, sw, se] = base.nodes.key(id);
+            *quads = [*below.key(nw), *below.key(ne), *below.key(sw), *below.key(se)];
+            quads.as_flattened().iter().for_each(|&leaf| leaves.prefetch(leaf));
+        }
+        base.kernel.run_wide(
+            leaves,
+            &self.keys[..4 * run.len()],
+            base.generations,
+            &mut self.leaves,
+        );
+        self.intern_leaves(4 * run.len(), leaves);
+        self.keys[..run.len()].as_flattened_mut().copy_from_slice(&self.ids[..4 * run.len()]);
+        self.intern_keys(run.len(), below);
+        self.store_results(run, base.results);
+    }
+
+    #[inline(always)]
+    fn intern_keys(&mut self, count: usize, table: &Lookup<Node>) {
+        table.intern_group(&self.keys[..count], &mut self.ids, &mut self.scratch);
+    }
+
+    #[inline(always)]
+    fn intern_leaves(&mut self, count: usize, table: &Lookup<Leaf>) {
+        table.intern_group(&self.leaves[..count], &mut self.ids, &mut self.scratch);
     }
 
     #[inline(always)]
@@ -183,55 +238,61 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn store_results(&self, tier: &mut Tier, stride: Stride, run: &[Id]) {
-        for (&id, &result) in run.iter().zip(&self.ids) {
-            tier.set_result(stride, id, result);
-        }
+    fn store_results(&self, run: &[Id], results: Results) {
+        run.iter().zip(&self.ids).for_each(|(&id, &result)| results.set(id, result));
     }
 
-    /// Replaces the first `N` parts of each job by their results, and lists those that have none.
+    /// Interns `N` keys for each job, and makes their results its first parts. Those that have
+    /// none yet go in `wanted`, and their number is returned.
     #[inline(always)]
-    fn request<const N: usize>(&mut self, jobs: &mut [Job], below: &mut Below) {
-        if let Some(clock) = below.clock {
-            for &part in jobs.iter().flat_map(|job| &job.parts[..N]) {
-                let known = below.tier.result(below.stride, part).is_known();
-                let stamp = &mut below.tier.stamps[part.index()];
-                *stamp = std::hint::select_unpredictable(known, clock, *stamp);
-            }
+    fn request<const N: usize>(&mut self, jobs: &mut [Job], below: &Below) -> usize {
+        let (keys, results, mut wanted) = (&self.keys[..N * jobs.len()], below.results, 0);
+        if let Some(nodes) = below.fetch_children {
+            keys.as_flattened()
+                .iter()
+                .for_each(|id| prefetch(nodes.as_ptr().wrapping_add(id.index())));
         }
-        let mut wanted = 0;
-        for job in jobs {
-            let mut waiting = 0;
-            for (at, part) in job.parts[..N].iter_mut().enumerate() {
-                let result = below.tier.result(below.stride, *part);
-                let known = result.is_known();
-                self.wanted[wanted] = *part;
+        below.nodes.ask_group(
+            keys,
+            &mut self.ids,
+            &mut self.scratch,
+            |id| results.get(id),
+            |position, id| {
+                let result = results.get(id);
+                self.wanted[wanted % WANTED] = id;
                 wanted += usize::from(result == Id::UNKNOWN);
-                waiting |= u32::from(!known) << at;
-                *part = std::hint::select_unpredictable(known, result, *part);
-            }
-            job.waiting = waiting;
+                jobs[position / N].waiting |= u32::from(!result.is_known()) << (position % N);
+                select_unpredictable(result.is_known(), result, id)
+            },
+        );
+        below.stamp(&self.scratch.ids[..keys.len()]);
+        for (job, answers) in jobs.iter_mut().zip(self.ids.as_chunks::<N>().0) {
+            job.parts[..N].copy_from_slice(answers);
         }
-        for &id in &self.wanted[..wanted] {
-            if below.tier.claim(below.stride, id) {
-                below.list.push_reserved(id);
-            }
+        wanted
+    }
+
+    /// Puts the wanted nodes on the list below, each once.
+    #[inline(always)]
+    fn list_wanted(&mut self, count: usize, below: &Below) {
+        let (wanted, results, alone) =
+            (&mut self.wanted[..count], below.results, below.nodes.index.alone);
+        if !alone {
+            wanted.iter().for_each(|&id| results.prefetch_to_write(id));
         }
+        let mut claimed = 0;
+        for at in 0..count {
+            wanted[claimed] = wanted[at];
+            claimed += usize::from(results.claim(wanted[at], alone));
+        }
+        below.list.append(&wanted[..claimed]);
     }
 }
 
-/// Fills in those of the results that the jobs are waiting for which the level below now has.
-pub(super) fn receive(jobs: &mut [Job], below: &Tier, stride: Stride) {
-    for job in jobs {
-        let mut waiting = job.waiting;
-        while waiting != 0 {
-            let at = waiting.trailing_zeros();
-            let result = below.result(stride, job.parts[at as usize]);
-            if result.is_known() {
-                job.parts[at as usize] = result;
-                job.waiting ^= 1 << at;
-            }
-            waiting &= waiting - 1;
-        }
-    }
+/// A level whose results come from the kernel.
+pub(super) struct Base<'a> {
+    pub nodes: &'a Lookup<'a, Node>,
+    pub results: Results<'a>,
+    pub kernel: Kernel,
+    pub generations: u32,
 }

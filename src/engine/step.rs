@@ -1,80 +1,37 @@
 //! Computes the result of a root, a list of nodes at a time.
 //!
 //! This is the usual HashLife recursion, turned into a loop over one [`Frame`] for each level.
-//! A frame takes a run of nodes from its list through the passes in [`pass`]. When a pass lists
+//! A frame takes a run of nodes from its list through the passes in [`pass`](super::pass). When a pass lists
 //! nodes for the level below, the loop descends, and comes back once that list is done.
 //!
 //! One descent covers any number of generations n. A level-k node's full result takes two
 //! rounds of full results from level k-1. Its partial result, for n mod 2^(k-2), takes a round
 //! of full results if bit k-3 of n is set, and a round of partial ones if any lower bit is.
 
-use bytemuck::Zeroable;
 use num_bigint::BigUint;
 
+use super::base::BaseChoice;
 use super::clock::Clock;
-use super::pass::{self, Below, Job, Worker};
+use super::frame::{Floor, Frame, Stage, Tools};
 use super::store::tier_index;
-use super::tier::{Stride, Tier};
-use super::{Array, Full, Id, Kernel, LEAF_LEVEL, Level, Store, Tree};
+use super::tier::Stride;
+use super::{Full, Id, Kernel, LEAF_LEVEL, Level, Store, Tree};
 
 /// The level whose results come from the kernel.
 const BASE_LEVEL: Level = LEAF_LEVEL + 1;
 
-/// The generations in a full result of the base level.
-const BASE_GENERATIONS: u32 = 1 << (BASE_LEVEL - 2);
-
-/// The most nodes of one level that are in flight together: fewer when memory is short.
+/// The most nodes of one level that are in flight together, for every four threads. There are
+/// fewer when memory is short.
 const LONGEST_RUN: usize = 4096;
 const SHORTEST_RUN: usize = 16;
 
 /// Each node of a run is allowed this much of the cap, for all levels together.
 const RUN_BYTES: usize = 64 << 10;
 
-/// The pass that a frame runs next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    Open,
-    Join,
-    Close,
-}
-
-/// The work in flight at one level.
-struct Frame {
-    /// Distinct nodes whose results are pending.
-    list: Array<Id>,
-    stride: Stride,
-    /// How much of the list is finished. The run in flight follows, one node for each job.
-    done: usize,
-    jobs: Array<Job>,
-    stage: Stage,
-}
-
-impl Frame {
-    /// Readies an idle frame and its tier for a pass that adds and asks for so many nodes.
-    #[inline]
-    fn prepare<'a>(
-        &'a mut self,
-        tier: &'a mut Tier,
-        stride: Stride,
-        clock: Option<u8>,
-        inserts: usize,
-        requests: usize,
-    ) -> Result<Below<'a>, Full> {
-        tier.reserve(stride, inserts, requests)?;
-        if clock.is_some() {
-            tier.reserve_stamps(inserts)?;
-        }
-        self.list.reserve(requests)?;
-        self.stride = stride;
-        Ok(Below { tier, stride, list: &mut self.list, clock })
-    }
-}
-
 pub(crate) struct Stepper {
     /// From the base level up.
     frames: Vec<Frame>,
-    worker: Box<Worker>,
-    pub kernel: Kernel,
+    pub tools: Tools,
     /// The step size that the store's partial results are for, and its lowest set bit.
     generations: BigUint,
     lowest_bit: u64,
@@ -84,15 +41,15 @@ pub(crate) struct Stepper {
     listed: bool,
     run_length: usize,
     clock: Clock,
+    base: BaseChoice,
     pub nodes_computed: u64,
 }
 
 impl Stepper {
-    pub fn new(kernel: Kernel) -> Stepper {
+    pub fn new(kernel: Kernel, threads: usize) -> Stepper {
         Stepper {
             frames: Vec::new(),
-            worker: Worker::new(),
-            kernel,
+            tools: Tools::new(kernel, threads),
             generations: BigUint::ZERO,
             lowest_bit: 0,
             root: None,
@@ -100,6 +57,7 @@ impl Stepper {
             listed: false,
             run_length: LONGEST_RUN,
             clock: Clock::default(),
+            base: BaseChoice::default(),
             nodes_computed: 0,
         }
     }
@@ -112,19 +70,16 @@ impl Stepper {
     /// Puts the root on its level's list, unless its result is known.
     fn list_root(&mut self, store: &mut Store, root: Tree) -> Result<(), Full> {
         let top = tier_index(root.level);
-        while self.frames.len() <= top {
-            let (list, jobs) = (store.array(), store.array());
-            self.frames.push(Frame {
-                list,
-                stride: Stride::Full,
-                done: 0,
-                jobs,
-                stage: Stage::Open,
-            });
+        if self.frames.len() <= top {
+            self.frames.resize_with(top + 1, || Frame::new(store));
         }
-        let below = self.frames[top].prepare(&mut store.tiers[top], Stride::Partial, None, 0, 1)?;
-        if below.tier.claim(Stride::Partial, root.id) {
-            below.list.push_reserved(root.id);
+        let (frame, tier) = (&mut self.frames[top], &mut store.tiers[top]);
+        tier.reserve(Stride::Partial, 0, 1, &mut self.tools.crew)?;
+        frame.stride = Stride::Partial;
+        if tier.result(Stride::Partial, root.id) == Id::UNKNOWN {
+            frame.list.push(root.id)?;
+            tier.set_result(Stride::Partial, root.id, Id::PENDING);
+            tier.note_claimed(Stride::Partial, &frame.list);
         }
         self.listed = true;
         Ok(())
@@ -170,7 +125,8 @@ impl Stepper {
     }
 
     pub fn fit_runs_to(&mut self, cap: usize) {
-        self.run_length = (cap / RUN_BYTES).clamp(SHORTEST_RUN, LONGEST_RUN);
+        self.run_length = (cap / RUN_BYTES)
+            .clamp(SHORTEST_RUN, LONGEST_RUN * self.tools.crew.threads().div_ceil(4));
     }
 
     /// Puts less work in flight from now on, if it can.
@@ -197,7 +153,8 @@ impl Stepper {
         self.frames.truncate(self.top_level().map_or(0, |level| tier_index(level) + 1));
         for at in 1..self.frames.len() {
             let stride = self.frames[at - 1].stride;
-            pass::receive(&mut self.frames[at].jobs, &store.tiers[at - 1], stride);
+            let result_of = |id| store.tiers[at - 1].result(stride, id);
+            self.frames[at].jobs.iter_mut().for_each(|job| job.receive(result_of));
         }
         for frame in &mut self.frames {
             frame.list.shrink_to(usize::MAX);
@@ -247,32 +204,11 @@ impl Stepper {
             if std::mem::replace(&mut started, true) && self.nodes_computed >= pause_at {
                 return Ok(None);
             }
-            if self.level == BASE_LEVEL {
-                self.simulate(store)?;
-            } else {
-                self.run_stage(store)?;
-                if !self.frames[at - 1].list.is_empty() {
-                    self.level -= 1;
-                }
+            self.run_stage(store)?;
+            if at > 0 && !self.frames[at - 1].list.is_empty() {
+                self.level -= 1;
             }
         }
-    }
-
-    fn simulate(&mut self, store: &mut Store) -> Result<(), Full> {
-        let frame = &mut self.frames[0];
-        let run = &frame.list[frame.done..frame.list.len().min(frame.done + self.run_length)];
-        let generations = match frame.stride {
-            Stride::Full => BASE_GENERATIONS,
-            Stride::Partial => {
-                self.generations.iter_u32_digits().next().unwrap_or(0) % BASE_GENERATIONS
-            }
-        };
-        store.leaves.reserve(run.len())?;
-        let (tier, leaves) = (&mut store.tiers[0], &mut store.leaves);
-        self.worker.simulate(tier, frame.stride, run, leaves, self.kernel, generations);
-        frame.done += run.len();
-        self.nodes_computed += run.len() as u64;
-        Ok(())
     }
 
     /// The results that the current level's two rounds ask for. With no second, it takes centres.
@@ -285,52 +221,51 @@ impl Stepper {
         }
     }
 
-    /// Runs the current level's next pass. It reserves first, so an error changes nothing.
+    /// The generations in a result of the current level, which is one that the kernel can do.
+    fn kernel_generations(&self, stride: Stride) -> u32 {
+        let full = 1 << (self.level - 2);
+        match stride {
+            Stride::Full => full,
+            Stride::Partial => self.generations.iter_u32_digits().next().unwrap_or(0) % full,
+        }
+    }
+
+    /// Runs the current level's next pass.
     fn run_stage(&mut self, store: &mut Store) -> Result<(), Full> {
         let at = tier_index(self.level);
-        let (first, second) = self.rounds(self.frames[at].stride);
-        let [.., next, frame] = &mut self.frames[..=at] else {
-            unreachable!("above the base level")
-        };
-        let [lower @ .., below, tier] = &mut store.tiers[..=at] else {
-            unreachable!("above the base level")
-        };
+        let Frame { stage, stride, ref list, done, .. } = self.frames[at];
+        let count = self.run_length.min(list.len() - done);
+        let (first, second) = self.rounds(stride);
+        let by_kernel = (at <= 1 && stage == Stage::Open)
+            .then(|| self.kernel_generations(stride))
+            .filter(|&generations| at == 0 || self.base.prefers_wide(count, generations));
 
-        pass::receive(&mut frame.jobs, below, next.stride);
-        let clock = self.clock.stamp();
-        let count = match frame.stage {
-            Stage::Open => self.run_length.min(frame.list.len() - frame.done),
-            _ => frame.jobs.len(),
-        };
-        let run = &frame.list[frame.done..][..count];
-        match (frame.stage, second) {
-            (Stage::Open, _) => {
-                let below = &mut next.prepare(below, first, clock, 5 * count, 9 * count)?;
-                frame.jobs.pad_to(count, Job::zeroed())?;
-                self.worker.open(&tier.nodes, run, &mut frame.jobs, below);
-                frame.stage = Stage::Join;
+        let (frame, lower_frames) = self.frames[..=at].split_last_mut().expect("a frame");
+        let (tier, lower) = store.tiers[..=at].split_last_mut().expect("a tier");
+        let (leaves, tools) = (&mut store.leaves, &mut self.tools);
+        if let Some(generations) = by_kernel {
+            Floor { frame, tier, lower }.simulate(count, generations, leaves, tools)?;
+            if at == 0 {
+                self.base.computed_parts(count)
+            } else {
+                self.base.computed_wide(count)
             }
-            (Stage::Join, Some(stride)) => {
-                let below = &mut next.prepare(below, stride, clock, 4 * count, 4 * count)?;
-                self.worker.join(&mut frame.jobs, below);
-                frame.stage = Stage::Close;
-            }
-            (Stage::Join, None) => {
-                if let Some(results) = lower.last_mut() {
-                    results.nodes.reserve(4 * count)?;
-                    self.worker.centre_nodes(&mut frame.jobs, &mut results.nodes);
-                } else {
-                    store.leaves.reserve(4 * count)?;
-                    self.worker.centre_leaves(&mut frame.jobs, &mut store.leaves);
-                }
-                frame.stage = Stage::Close;
-            }
+            self.nodes_computed += count as u64;
+            return Ok(());
+        }
+        let here = Floor { frame, tier, lower: &mut [] };
+        let (tier, lower) = lower.split_last_mut().expect("above the base level");
+        let below = Floor { frame: &mut lower_frames[at - 1], tier, lower };
+        tools.stamp = self.clock.stamp();
+        match (stage, second) {
+            (Stage::Open, _) => here.open(count, below, first, tools)?,
+            (Stage::Join, Some(stride)) => here.join(below, stride, tools)?,
+            (Stage::Join, None) => here.centre(below, leaves, tools)?,
             (Stage::Close, _) => {
-                below.nodes.reserve(count)?;
-                self.worker.close(tier, frame.stride, run, &frame.jobs, &mut below.nodes);
-                frame.jobs.clear();
-                frame.done += count;
-                frame.stage = Stage::Open;
+                let count = here.close(below, tools)?;
+                if at == 1 {
+                    self.base.computed_from_parts(count, tools.kernel);
+                }
                 self.nodes_computed += count as u64;
             }
         }

@@ -1,9 +1,15 @@
 //! One level of nodes, with the results that they remember.
 
+use std::sync::atomic::AtomicU8;
+
 use bytemuck::Pod;
 
+use super::crew::Crew;
+use super::entry::Node;
 use super::id_set::IdSet;
-use super::table::{Node, Table};
+use super::lookup::Lookup;
+use super::shared::{Results, Tail, atomics};
+use super::table::Table;
 use super::{Array, Full, Id};
 
 /// Which result of a level-k node is meant.
@@ -26,6 +32,23 @@ pub(super) struct Tier {
     pub stamps: Array<u8>,
 }
 
+/// A [`Tier`] as the threads of a pass see it.
+pub(super) struct SharedTier<'a> {
+    pub nodes: Lookup<'a, Node>,
+    partial: Results<'a>,
+    pub stamps: &'a [AtomicU8],
+}
+
+impl SharedTier<'_> {
+    #[inline]
+    pub fn results(&self, stride: Stride) -> Results<'_> {
+        match stride {
+            Stride::Full => self.nodes.results(),
+            Stride::Partial => self.partial,
+        }
+    }
+}
+
 impl Tier {
     pub fn new(nodes: Array<Node>) -> Result<Tier, Full> {
         let (partial, with_partial, stamps) = (nodes.sibling(), nodes.sibling(), nodes.sibling());
@@ -34,8 +57,14 @@ impl Tier {
 
     /// Makes room to add `inserts` nodes and then to claim `claims` results.
     #[inline]
-    pub fn reserve(&mut self, stride: Stride, inserts: usize, claims: usize) -> Result<(), Full> {
-        self.nodes.reserve(inserts)?;
+    pub fn reserve(
+        &mut self,
+        stride: Stride,
+        inserts: usize,
+        claims: usize,
+        crew: &mut Crew,
+    ) -> Result<(), Full> {
+        self.nodes.reserve(inserts, crew)?;
         if stride == Stride::Partial {
             self.partial.pad_to(1, Id::EMPTY)?;
             self.partial.pad_to(self.nodes.entries.len() + inserts, Id::UNKNOWN)?;
@@ -66,18 +95,19 @@ impl Tier {
         }
     }
 
-    /// Marks an unknown result as pending, and says whether it was unknown. The caller that
-    /// gets `true` must put the node on a list, so each node is listed once.
-    #[inline(always)]
-    pub fn claim(&mut self, stride: Stride, id: Id) -> bool {
-        let unknown = self.result(stride, id) == Id::UNKNOWN;
-        if unknown {
-            self.set_result(stride, id, Id::PENDING);
-            if stride == Stride::Partial {
-                self.with_partial.push_reserved(id);
-            }
+    /// Opens the level to a pass with this many threads, once room has been reserved.
+    #[inline]
+    pub fn share(&mut self, threads: usize) -> SharedTier<'_> {
+        let (partial, stamps) = (Results::of(&mut self.partial), atomics(&mut self.stamps));
+        SharedTier { nodes: self.nodes.lookup(threads), partial, stamps }
+    }
+
+    /// Call with the nodes whose results have just been marked as pending.
+    #[inline]
+    pub fn note_claimed(&mut self, stride: Stride, ids: &[Id]) {
+        if stride == Stride::Partial {
+            Tail::new(&mut self.with_partial).append(ids);
         }
-        unknown
     }
 
     pub fn forget_partial_results(&mut self) {
@@ -87,9 +117,10 @@ impl Tier {
         self.with_partial.clear();
     }
 
-    /// The nodes whose stamp is `oldest` or newer.
-    pub fn reused_since(&self, oldest: u8) -> impl Iterator<Item = Id> {
-        (0..).zip(&*self.stamps).filter(move |&(_, &stamp)| stamp >= oldest).map(|(id, _)| Id(id))
+    /// A bit for each of the 64 nodes from id `64 * word`, set if its stamp is `oldest` or newer.
+    pub fn reused_since(&self, oldest: u8, word: usize) -> u64 {
+        let stamps = self.stamps.get(64 * word..).unwrap_or_default().iter();
+        stamps.zip(0..64).map(|(&stamp, bit)| u64::from(stamp >= oldest) << bit).sum()
     }
 
     pub fn known_results(&self, id: Id) -> impl Iterator<Item = Id> {

@@ -22,7 +22,7 @@ use crate::{Error, Universe};
 ///
 /// # let directory = tempfile::tempdir()?;
 /// # let path = directory.path().join("later.mc.gz");
-/// let saver = Saver::new(&path, None)?;
+/// let saver = Saver::new(&path)?;
 /// saver.check()?;
 /// let mut universe: Universe = "b2o$2o$bo!".parse()?;
 /// universe.advance(1103)?;
@@ -37,16 +37,16 @@ pub struct Saver {
 }
 
 impl Saver {
-    /// Prepares to save to `path`, in `format` or else in the one that its extension names. A
-    /// final `.gz` compresses. The disk is not touched.
+    /// Prepares to save to `path`, in the format that its extension names. A final `.gz`
+    /// compresses. The disk is not touched.
     ///
     /// # Errors
     ///
-    /// [`Error::UnknownFormat`] if neither gives a format.
-    pub fn new(path: impl AsRef<Path>, format: Option<Format>) -> Result<Saver, Error> {
-        let path = path.as_ref().to_owned();
-        match format.or_else(|| Format::from_path(&path)) {
-            Some(format) => Ok(Saver { path, format }),
+    /// [`Error::UnknownFormat`] if the extension names none.
+    pub fn new(path: impl AsRef<Path>) -> Result<Saver, Error> {
+        let path = path.as_ref();
+        match Format::from_path(path) {
+            Some(format) => Ok(Saver::with_format(path, format)),
             None => Err(Error::UnknownFormat {
                 cause: format!(
                     "{}: the extension names no format; use .rle, .mc, .rle.gz or .mc.gz",
@@ -54,6 +54,11 @@ impl Saver {
                 ),
             }),
         }
+    }
+
+    /// Like [`Saver::new`], in this format whatever the extension.
+    pub fn with_format(path: impl AsRef<Path>, format: Format) -> Saver {
+        Saver { path: path.as_ref().to_owned(), format }
     }
 
     /// The format that will be written.
@@ -226,7 +231,7 @@ impl Universe {
     ///
     /// As for [`Saver::new`] and [`Saver::save`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Warning>, Error> {
-        Saver::new(path, None)?.save(self)
+        Saver::new(path)?.save(self)
     }
 
     /// Writes the cells, rule, generation and metadata to `out`, and flushes it. It need not be

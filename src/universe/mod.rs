@@ -93,10 +93,10 @@ impl Universe {
     /// Like [`Universe::new`], with other settings than the defaults.
     pub fn with_settings(settings: Settings) -> Universe {
         let mut store = Store::new();
-        store.set_cap(settings.cap());
+        store.set_cap(settings.store_cap());
         Universe {
             store,
-            stepper: Stepper::new(settings.kernel),
+            stepper: Stepper::new(settings.kernel, settings.thread_count()),
             root: Tree::EMPTY,
             registry: Registry::default(),
             counter: Mutex::default(),
@@ -115,8 +115,9 @@ impl Universe {
 
     /// Changes the settings. The cells stay, and so do the remembered results that fit the cap.
     pub fn set_settings(&mut self, settings: Settings) {
-        self.stepper.kernel = settings.kernel;
-        self.store.set_cap(settings.cap());
+        self.stepper.tools.kernel = settings.kernel;
+        self.stepper.tools.crew.resize(settings.thread_count());
+        self.store.set_cap(settings.store_cap());
         self.settings = settings;
         self.restore_room();
     }
@@ -125,7 +126,8 @@ impl Universe {
     pub fn stats(&self) -> Stats {
         Stats {
             kernel: self.settings.kernel,
-            threads: 1,
+            threads: self.stepper.tools.crew.threads(),
+            parallel_time: self.stepper.tools.crew.shared_time,
             collections: self.upkeep.collections,
             memory_cap_bytes: self.settings.cap(),
             memory_bytes: self.store.memory_bytes(),

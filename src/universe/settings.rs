@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{CancelHandle, Progress, system};
+use crate::engine::Crew;
 use crate::{Error, Kernel};
 
 /// How a [`Universe`](crate::Universe) uses the machine.
@@ -19,12 +21,16 @@ use crate::{Error, Kernel};
 pub struct Settings {
     pub(super) kernel: Kernel,
     pub(super) memory_cap: Option<usize>,
+    pub(super) threads: usize,
     pub(super) cancel: Option<CancelHandle>,
     pub(super) progress: Option<Arc<Watcher>>,
     /// Collect at every safe point.
     #[cfg(test)]
     pub(super) collect_always: bool,
 }
+
+/// What a thread's stack and working space take out of the cap.
+const THREAD_BYTES: usize = 128 << 10;
 
 type Watcher = dyn Fn(Progress<'_>) + Send + Sync;
 
@@ -35,6 +41,7 @@ impl Settings {
         Settings {
             kernel: Kernel::available()[0],
             memory_cap: None,
+            threads: 1,
             cancel: None,
             progress: None,
             #[cfg(test)]
@@ -67,6 +74,31 @@ impl Settings {
 
     pub(super) fn cap(&self) -> usize {
         self.memory_cap.unwrap_or_else(system::default_memory_cap)
+    }
+
+    /// Lets advances use up to this many threads, counting the caller's. The default is 1, and 0
+    /// means one for each core. The universe starts threads of its own when it first has enough
+    /// work for them, and never touches `rayon`'s global pool. A small memory cap allows fewer.
+    ///
+    /// ```
+    /// let settings = quadlife::Settings::new().threads(4);
+    /// assert_eq!(quadlife::Universe::with_settings(settings).stats().threads, 4);
+    /// ```
+    #[cfg(feature = "threads")]
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Settings {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads = if threads == 0 { cores() } else { threads };
+        self
+    }
+
+    pub(super) fn thread_count(&self) -> usize {
+        self.threads.min(self.cap() / 16 / THREAD_BYTES).clamp(1, Crew::LARGEST)
+    }
+
+    /// The part of the cap that is left for nodes.
+    pub(super) fn store_cap(&self) -> usize {
+        self.cap() - (self.thread_count() - 1) * THREAD_BYTES
     }
 
     /// Lets this handle stop advances.
@@ -122,6 +154,7 @@ impl fmt::Debug for Settings {
         let mut fields = f.debug_struct("Settings");
         fields
             .field("kernel", &self.kernel)
+            .field("threads", &self.threads)
             .field("memory_cap", &self.cap())
             .finish_non_exhaustive()
     }
@@ -141,6 +174,8 @@ pub struct Stats {
     pub kernel: Kernel,
     /// The threads that stepping may use.
     pub threads: usize,
+    /// The time during which work was shared between threads. The rest was serial.
+    pub parallel_time: Duration,
     /// How many times unused nodes have been collected.
     pub collections: u64,
     /// The memory held now for nodes and their results.

@@ -103,6 +103,23 @@ proptest! {
     }
 }
 
+#[cfg(feature = "threads")]
+proptest! {
+    #![proptest_config(common::seeded(12))]
+
+    /// In this build every pass is shared, down to a node for each thread.
+    #[test]
+    fn any_number_of_threads(
+        cells in soup(150),
+        generations in 1..50u64,
+        threads in prop_oneof![2..5usize, 5..40usize],
+        collect_always in prop::bool::weighted(0.3),
+    ) {
+        let settings = Settings { collect_always, ..Settings::new() }.threads(threads);
+        Lockstep::with_settings(cells, settings).apply(&Action::Advance(generations));
+    }
+}
+
 #[test]
 fn a_level_that_runs_out_of_ids_collects() {
     // One slice, in one call, so that nothing else has a reason to collect.

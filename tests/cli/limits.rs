@@ -39,7 +39,7 @@ fn assert_within_32_mib(summary: &serde_json::Value) {
 #[test]
 fn the_whole_process_keeps_to_the_cap_and_no_cell_changes() {
     let sandbox = Sandbox::new();
-    sandbox.write("noise.rle", &noise(1024));
+    sandbox.write("noise.rle", &noise(1400));
     let free = sandbox.json("run noise.rle -g 2000");
     let capped = sandbox.json("run noise.rle -g 2000 --memory 32M -o out.mc.gz");
     assert_same_state(&capped, &free);
@@ -55,7 +55,7 @@ fn the_whole_process_keeps_to_the_cap_and_no_cell_changes() {
 #[test]
 fn the_default_cap_respects_a_limit_on_address_space() {
     let sandbox = Sandbox::new();
-    sandbox.write("noise.rle", &noise(1024));
+    sandbox.write("noise.rle", &noise(1400));
     let limited = sandbox.run_after("ulimit -v 40000", "run noise.rle -g 2000 --json").success();
     let limited = json(&limited.stdout);
     assert_same_state(&limited, &sandbox.json("run noise.rle -g 2000"));

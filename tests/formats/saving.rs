@@ -23,14 +23,15 @@ fn the_extension_picks_the_format_and_the_compression() {
         ("b.rle", Some(Format::Macrocell), Format::Macrocell, b"[M2]"),
     ] {
         let path = directory.path().join(name);
-        let saver = Saver::new(&path, chosen).unwrap();
+        let saver = chosen
+            .map_or_else(|| Saver::new(&path).unwrap(), |format| Saver::with_format(&path, format));
         assert_eq!(saver.format(), format);
         saver.save(&glider()).unwrap();
         assert!(fs::read(&path).unwrap().starts_with(start), "{name}");
         assert_eq!(Universe::load(&path).unwrap(), glider());
     }
     for name in ["a", "a.txt", "a.gz", "rle", ""] {
-        assert!(matches!(Saver::new(name, None), Err(Error::UnknownFormat { .. })));
+        assert!(matches!(Saver::new(name), Err(Error::UnknownFormat { .. })));
     }
 }
 
@@ -60,7 +61,7 @@ fn a_check_or_a_failed_save_leaves_everything_as_it_was() {
     let old = directory.path().join("old.rle");
     fs::write(&old, "3o!").unwrap();
     for path in [&old, &directory.path().join("new.rle.gz")] {
-        let saver = Saver::new(path, None).unwrap();
+        let saver = Saver::new(path).unwrap();
         saver.check().unwrap();
         assert!(matches!(saver.save(&parse("9999999999o!")), Err(Error::TooLarge { .. })));
     }
@@ -76,13 +77,13 @@ fn a_check_finds_the_paths_that_a_save_would_fail_on() {
     for name in
         ["folder", "absent/a", "absent/", "absent/.", "absent/..", "file/a", &"a".repeat(5000)]
     {
-        let saver = Saver::new(directory.path().join(name), Some(Format::Rle)).unwrap();
+        let saver = Saver::with_format(directory.path().join(name), Format::Rle);
         for error in [saver.check().unwrap_err(), saver.save(&glider()).unwrap_err()] {
             assert!(matches!(error, Error::Write { path: Some(_), .. }), "{error}");
             assert!(!error.to_string().contains(".quadlife-"), "{error}");
         }
     }
-    assert!(Saver::new("", Some(Format::Rle)).unwrap().check().is_err());
+    assert!(Saver::with_format("", Format::Rle).check().is_err());
     assert_eq!(file_count(&directory), 2);
 }
 
@@ -132,7 +133,7 @@ mod unix {
         let directory = tempdir().unwrap();
         let path = directory.path().join("pipe.rle");
         assert!(Command::new("mkfifo").arg(&path).status().unwrap().success());
-        let saver = Saver::new(&path, None).unwrap();
+        let saver = Saver::new(&path).unwrap();
         saver.check().unwrap();
         thread::scope(|scope| {
             let reader = scope.spawn(|| Universe::load(&path).unwrap());

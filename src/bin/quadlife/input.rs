@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, value_parser};
 use quadlife::{Error, Kernel, Loader, Rule, Settings, Universe};
 
 use crate::failure::Failure;
@@ -43,8 +43,12 @@ struct Engine {
     #[arg(long, value_name = "SIZE", display_order = 101, allow_hyphen_values = true)]
     memory: Option<Cap>,
 
+    /// Use at most N threads; the result is the same [default: one for each core]
+    #[arg(long, value_name = "N", display_order = 102, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
     /// Instruction set: avx512, avx2 or portable [default: the fastest this CPU has]
-    #[arg(long, env = "QUADLIFE_KERNEL", hide_env_values = true, display_order = 102)]
+    #[arg(long, env = "QUADLIFE_KERNEL", hide_env_values = true, display_order = 103)]
     kernel: Option<Kernel>,
 }
 
@@ -77,7 +81,7 @@ impl Engine {
     }
 
     fn settings(&self) -> Result<Settings, Failure> {
-        let mut settings = Settings::new();
+        let mut settings = Settings::new().threads(self.threads.map_or(0, usize::from));
         if let Some(cap) = self.memory {
             settings = settings.memory_cap(cap.for_universe());
         }

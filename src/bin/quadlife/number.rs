@@ -18,7 +18,7 @@ pub enum NumberError {
     Fractional,
     #[error("it must be at least 1")]
     Zero,
-    #[error("it has more than {MAX_DIGITS} digits, the limit for a number (MAX_DIGITS)")]
+    #[error("it has more than {MAX_DIGITS} digits, the limit for a number")]
     TooLong,
 }
 

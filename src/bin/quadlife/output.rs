@@ -46,10 +46,11 @@ impl Destination {
         if is_standard_stream(path) {
             return Ok(Self::Stdout(format.unwrap_or(Format::Rle)));
         }
-        let saver = Saver::new(path, format).map_err(|error| match error {
-            Error::UnknownFormat { .. } => Failure::Usage(format!("{error}, or give --format")),
-            _ => error.into(),
-        })?;
+        let saver = match format {
+            Some(format) => Saver::with_format(path, format),
+            None => Saver::new(path)
+                .map_err(|error| Failure::Usage(format!("{error}, or give --format")))?,
+        };
         saver.check()?;
         let path = path.to_owned();
         Ok(Self::File { path, saver })

@@ -128,6 +128,7 @@ impl Report for Summary {
 #[derive(Serialize)]
 struct Cost {
     seconds: f64,
+    parallel_seconds: f64,
     peak_memory_bytes: Option<u64>,
     collections: u64,
     threads: usize,
@@ -140,6 +141,7 @@ impl Cost {
         Self {
             seconds: started.elapsed().as_micros() as f64 / 1e6,
             peak_memory_bytes: peak_memory_bytes(),
+            parallel_seconds: stats.parallel_time.as_micros() as f64 / 1e6,
             collections: stats.collections,
             threads: stats.threads,
             kernel: stats.kernel.to_string(),

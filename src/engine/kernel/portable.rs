@@ -3,11 +3,11 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Blocks, Cells, Leaf};
+use super::vector::{Cells, Half, Vector};
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-pub(super) struct Rows([u32; 4]);
+pub(super) struct Rows([u64; 2]);
 
 macro_rules! bitwise {
     ($trait:ident, $method:ident) => {
@@ -47,26 +47,35 @@ impl Cells for Rows {
     }
 
     #[inline(always)]
+    fn eight_east(self) -> Rows {
+        Rows(self.0.map(|row| row >> 8))
+    }
+
+    #[inline(always)]
     fn eight_above(self) -> Rows {
-        Rows(from_fn(|i| self.0[(i + 3) % 4]))
+        Rows([self.0[0] << 32, self.0[1] << 32 | self.0[0] >> 32])
     }
 
     #[inline(always)]
     fn eight_below(self) -> Rows {
-        Rows(from_fn(|i| self.0[(i + 1) % 4]))
+        Rows([self.0[0] >> 32 | self.0[1] << 32, self.0[1] >> 32])
     }
 }
 
-impl Blocks<1> for Rows {
+impl Vector<1> for Rows {
     #[inline(always)]
-    fn load([[nw, ne, sw, se]]: [[&Leaf; 4]; 1]) -> [Rows; 8] {
-        let row =
-            |west: &Leaf, east: &Leaf, y: usize| u32::from(west.0[y]) | u32::from(east.0[y]) << 16;
-        from_fn(|j| Rows([row(nw, ne, j), row(nw, ne, j + 8), row(sw, se, j), row(sw, se, j + 8)]))
+    fn from_lanes([words]: [&Half; 1]) -> Rows {
+        Rows(bytemuck::cast::<Half, [u64; 2]>(words.map(u16::to_le)).map(u64::from_le))
     }
 
     #[inline(always)]
-    fn centres(rows: [Rows; 8]) -> [Leaf; 1] {
-        [Leaf(from_fn(|y| (rows[y % 8].0[1 + y / 8] >> 8) as u16))]
+    fn to_lanes(self) -> [Half; 1] {
+        [bytemuck::cast::<[u64; 2], Half>(self.0.map(u64::to_le)).map(u16::from_le)]
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Rows) -> [Rows; 2] {
+        let both = [self.to_lanes()[0], other.to_lanes()[0]];
+        [0, 4].map(|first| Rows::from_lanes([&from_fn(|at| both[at % 2][first + at / 2])]))
     }
 }

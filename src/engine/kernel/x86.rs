@@ -6,16 +6,19 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Blocks, Cells, Leaf, Quad, Total, run};
+use bytemuck::cast;
+
+use super::vector::{Cells, Half, Total, Vector};
+use super::{Leaf, Work};
 
 #[target_feature(enable = "avx2")]
-pub(super) fn run_avx2(leaves: &[Leaf], blocks: &[Quad], generations: u32, centres: &mut [Leaf]) {
-    run::<Avx2, 2>(leaves, blocks, generations, centres);
+pub(super) fn run_avx2(work: Work, centres: &mut [Leaf]) {
+    work.run::<Avx2, 2>(centres);
 }
 
 #[target_feature(enable = "avx512f,avx512bw")]
-pub(super) fn run_avx512(leaves: &[Leaf], blocks: &[Quad], generations: u32, centres: &mut [Leaf]) {
-    run::<Avx512, 4>(leaves, blocks, generations, centres);
+pub(super) fn run_avx512(work: Work, centres: &mut [Leaf]) {
+    work.run::<Avx512, 4>(centres);
 }
 
 #[derive(Clone, Copy)]
@@ -61,8 +64,9 @@ operators!(Avx512, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512, _mm512_s
 
 impl Cells for Avx2 {
     methods! {
-        fn west(self) -> Self = Self(_mm256_add_epi32(self.0, self.0));
-        fn east(self) -> Self = Self(_mm256_srli_epi32::<1>(self.0));
+        fn west(self) -> Self = Self(_mm256_add_epi64(self.0, self.0));
+        fn east(self) -> Self = Self(_mm256_srli_epi64::<1>(self.0));
+        fn eight_east(self) -> Self = Self(_mm256_srli_epi64::<8>(self.0));
         fn eight_above(self) -> Self = Self(_mm256_bslli_epi128::<4>(self.0));
         fn eight_below(self) -> Self = Self(_mm256_bsrli_epi128::<4>(self.0));
     }
@@ -79,8 +83,9 @@ impl Avx512 {
 
 impl Cells for Avx512 {
     methods! {
-        fn west(self) -> Self = Self(_mm512_add_epi32(self.0, self.0));
-        fn east(self) -> Self = Self(_mm512_srli_epi32::<1>(self.0));
+        fn west(self) -> Self = Self(_mm512_add_epi64(self.0, self.0));
+        fn east(self) -> Self = Self(_mm512_srli_epi64::<1>(self.0));
+        fn eight_east(self) -> Self = Self(_mm512_srli_epi64::<8>(self.0));
         fn eight_above(self) -> Self = Self(_mm512_bslli_epi128::<4>(self.0));
         fn eight_below(self) -> Self = Self(_mm512_bsrli_epi128::<4>(self.0));
     }
@@ -104,86 +109,23 @@ impl Cells for Avx512 {
     }
 }
 
-/// A vector of `N` 128-bit lanes, each of eight 16-bit words.
-trait Words<const N: usize>: Cells {
-    fn from_lanes(lanes: [__m128i; N]) -> Self;
-    fn to_lanes(self) -> [__m128i; N];
-    /// Interleaves the words of the low halves of each lane, and those of the high halves.
-    fn zip(self, other: Self) -> [Self; 2];
-    /// Moves the middle of each row into its low word.
-    fn middle(self) -> Self;
-}
-
-impl Words<2> for Avx2 {
+impl Vector<2> for Avx2 {
     methods! {
-        fn from_lanes(lanes: [__m128i; 2]) -> Self = Self(_mm256_set_m128i(lanes[1], lanes[0]));
-        fn to_lanes(self) -> [__m128i; 2] = std::mem::transmute::<__m256i, [__m128i; 2]>(self.0);
+        fn from_lanes(lanes: [&Half; 2]) -> Self = Self(_mm256_set_m128i(cast(*lanes[1]), cast(*lanes[0])));
+        fn to_lanes(self) -> [Half; 2] = std::mem::transmute::<__m256i, [Half; 2]>(self.0);
         fn zip(self, other: Self) -> [Self; 2] =
             [Self(_mm256_unpacklo_epi16(self.0, other.0)), Self(_mm256_unpackhi_epi16(self.0, other.0))];
-        fn middle(self) -> Self = Self(_mm256_srli_epi32::<8>(self.0));
     }
 }
 
-impl Words<4> for Avx512 {
+impl Vector<4> for Avx512 {
     methods! {
-        fn from_lanes(lanes: [__m128i; 4]) -> Self = Self(_mm512_inserti64x4::<1>(
-            _mm512_castsi256_si512(_mm256_set_m128i(lanes[1], lanes[0])),
-            _mm256_set_m128i(lanes[3], lanes[2]),
+        fn from_lanes(lanes: [&Half; 4]) -> Self = Self(_mm512_inserti64x4::<1>(
+            _mm512_castsi256_si512(_mm256_set_m128i(cast(*lanes[1]), cast(*lanes[0]))),
+            _mm256_set_m128i(cast(*lanes[3]), cast(*lanes[2])),
         ));
-        fn to_lanes(self) -> [__m128i; 4] = std::mem::transmute::<__m512i, [__m128i; 4]>(self.0);
+        fn to_lanes(self) -> [Half; 4] = std::mem::transmute::<__m512i, [Half; 4]>(self.0);
         fn zip(self, other: Self) -> [Self; 2] =
             [Self(_mm512_unpacklo_epi16(self.0, other.0)), Self(_mm512_unpackhi_epi16(self.0, other.0))];
-        fn middle(self) -> Self = Self(_mm512_srli_epi32::<8>(self.0));
-    }
-}
-
-/// Transposes the 8 by 8 words in each lane, by three perfect shuffles.
-#[inline(always)]
-fn transpose<V: Words<N>, const N: usize>(mut vectors: [V; 8]) -> [V; 8] {
-    for _ in 0..3 {
-        let old = vectors;
-        for i in 0..4 {
-            [vectors[2 * i], vectors[2 * i + 1]] = old[i].zip(old[i + 4]);
-        }
-    }
-    vectors
-}
-
-/// The top or bottom eight rows of one leaf from each block.
-#[inline(always)]
-fn half_leaves<V: Words<N>, const N: usize>(
-    blocks: &[[&Leaf; 4]; N],
-    leaf: usize,
-    half: usize,
-) -> V {
-    V::from_lanes(std::array::from_fn(|lane| {
-        bytemuck::cast::<Leaf, [__m128i; 2]>(*blocks[lane][leaf])[half]
-    }))
-}
-
-impl<V: Words<N>, const N: usize> Blocks<N> for V {
-    #[inline(always)]
-    fn load(blocks: [[&Leaf; 4]; N]) -> [V; 8] {
-        transpose([
-            half_leaves(&blocks, 0, 0),
-            half_leaves(&blocks, 1, 0),
-            half_leaves(&blocks, 0, 1),
-            half_leaves(&blocks, 1, 1),
-            half_leaves(&blocks, 2, 0),
-            half_leaves(&blocks, 3, 0),
-            half_leaves(&blocks, 2, 1),
-            half_leaves(&blocks, 3, 1),
-        ])
-    }
-
-    #[inline(always)]
-    fn centres(mut rows: [V; 8]) -> [Leaf; N] {
-        for row in &mut rows {
-            *row = row.middle();
-        }
-        // Words 2 and 4 are the low words of rows j+8 and j+16.
-        let words = transpose(rows);
-        let (top, bottom) = (words[2].to_lanes(), words[4].to_lanes());
-        std::array::from_fn(|lane| bytemuck::cast([top[lane], bottom[lane]]))
     }
 }

@@ -1,0 +1,57 @@
+//! Chooses between the two base cases.
+//!
+//! A 64x64 node can be computed from its 32x32 parts, most of which may be known already, or go
+//! straight through the wide kernel, which takes a fixed time and half the lookups. Which is
+//! quicker depends on how often the parts are new, so that is sampled now and then.
+
+use super::Kernel;
+
+/// A shorter list would leave most of the wide kernel's lanes empty.
+const SHORTEST_LIST: usize = 6;
+
+/// For this few generations the wide kernel is always the quicker.
+const FEW_GENERATIONS: u32 = 4;
+
+/// How many 64x64 nodes make a sample, and how many follow it if the wide kernel wins.
+const SAMPLE: usize = if cfg!(test) { 16 } else { 1 << 14 };
+const WIDE_SPELL: usize = 12 * SAMPLE;
+
+#[derive(Default)]
+pub(super) struct BaseChoice {
+    wide_nodes_left: usize,
+    sampled_nodes: usize,
+    new_parts: usize,
+}
+
+impl BaseChoice {
+    /// Whether the next `count` nodes of 64x64 should go through the wide kernel.
+    pub fn prefers_wide(&self, count: usize, generations: u32) -> bool {
+        count >= SHORTEST_LIST && (generations <= FEW_GENERATIONS || self.wide_nodes_left > 0)
+    }
+
+    pub fn computed_wide(&mut self, count: usize) {
+        self.wide_nodes_left = self.wide_nodes_left.saturating_sub(count);
+    }
+
+    pub fn computed_parts(&mut self, count: usize) {
+        self.new_parts += count;
+    }
+
+    pub fn computed_from_parts(&mut self, count: usize, kernel: Kernel) {
+        self.sampled_nodes += count;
+        if self.sampled_nodes < SAMPLE {
+            return;
+        }
+        // The new parts for each node at which the two ways took about equally long.
+        let break_even = match kernel {
+            Kernel::Avx512 => 1.2,
+            Kernel::Avx2 => 2.4,
+            Kernel::Portable => 4.0,
+        };
+        let wins = self.new_parts as f64 > break_even * self.sampled_nodes as f64;
+        *self = BaseChoice {
+            wide_nodes_left: if wins { WIDE_SPELL } else { 0 },
+            ..BaseChoice::default()
+        };
+    }
+}

@@ -1,0 +1,53 @@
+//! The kernel for 32x32 blocks, which stay in registers.
+//!
+//! Each 128-bit lane of a vector belongs to one block, and eight vectors hold all its rows:
+//!
+//! ```text
+//!   vector j = | row j | row j+8 | row j+16 | row j+24 |   then the same for further blocks
+//! ```
+//!
+//! So a row's vertical neighbours are in the same place in the next vectors, and only the first
+//! and last vectors need a shuffle.
+
+use super::vector::{Cells, Vector, halves, next_pair, row_sum};
+use super::{Leaf, Work};
+
+#[inline(always)]
+pub(super) fn run<V: Vector<N>, const N: usize>(work: Work, centres: &mut [Leaf]) {
+    for (blocks, centres) in work.quads.chunks(N).zip(centres.chunks_mut(N)) {
+        // Spare lanes repeat the last block.
+        let blocks: [_; N] = std::array::from_fn(|lane| &blocks[lane.min(blocks.len() - 1)]);
+        let mut rows = V::load(|lane, word| {
+            let (east, band) = (word % 2, word / 2);
+            &halves(work.leaves.key(blocks[lane][band / 2 * 2 + east]))[band % 2]
+        });
+        for _ in 0..work.generations {
+            rows = generation(rows);
+        }
+        for row in &mut rows {
+            *row = row.eight_east();
+        }
+        // Words 2 and 4 are now the middles of rows j+8 and j+16.
+        let words = V::transpose(rows);
+        let (top, bottom) = (words[2].to_lanes(), words[4].to_lanes());
+        for (lane, centre) in centres.iter_mut().enumerate() {
+            *centre = bytemuck::cast([top[lane], bottom[lane]]);
+        }
+    }
+}
+
+#[inline(always)]
+fn generation<V: Cells>(mut rows: [V; 8]) -> [V; 8] {
+    // sums[j + 1] is for rows[j].
+    let mut sums = [[rows[0]; 2]; 10];
+    for j in 0..8 {
+        sums[j + 1] = row_sum(rows[j]);
+    }
+    sums[0] = [sums[8][0].eight_above(), sums[8][1].eight_above()];
+    sums[9] = [sums[1][0].eight_below(), sums[1][1].eight_below()];
+    for j in [0, 2, 4, 6] {
+        [rows[j], rows[j + 1]] =
+            next_pair([rows[j], rows[j + 1]], [sums[j], sums[j + 1], sums[j + 2], sums[j + 3]]);
+    }
+    rows
+}
