@@ -126,6 +126,23 @@ impl Drop for Block {
     }
 }
 
+/// glibc reserves 64 MiB of address space for each thread's own heap, which under `ulimit -v`
+/// would take the room that the cap counts on. With such a limit, threads are made to share one.
+pub(super) fn spare_address_space() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        static DONE: std::sync::Once = std::sync::Once::new();
+        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+        // SAFETY: the pointer is to a live `rlimit`, and `mallopt` takes the allocator's own lock.
+        DONE.call_once(|| unsafe {
+            libc::getrlimit(libc::RLIMIT_AS, &mut limit);
+            if limit.rlim_cur != libc::RLIM_INFINITY {
+                libc::mallopt(libc::M_ARENA_MAX, 1);
+            }
+        });
+    }
+}
+
 #[cfg(target_os = "linux")]
 fn is_mapped(bytes: usize) -> bool {
     bytes >= SMALLEST_MAPPING

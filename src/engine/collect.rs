@@ -11,6 +11,7 @@ use std::iter;
 
 use super::id_set::{IdSet, members};
 use super::store::tier_index;
+use super::tier::Tier;
 use super::{Crew, Id, LEAF_LEVEL, Level, Stepper, Store, Tree};
 
 /// What a leaf and a node cost, with their share of an index and a stamp.
@@ -103,6 +104,7 @@ pub(crate) fn collect(
     }
 
     store.leaves.compact(&marks.0[0], |_| {});
+    store.leaves.entries.shrink_to(usize::MAX);
     let survivors = marks.0.iter().map(IdSet::count).sum();
     stepper.tools.crew.team(survivors, 64 * WORDS_PER_THREAD).share_items(
         &mut store.tiers,
@@ -111,6 +113,8 @@ pub(crate) fn collect(
             tier[0].compact(&marks.0[at + 1], &marks.0[at], target > 0);
         },
     );
+    // On a helper this would move small arrays to that thread's heap, out of this one's reach.
+    store.tiers.iter_mut().for_each(Tier::shrink);
     let mut renumber = |level, id: &mut Id| {
         if !id.is_empty() {
             *id = marks.at(level).number(*id);

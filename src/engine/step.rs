@@ -71,6 +71,7 @@ impl Stepper {
     fn list_root(&mut self, store: &mut Store, root: Tree) -> Result<(), Full> {
         let top = tier_index(root.level);
         if self.frames.len() <= top {
+            self.frames.try_reserve(top + 1 - self.frames.len()).map_err(|_| Full::Memory)?;
             self.frames.resize_with(top + 1, || Frame::new(store));
         }
         let (frame, tier) = (&mut self.frames[top], &mut store.tiers[top]);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
+use super::block;
 use super::budget::Budget;
 use super::table::Table;
 use super::tier::Tier;
@@ -30,6 +31,7 @@ pub(super) fn tier_index(level: Level) -> usize {
 
 impl Store {
     pub fn new() -> Store {
+        block::spare_address_space();
         let budget = Arc::default();
         let leaves = Table::new(Array::new(&budget)).expect("memory for one leaf");
         Store { leaves, tiers: Vec::new(), budget }
@@ -151,6 +153,7 @@ impl Store {
         }
         while self.tiers.len() <= tier_index(level) {
             let tier = Tier::new(self.array())?;
+            self.tiers.try_reserve(1).map_err(|_| Full::Memory)?;
             self.budget.take(LEVEL_BYTES)?;
             self.tiers.push(tier);
         }

@@ -144,6 +144,7 @@ impl<E: Entry> Table<E> {
     }
 
     /// Keeps only some entries, in order, and lets `renumber` mend each. There must be no index.
+    /// The memory after them is not freed.
     pub fn compact(&mut self, keep: &IdSet, mut renumber: impl FnMut(&mut E)) {
         self.expected = self.entries.len().min(8 * keep.count()) as u32;
         (self.backed, self.spare, self.helpers_spare) = Default::default();
@@ -152,6 +153,6 @@ impl<E: Entry> Table<E> {
             entries[to] = entries[from.index()];
             renumber(&mut entries[to]);
         }
-        self.entries.shrink_to(keep.count() + 1);
+        self.entries.set_len(keep.count() + 1);
     }
 }

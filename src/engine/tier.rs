@@ -150,7 +150,14 @@ impl Tier {
         {
             self.with_partial.push_reserved(Id(id));
         }
+    }
+
+    /// Frees the memory that compacting left unused.
+    pub fn shrink(&mut self) {
+        self.nodes.entries.shrink_to(usize::MAX);
+        self.partial.shrink_to(usize::MAX);
         self.with_partial.shrink_to(usize::MAX);
+        self.stamps.shrink_to(usize::MAX);
     }
 }
 
@@ -161,5 +168,5 @@ fn compact_by_id<T: Pod>(values: &mut Array<T>, keep: &IdSet, mend: impl Fn(T) -
         values[kept] = mend(values[id.index()]);
         kept += 1;
     }
-    values.shrink_to(kept);
+    values.set_len(kept.min(len));
 }

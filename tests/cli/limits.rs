@@ -62,6 +62,18 @@ fn the_default_cap_respects_a_limit_on_address_space() {
     assert!(limited["stats"]["collections"].as_u64() > Some(0), "{limited}");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_take_no_room_from_the_cap() {
+    let sandbox = Sandbox::new();
+    assert_within_32_mib(&sandbox.json("run glider.rle -g 2^16384 --memory 32M --threads 64"));
+    sandbox.write("noise.rle", &noise(1024));
+    for limit in [150_000, 220_000, 290_000, 350_000] {
+        let limit = format!("ulimit -v {limit}");
+        sandbox.run_after(&limit, "run noise.rle -g 100 --threads 64").success();
+    }
+}
+
 #[test]
 fn a_pattern_that_outgrows_the_cap_is_saved_at_the_generation_reached() {
     let sandbox = Sandbox::new();

@@ -175,6 +175,16 @@ fn a_stopped_table_has_each_row_once_up_to_the_generation_saved() {
 }
 
 #[test]
+fn a_reader_that_stalls_does_not_hold_up_the_save() {
+    let sandbox = Sandbox::new();
+    let command = sandbox.command(&format!("{ENDLESS} --json --time-limit 1s"));
+    let mut running = Running::start(command, Stdio::piped());
+    running.wait_until(|| sandbox.path("out.mc").exists());
+    let rows = running.finish().failure(3, &[]).stdout;
+    assert_same_state(&sandbox.json("info out.mc"), &json(rows.lines().last().unwrap()));
+}
+
+#[test]
 fn a_run_at_its_goal_is_not_stopped_by_the_time_limit() {
     assert_eq!(Sandbox::new().json("run glider.rle -g 0 --time-limit 0s")["stopped"], Value::Null);
 }

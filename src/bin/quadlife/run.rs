@@ -97,7 +97,11 @@ impl Run {
 
         let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), checkpoints);
         universe.set_settings(supervisor.attach(self.input.settings()?));
-        let advanced = self.advance(&mut universe, &span);
+        let mut series = self.every.as_ref().map(|every| (every, Series::start(self.json)));
+        let advanced = match &mut series {
+            Some((every, series)) => follow(&mut universe, &span, every, series, &supervisor),
+            None => universe.advance_big(&span.distance).map_err(Failure::from),
+        };
         let ending = supervisor.end_of_work(advanced, &universe);
         if let Err(Failure::Library(limit @ (Error::TooDeep { .. } | Error::TooManyDigits { .. }))) =
             &ending
@@ -107,7 +111,9 @@ impl Run {
         }
         // However else the run ends, the universe is valid, so the work done so far is saved.
         let saved = destination.map_or(Ok(()), |destination| destination.save(&universe));
+        let printed = series.map_or(Ok(()), |(_, mut series)| series.flush());
         let ending = ending.and_then(|stop| {
+            printed.map_err(Failure::Print)?;
             let summary = Summary::of(&universe, started).stopped(stop);
             stream.print(&summary.render(self.json)).map(|()| stop)
         });
@@ -130,25 +136,29 @@ impl Run {
         let prints_csv = self.every.is_some() && !self.json;
         Ok(Stream::stdout_unless(prints_pattern || prints_csv))
     }
+}
 
-    fn advance(&self, universe: &mut Universe, span: &Span) -> Result<(), Failure> {
-        let Some(every) = &self.every else {
-            return Ok(universe.advance_big(&span.distance)?);
-        };
-        let series = Series::start(self.json).map_err(Failure::Print)?;
-        let mut remaining = span.distance.clone();
-        while remaining > BigUint::ZERO {
-            series.record(universe).map_err(Failure::Print)?;
-            if let Err(error) = universe.advance_big(every.min(&remaining)) {
-                let moved = universe.generation() > span.goal() - remaining;
-                series.finish(moved.then_some(universe)).map_err(Failure::Print)?;
-                return Err(error.into());
+/// Advances `every` generations at a time, with a row for each stop.
+fn follow(
+    universe: &mut Universe,
+    span: &Span,
+    every: &BigUint,
+    series: &mut Series,
+    supervisor: &Supervisor,
+) -> Result<(), Failure> {
+    let mut remaining = span.distance.clone();
+    while remaining > BigUint::ZERO {
+        series.record(universe, || supervisor.is_stopping()).map_err(Failure::Print)?;
+        if let Err(error) = universe.advance_big(every.min(&remaining)) {
+            if universe.generation() > span.goal() - remaining {
+                series.record_last(universe).map_err(Failure::Print)?;
             }
-            if remaining < *every {
-                break;
-            }
-            remaining -= every;
+            return Err(error.into());
         }
-        series.finish(Some(universe)).map_err(Failure::Print)
+        if remaining < *every {
+            break;
+        }
+        remaining -= every;
     }
+    series.record_last(universe).map_err(Failure::Print)
 }

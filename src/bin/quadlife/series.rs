@@ -1,11 +1,11 @@
 //! The lines that `--every` prints while a run goes on.
 //!
-//! A line can take microseconds or hours to compute. A write for each would slow the first kind,
-//! and a plain buffer would hold back the second, so lines are buffered and a timer flushes them.
+//! A line can take microseconds or hours to compute, and the reader may stall. So lines wait in a
+//! backlog that another thread prints, and the run stays free to stop and save.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use std::thread;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use quadlife::Universe;
@@ -13,68 +13,72 @@ use quadlife::Universe;
 use crate::bar;
 use crate::summary::{Sample, json_line};
 
-/// The longest that a line waits in the buffer.
+/// The longest that a line waits for a reader that keeps up.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
+
+/// The run waits while the backlog has this many bytes.
+const LONGEST_BACKLOG: usize = 128 << 10;
 
 /// A table on standard output with a row for each generation reported.
 pub struct Series {
     json: bool,
-    shared: Arc<Mutex<Buffer>>,
+    backlog: Arc<Mutex<Backlog>>,
+    /// `None` if the system gave no thread, and then each row is printed at once.
+    printer: Option<JoinHandle<io::Result<()>>>,
 }
 
-struct Buffer {
-    writer: BufWriter<Rows>,
-    /// Whether a timer is flushing. Without one, as after it fails, each row is flushed at once.
-    timed: bool,
-}
-
-/// Standard output, which may share a terminal with the bar. It is given whole rows.
-struct Rows {
-    on_terminal: bool,
-}
-
-impl Write for Rows {
-    fn write(&mut self, rows: &[u8]) -> io::Result<usize> {
-        let print = || io::stdout().write_all(rows).map(|()| rows.len());
-        if self.on_terminal { bar::suspend(print) } else { print() }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
-    }
+#[derive(Default)]
+struct Backlog {
+    rows: String,
+    ended: bool,
 }
 
 impl Series {
     /// Starts a table of JSON lines, or of CSV with its header.
-    pub fn start(json: bool) -> io::Result<Self> {
-        let mut writer = BufWriter::new(Rows { on_terminal: io::stdout().is_terminal() });
-        if !json {
-            writeln!(writer, "generation,population")?;
-        }
-        let shared = Arc::new(Mutex::new(Buffer { writer, timed: true }));
-        let watched = Arc::downgrade(&shared);
-        let timer = thread::Builder::new().spawn(move || keep_flushing(&watched));
-        if timer.is_err() {
-            lock(&shared).timed = false;
-        }
-        Ok(Self { json, shared })
+    pub fn start(json: bool) -> Self {
+        let rows = if json { "" } else { "generation,population\n" }.to_owned();
+        let backlog = Arc::new(Mutex::new(Backlog { rows, ended: false }));
+        let shared = Arc::clone(&backlog);
+        let printer = thread::Builder::new().stack_size(256 << 10).spawn(move || {
+            while !print(&shared)? {
+                thread::park_timeout(FLUSH_INTERVAL);
+            }
+            Ok(())
+        });
+        Self { json, backlog, printer: printer.ok() }
     }
 
-    /// Adds the row for the universe's present generation.
-    pub fn record(&self, universe: &Universe) -> io::Result<()> {
+    /// Adds the row for the universe's present generation. It waits for a slow reader until
+    /// `stopping` says not to.
+    pub fn record(&mut self, universe: &Universe, stopping: impl Fn() -> bool) -> io::Result<()> {
         let row = if self.json { json_line(&Sample::of(universe)) } else { csv_row(universe) };
-        let mut buffer = lock(&self.shared);
-        buffer.writer.write_all(row.as_bytes())?;
-        if buffer.timed { Ok(()) } else { buffer.writer.flush() }
+        lock(&self.backlog).rows += &row;
+        loop {
+            let printer = match &self.printer {
+                Some(printer) if !printer.is_finished() => printer,
+                _ => return self.flush(),
+            };
+            if lock(&self.backlog).rows.len() < LONGEST_BACKLOG || stopping() {
+                return Ok(());
+            }
+            printer.thread().unpark();
+            thread::sleep(Duration::from_micros(500));
+        }
     }
 
-    /// Ends the table, with a row for `last` if given. In JSON that row is left to the summary,
-    /// which has the same keys.
-    pub fn finish(self, last: Option<&Universe>) -> io::Result<()> {
-        if let Some(universe) = last.filter(|_| !self.json) {
-            self.record(universe)?;
+    /// Adds the last row. In JSON that is left to the summary, which has the same keys.
+    pub fn record_last(&mut self, universe: &Universe) -> io::Result<()> {
+        if self.json { Ok(()) } else { self.record(universe, || true) }
+    }
+
+    /// Waits until every row has been printed.
+    pub fn flush(&mut self) -> io::Result<()> {
+        lock(&self.backlog).ended = true;
+        if let Some(printer) = self.printer.take() {
+            printer.thread().unpark();
+            printer.join().expect("printing does not panic")?;
         }
-        lock(&self.shared).writer.flush()
+        print(&self.backlog).map(drop)
     }
 }
 
@@ -85,21 +89,18 @@ fn csv_row(universe: &Universe) -> String {
     }
 }
 
-/// Runs until the table is dropped or a write fails; the next row then meets the failure itself.
-fn keep_flushing(watched: &Weak<Mutex<Buffer>>) {
-    loop {
-        thread::sleep(FLUSH_INTERVAL);
-        let Some(shared) = watched.upgrade() else {
-            return;
-        };
-        let mut buffer = lock(&shared);
-        if buffer.writer.flush().is_err() {
-            buffer.timed = false;
-            return;
-        }
+/// Prints the backlog, and says whether the table has ended.
+fn print(backlog: &Mutex<Backlog>) -> io::Result<bool> {
+    let Backlog { rows, ended } = std::mem::take(&mut *lock(backlog));
+    if !rows.is_empty() {
+        let mut out = io::stdout();
+        let shares_terminal = out.is_terminal();
+        let mut write = || out.write_all(rows.as_bytes()).and_then(|()| out.flush());
+        if shares_terminal { bar::suspend(write)? } else { write()? }
     }
+    Ok(ended)
 }
 
-fn lock(shared: &Mutex<Buffer>) -> MutexGuard<'_, Buffer> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(backlog: &Mutex<Backlog>) -> MutexGuard<'_, Backlog> {
+    backlog.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -131,6 +131,11 @@ impl Supervisor {
             .on_progress(move |progress| shared.observe(progress))
     }
 
+    /// Whether a signal or the time limit has told the work to stop.
+    pub fn is_stopping(&self) -> bool {
+        self.0.cancel.is_cancelled()
+    }
+
     /// Clears the bar, and tells a stop, which leaves results to report, from a failure.
     pub fn end_of_work(
         &self,
