@@ -67,7 +67,7 @@ impl GameOfLife {
             return Err(Error::Setting { cause });
         };
         let mut universe = Universe::new();
-        universe.install(Tree::EMPTY, Rule::life_on(Grid { width, height }))?;
+        universe.install(Tree::EMPTY, Rule::life_on(Grid::plane(width, height)))?;
         Ok(GameOfLife { universe, rows, columns })
     }
 

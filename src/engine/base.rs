@@ -37,13 +37,14 @@ impl BaseChoice {
         self.new_parts += count;
     }
 
-    pub fn computed_from_parts(&mut self, count: usize, kernel: Kernel) {
+    pub fn computed_from_parts(&mut self, count: usize, kernel: Kernel, gates: usize) {
         self.sampled_nodes += count;
         if self.sampled_nodes < SAMPLE {
             return;
         }
         // The new parts for each node at which the two ways took about equally long.
         let break_even = match kernel {
+            _ if gates > 0 => 4.0,
             Kernel::Avx512 => 1.2,
             Kernel::Avx2 => 2.4,
             Kernel::Portable => 4.0,

@@ -5,6 +5,7 @@
 use bytemuck::Zeroable;
 
 use super::crew::{Crew, Team};
+use super::kernel::Program;
 use super::lookup::{GROUP, SHARED_BATCH};
 use super::pass::{Base, Below, Job, Worker};
 use super::shared::{Results, Tail};
@@ -174,7 +175,6 @@ impl Floor<'_> {
     pub fn centre(
         self,
         below: Floor,
-
         leaves: &mut Table<Leaf>,
         tools: &mut Tools,
     ) -> Result<(), Full> {
@@ -227,8 +227,8 @@ impl Floor<'_> {
     pub fn simulate(
         self,
         count: usize,
+        program: &Program,
         generations: u32,
-
         leaves: &mut Table<Leaf>,
         tools: &mut Tools,
     ) -> Result<(), Full> {
@@ -243,8 +243,13 @@ impl Floor<'_> {
         let (team, workers) = tools.team(3 * leaves_each * count);
         let (ours, leaves) = (tier.share(1), leaves.lookup(team.size));
         let below = below.map(|tier| tier.nodes.lookup(team.size));
-        let base =
-            Base { nodes: &ours.nodes, results: ours.results(frame.stride), kernel, generations };
+        let base = Base {
+            nodes: &ours.nodes,
+            results: ours.results(frame.stride),
+            kernel,
+            program,
+            generations,
+        };
         let run = &mut frame.list[frame.done..][..count];
         match &below {
             None => team.share(workers, run, GROUP / 2, |worker, _, run| {

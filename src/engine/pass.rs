@@ -21,6 +21,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::bucket::prefetch;
 use super::entry::Node;
+use super::kernel::Program;
 use super::lookup::{GROUP, Lookup, Scratch};
 use super::shared::{Results, Tail};
 use super::store::inner_corners;
@@ -188,7 +189,13 @@ impl Worker {
             *block = *base.nodes.key(id);
             block.iter().for_each(|&leaf| leaves.prefetch(leaf));
         }
-        base.kernel.run(leaves, &self.keys[..run.len()], base.generations, &mut self.leaves);
+        base.kernel.run(
+            base.program,
+            leaves,
+            &self.keys[..run.len()],
+            base.generations,
+            &mut self.leaves,
+        );
         self.intern_leaves(run.len(), leaves);
         self.store_results(run, base.results);
     }
@@ -209,6 +216,7 @@ impl Worker {
             quads.as_flattened().iter().for_each(|&leaf| leaves.prefetch(leaf));
         }
         base.kernel.run_wide(
+            base.program,
             leaves,
             &self.keys[..4 * run.len()],
             base.generations,
@@ -294,5 +302,6 @@ pub(super) struct Base<'a> {
     pub nodes: &'a Lookup<'a, Node>,
     pub results: Results<'a>,
     pub kernel: Kernel,
+    pub program: &'a Program,
     pub generations: u32,
 }

@@ -13,9 +13,11 @@ use num_bigint::BigUint;
 use super::base::BaseChoice;
 use super::clock::Clock;
 use super::frame::{Floor, Frame, Stage, Tools};
+use super::kernel::Program;
 use super::store::tier_index;
-use super::tier::Stride;
+use super::tier::{Stride, Tier};
 use super::{Full, Id, Kernel, LEAF_LEVEL, Level, Store, Tree};
+use crate::rule::Table;
 
 /// The level whose results come from the kernel.
 const BASE_LEVEL: Level = LEAF_LEVEL + 1;
@@ -32,6 +34,8 @@ pub(crate) struct Stepper {
     /// From the base level up.
     frames: Vec<Frame>,
     pub tools: Tools,
+    /// The rule that the store's results are for.
+    program: Program,
     /// The step size that the store's partial results are for, and its lowest set bit.
     generations: BigUint,
     lowest_bit: u64,
@@ -50,6 +54,7 @@ impl Stepper {
         Stepper {
             frames: Vec::new(),
             tools: Tools::new(kernel, threads),
+            program: Program::new(&Table::LIFE),
             generations: BigUint::ZERO,
             lowest_bit: 0,
             root: None,
@@ -86,10 +91,24 @@ impl Stepper {
         Ok(())
     }
 
+    /// Sets the rule, and forgets every result if it is a new one.
+    pub fn set_rule(&mut self, store: &mut Store, rule: &Table) {
+        if !self.program.runs(rule) {
+            self.abandon(store);
+            store.tiers.iter_mut().for_each(Tier::forget_results);
+            (self.program, self.base) = (Program::new(rule), BaseChoice::default());
+        }
+    }
+
     /// Sets the step size, at least 1. It forgets the partial results that this changes, and
-    /// keeps the rest.
-    pub fn set_generations(&mut self, store: &mut Store, generations: &BigUint) {
+    /// keeps the rest. `odd` starts on the second of a rule's two phases, for a step of 1 only:
+    /// that needs no full results, which all start on the first.
+    pub fn set_generations(&mut self, store: &mut Store, generations: &BigUint, odd: bool) {
+        assert!(!odd || generations.bits() == 1);
         self.abandon(store);
+        if self.program.start_odd(odd) {
+            store.tiers.iter_mut().for_each(Tier::forget_partial_results);
+        }
         if self.generations == *generations {
             return;
         }
@@ -245,7 +264,13 @@ impl Stepper {
         let (tier, lower) = store.tiers[..=at].split_last_mut().expect("a tier");
         let (leaves, tools) = (&mut store.leaves, &mut self.tools);
         if let Some(generations) = by_kernel {
-            Floor { frame, tier, lower }.simulate(count, generations, leaves, tools)?;
+            Floor { frame, tier, lower }.simulate(
+                count,
+                &self.program,
+                generations,
+                leaves,
+                tools,
+            )?;
             if at == 0 {
                 self.base.computed_parts(count)
             } else {
@@ -265,7 +290,7 @@ impl Stepper {
             (Stage::Close, _) => {
                 let count = here.close(below, tools)?;
                 if at == 1 {
-                    self.base.computed_from_parts(count, tools.kernel);
+                    self.base.computed_from_parts(count, tools.kernel, self.program.gates());
                 }
                 self.nodes_computed += count as u64;
             }

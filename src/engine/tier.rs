@@ -110,6 +110,11 @@ impl Tier {
         }
     }
 
+    pub fn forget_results(&mut self) {
+        self.forget_partial_results();
+        self.nodes.entries[1..].iter_mut().for_each(|node| node.result = Id::UNKNOWN);
+    }
+
     pub fn forget_partial_results(&mut self) {
         for id in &*self.with_partial {
             self.partial[id.index()] = Id::UNKNOWN;

@@ -1,27 +1,39 @@
-//! Rule strings.
+//! Rule strings. Every notation comes down to a [`Table`], and perhaps a [`Grid`].
 
+mod counts;
 mod grid;
+mod hensel;
+mod numbered;
+mod table;
+mod tiling;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use grid::{Grid, MAX_SIDE};
+pub(crate) use table::{CENTRE, Table};
+pub(crate) use tiling::Area;
+
+const NAMES: [(&str, &str); 4] =
+    [("life", "b3/s23"), ("conway", "b3/s23"), ("highlife", "b36/s23"), ("seeds", "b2/s")];
 
 /// How cells live and die, and the shape of the grid that they do it on.
 ///
-/// The rule is Life, B3/S23, in any of its spellings. The grid is unbounded, or a plane with a
-/// dead edge such as `:P30,20`. Any other rule is refused.
+/// It can be any rule with two states on the 3x3 neighbourhood: B/S in any spelling, with `V`, `H`
+/// or Hensel letters, MAP or Wolfram. A suffix such as `:T30,20` bounds the grid. Two spellings of
+/// one rule are equal, and display alike. Under a B0 rule, "alive" means unlike the background.
 ///
 /// ```
 /// use quadlife::Rule;
 ///
 /// assert_eq!("23/3".parse::<Rule>()?, Rule::default());
-/// assert_eq!("life:p8".parse::<Rule>()?.to_string(), "B3/S23:P8,8");
+/// assert_eq!("HighLife:t8".parse::<Rule>()?.to_string(), "B36/S23:T8,8");
 /// assert!("WireWorld".parse::<Rule>().is_err());
 /// # Ok::<(), quadlife::RuleError>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
+    table: Table,
     grid: Option<Grid>,
 }
 
@@ -33,13 +45,107 @@ pub struct RuleError {
     cause: String,
 }
 
+/// The states that a file may use under its rule. With more than two, the odd ones are alive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum States {
+    #[default]
+    Two,
+    /// 0 to 6.
+    History,
+    /// 0 to 25.
+    Super,
+}
+
 impl Rule {
     pub(crate) fn life_on(grid: Grid) -> Rule {
-        Rule { grid: Some(grid) }
+        Rule { table: Table::LIFE, grid: Some(grid) }
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        &self.table
     }
 
     pub(crate) fn grid(&self) -> Option<Grid> {
         self.grid
+    }
+
+    /// Whether the background flashes, so that a step depends on the generation's parity.
+    pub(crate) fn alternates(&self) -> bool {
+        self.table.get(0) && !self.table.get(511)
+    }
+
+    /// Reads a rule, and the states that its `History` or `Super` suffix allows.
+    pub(crate) fn with_states(text: &str) -> Result<(Rule, States), RuleError> {
+        let refuse = |cause| RuleError { rule: text.trim().chars().take(120).collect(), cause };
+        let (name, suffix) =
+            text.split_once(':').map_or((text, None), |(name, suffix)| (name, Some(suffix)));
+        let (name, states) = without_marks(name.trim());
+        let table = parse_table(name).map_err(refuse)?;
+        let grid = suffix.map_or(Ok(None), |suffix| Grid::parse(suffix.trim())).map_err(refuse)?;
+        Ok((Rule { table, grid }, states))
+    }
+}
+
+fn without_marks(name: &str) -> (&str, States) {
+    let is_whole_map = name.starts_with("MAP") && [6, 22, 86].contains(&(name.len() - 3));
+    for (suffix, states) in [("history", States::History), ("super", States::Super)] {
+        if let Some((base, end)) = name.split_at_checked(name.len().saturating_sub(suffix.len()))
+            && end.eq_ignore_ascii_case(suffix)
+            && !base.is_empty()
+            && !is_whole_map
+        {
+            return (base, states);
+        }
+    }
+    (name, States::Two)
+}
+
+fn parse_table(name: &str) -> Result<Table, String> {
+    const MANY_STATES: &str = "and only rules with two states are supported";
+    let lower: String = name.to_ascii_lowercase().split_whitespace().collect();
+    let lower = NAMES.iter().find(|(known, _)| *known == lower).map_or(&*lower, |named| named.1);
+    let starts_numbered = |letter| {
+        lower
+            .strip_prefix(letter)
+            .is_some_and(|rest: &str| rest.starts_with(|it: char| it.is_ascii_digit()))
+    };
+    let is_generations = |map: &str| {
+        map.rsplit_once('/').is_some_and(|(map, states)| {
+            numbered::parse_map(map).is_ok() && states.parse::<u16>().is_ok()
+        })
+    };
+    if name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) {
+        numbered::parse_map(&name[3..]).map_err(|cause| match is_generations(&name[3..]) {
+            true => format!("it is a Generations rule, {MANY_STATES}"),
+            false => cause,
+        })
+    } else if lower.is_empty() {
+        Err("it is empty".into())
+    } else if starts_numbered('w') && lower[1..].bytes().all(|byte| byte.is_ascii_digit()) {
+        numbered::parse_wolfram(&lower[1..])
+    } else if starts_numbered('r') && (lower.contains(',') || lower.contains('b'))
+        || lower.split(',').filter(|field| field.parse::<u32>().is_ok()).count() == 5
+    {
+        Err("it is a Larger than Life rule, and only the 3x3 neighbourhood is supported".into())
+    } else if lower.matches(['/', '_']).count() == 2 && counts::resembles(&lower.replace('g', ""))
+        || starts_numbered('g') && lower.contains('b')
+    {
+        Err(format!("it is a Generations rule, {MANY_STATES}"))
+    } else if counts::resembles(lower) || starts_numbered('b') && lower.contains('/') {
+        counts::parse(lower)
+    } else if lower.ends_with("investigator") {
+        Err(format!("it is a multistate Investigator rule, {MANY_STATES}"))
+    } else {
+        Err(format!(
+            "it is an unknown name or a multistate rule table, {MANY_STATES}; give one as B3/S23"
+        ))
+    }
+}
+
+/// Life, B3/S23, on an unbounded grid.
+impl Default for Rule {
+    fn default() -> Rule {
+        Rule { table: Table::LIFE, grid: None }
     }
 }
 
@@ -47,43 +153,21 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Rule, RuleError> {
-        let refuse = |cause| RuleError { rule: text.trim().chars().take(120).collect(), cause };
-        let (name, suffix) =
-            text.split_once(':').map_or((text, None), |(name, suffix)| (name, Some(suffix)));
-        check_is_life(&name.trim().to_ascii_lowercase()).map_err(refuse)?;
-        let grid = suffix.map_or(Ok(None), |suffix| Grid::parse(suffix.trim())).map_err(refuse)?;
-        Ok(Rule { grid })
+        Rule::with_states(text).map(|(rule, _)| rule)
     }
 }
 
-fn check_is_life(name: &str) -> Result<(), String> {
-    let unsupported = || Err("only Life (B3/S23) is supported".into());
-    if ["life", "conway"].contains(&name) {
-        return Ok(());
-    }
-    if name.matches('/').count() > 1 {
-        return Err("it is a Generations rule, with more than two states".into());
-    }
-    // With no letters, survival comes first.
-    let (mut births, mut survivals, mut in_births) = (0u16, 0u16, false);
-    for symbol in name.chars() {
-        match symbol {
-            'b' | 's' => in_births = symbol == 'b',
-            '/' => in_births = !in_births,
-            '0'..='8' => {
-                *(if in_births { &mut births } else { &mut survivals }) |=
-                    1 << (symbol as u8 - b'0')
-            }
-            '9' => return Err("9 is not a neighbour count".into()),
-            _ => return unsupported(),
-        }
-    }
-    if (births, survivals) == (1 << 3, 1 << 2 | 1 << 3) { Ok(()) } else { unsupported() }
-}
-
+/// In the first notation that can hold it: B/S, `V`, `H`, Hensel letters, Wolfram or MAP.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("B3/S23")?;
+        let name = counts::write(&self.table).or_else(|| numbered::write_wolfram(&self.table));
+        f.write_str(&name.unwrap_or_else(|| numbered::write_map(&self.table)))?;
         self.grid.map_or(Ok(()), |grid| write!(f, ":{grid}"))
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
     }
 }

@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::edges::CycleFinder;
 use super::pace::Pace;
+use super::shortcuts::Shortcuts;
 use super::{Progress, Universe};
 use crate::engine::{Full, Level, Tree};
 use crate::{Error, MAX_DIGITS, tree};
@@ -75,6 +75,7 @@ impl Universe {
         if work_before > 0 {
             self.stepper.note_reuse();
         }
+        self.stepper.set_rule(&mut self.store, self.rule.table());
         self.stepper.fit_runs_to(self.store.cap());
         let outcome = self.advance_in_slices(generations.clone());
         if outcome.is_err() {
@@ -109,11 +110,14 @@ impl Universe {
     fn advance_in_slices(&mut self, mut remaining: BigUint) -> Result<(), Error> {
         let mut pace = Pace::default();
         let grid = self.rule.grid();
-        let mut cycles = (grid.is_some() && !remaining.is_one()).then(|| CycleFinder::new(self));
+        let mut shortcuts = grid.filter(|_| !remaining.is_one()).map(|it| Shortcuts::new(self, it));
         while !remaining.is_zero() {
-            let amount = pace.next(
-                grid.map_or_else(|| remaining.clone(), |grid| self.safe_leap(grid, &remaining)),
-            );
+            let amount = pace.next(match grid {
+                // Results are remembered for even generations, so an odd one goes alone.
+                _ if self.is_odd() => BigUint::one(),
+                Some(grid) => self.longest_slice(grid, &remaining),
+                None => remaining.clone(),
+            });
             let work_before = self.stepper.nodes_computed;
             match self.slice(&amount, work_before.saturating_add(pace.work_limit(&amount))) {
                 Ok(root) => {
@@ -121,9 +125,8 @@ impl Universe {
                     self.generation += &amount;
                     remaining -= &amount;
                     pace.finished(&amount, self.stepper.nodes_computed - work_before);
-                    if let Some(period) = cycles.as_mut().and_then(|cycles| cycles.period(self)) {
-                        let rest = &remaining % period;
-                        self.generation += std::mem::replace(&mut remaining, rest) - &remaining;
+                    if let Some(shortcuts) = &mut shortcuts {
+                        self.take_shortcut(shortcuts, &amount, &mut remaining)?;
                     }
                     self.report(true);
                 }
@@ -140,21 +143,50 @@ impl Universe {
         Ok(())
     }
 
+    /// Skips some of the remaining generations if it can. If that takes too much memory or work,
+    /// the slices just go on.
+    fn take_shortcut(
+        &mut self,
+        shortcuts: &mut Shortcuts,
+        slice: &BigUint,
+        remaining: &mut BigUint,
+    ) -> Result<(), Error> {
+        match shortcuts.find(self, slice, remaining) {
+            Ok(Some((generations, cells))) => {
+                if let Ok(root) = self.settle(cells) {
+                    self.root = root;
+                    self.generation += &generations;
+                    *remaining -= generations;
+                }
+            }
+            Err(Stop::Full(Full::Depth)) => return Err(Full::Depth.into()),
+            Ok(None) | Err(_) => self.stepper.abandon(&mut self.store),
+        }
+        Ok(())
+    }
+
+    /// Whether the next step is the second of the two that a rule takes in turn.
+    pub(super) fn is_odd(&self) -> bool {
+        self.rule.alternates() && self.generation.bit(0)
+    }
+
     /// The root after `generations`, unless the count of nodes computed passes `work_limit` first.
     fn slice(&mut self, generations: &BigUint, work_limit: u64) -> Result<Tree, Stop> {
         self.check_cancelled()?;
-        let mut cells = self.leap(self.root, generations, work_limit)?;
-        if let Some(grid) = self.rule.grid() {
-            cells = self.confine(cells, grid)?;
-        }
+        let cells = match self.rule.grid() {
+            Some(grid) => self.leap_on(grid, self.root, generations, self.is_odd(), work_limit)?,
+            None => self.leap(self.root, generations, self.is_odd(), work_limit)?,
+        };
         Ok(self.settle(cells)?)
     }
 
-    /// What a tree becomes on an unbounded grid, after at least one generation.
+    /// What a tree becomes on an unbounded grid after at least one generation, or exactly one if
+    /// it starts from an `odd` one.
     pub(super) fn leap(
         &mut self,
         start: Tree,
         generations: &BigUint,
+        odd: bool,
         work_limit: u64,
     ) -> Result<Tree, Stop> {
         if start.id.is_empty() {
@@ -163,7 +195,7 @@ impl Universe {
         // The result is the root's central half. Cells that start in its central quarter and
         // move at the speed of light stay within that for 2^(level-3) generations.
         let for_time = Level::try_from((generations - 1u8).bits() + 3).map_err(|_| Full::Depth)?;
-        self.stepper.set_generations(&mut self.store, generations);
+        self.stepper.set_generations(&mut self.store, generations, odd);
         let root = self.with_room([start], |store, [start]| {
             tree::pad(store, start, for_time.max(start.level + 2))
         })?;

@@ -7,6 +7,7 @@ mod memory;
 mod pace;
 mod progress;
 mod settings;
+mod shortcuts;
 mod snapshot;
 #[cfg(test)]
 mod stress;
@@ -140,6 +141,25 @@ impl Universe {
         &self.rule
     }
 
+    /// Changes the rule and the grid. No result of another rule is ever reused. Returns how many
+    /// live cells lay outside a new bounded grid, and so were removed.
+    ///
+    /// ```
+    /// let mut universe: quadlife::Universe = "2o!".parse()?;
+    /// universe.set_rule("B2/S".parse()?)?;
+    /// universe.step()?;
+    /// assert_eq!(universe.population_u64(), Some(4));
+    /// assert_eq!(universe.set_rule("B2/S:P9,1".parse()?)?, 4u8.into());
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`] if there is no room to cut the pattern to the grid. Nothing has
+    /// changed then.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<BigUint, Error> {
+        self.replace(self.root, rule)
+    }
+
     /// The number of generations since the start, counting any that a loaded file gave.
     pub fn generation(&self) -> BigUint {
         self.generation.clone()
@@ -150,7 +170,8 @@ impl Universe {
         self.generation.to_u64()
     }
 
-    /// Renumbers the present generation, and changes no cell.
+    /// Renumbers the present generation, and changes no cell. Under a B0 rule without S8, its
+    /// parity says whether the background is alive.
     pub fn set_generation(&mut self, generation: BigUint) {
         self.generation = generation;
     }
@@ -188,11 +209,15 @@ impl Universe {
     /// a bounded grid.
     pub(crate) fn install(&mut self, cells: Tree, rule: Rule) -> Result<BigUint, Error> {
         self.count_all_as_live();
+        self.replace(cells, rule)
+    }
+
+    fn replace(&mut self, cells: Tree, rule: Rule) -> Result<BigUint, Error> {
         let mut cells = self.settle(cells)?;
         let mut dropped = BigUint::ZERO;
         if let Some(grid) = rule.grid() {
             dropped = tree::population(&self.store, cells);
-            cells = self.confine(cells, grid).and_then(|cells| self.settle(cells))?;
+            cells = self.confine(cells, &grid.ranges()).and_then(|cells| self.settle(cells))?;
             dropped -= tree::population(&self.store, cells);
         }
         (self.root, self.rule) = (cells, rule);

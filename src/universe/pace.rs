@@ -10,7 +10,7 @@ use num_traits::One;
 
 /// About a second's work.
 const SHORT: u64 = if cfg!(test) { 1 << 6 } else { 1 << 22 };
-const LONG: u64 = 3 * SHORT;
+pub(super) const LONG: u64 = 3 * SHORT;
 
 /// How many slices keep their size before another size is tried.
 const PATIENCE: u32 = 8;

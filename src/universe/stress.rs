@@ -124,7 +124,7 @@ proptest! {
 fn a_level_that_runs_out_of_ids_collects() {
     // One slice, in one call, so that nothing else has a reason to collect.
     let mut rabbits = common::pattern("rabbits");
-    let result = rabbits.leap(rabbits.root, &17_331u32.into(), u64::MAX).ok().unwrap();
+    let result = rabbits.leap(rabbits.root, &17_331u32.into(), false, u64::MAX).ok().unwrap();
     assert!(rabbits.stats().collections > 0);
     assert_eq!(crate::tree::population(&rabbits.store, result), 1744u32.into());
 }

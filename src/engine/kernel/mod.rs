@@ -4,6 +4,8 @@
 //! its central half in the generations asked for. So shifts may bring in anything at the edges.
 #![allow(unsafe_code)]
 
+mod circuit;
+mod logic;
 mod narrow;
 mod portable;
 mod vector;
@@ -14,6 +16,8 @@ mod x86;
 use std::fmt;
 use std::str::FromStr;
 
+pub(super) use self::logic::Program;
+use self::logic::{Interpreter, Life, Logic};
 use self::vector::Vector;
 use super::lookup::Lookup;
 use super::{Leaf, Quad};
@@ -62,23 +66,25 @@ impl Kernel {
     /// Writes the central leaf of each block of 2 by 2 leaves, after 1 to 8 generations.
     pub(super) fn run(
         self,
+        program: &Program,
         leaves: &Lookup<Leaf>,
         blocks: &[Quad],
         generations: u32,
         centres: &mut [Leaf],
     ) {
-        self.dispatch(Work { leaves, quads: blocks, wide: false, generations }, centres);
+        self.dispatch(Work { program, leaves, quads: blocks, wide: false, generations }, centres);
     }
 
     /// Writes the four central leaves of each square of four blocks, after 1 to 16 generations.
     pub(super) fn run_wide(
         self,
+        program: &Program,
         leaves: &Lookup<Leaf>,
         blocks: &[Quad],
         generations: u32,
         centres: &mut [Leaf],
     ) {
-        self.dispatch(Work { leaves, quads: blocks, wide: true, generations }, centres);
+        self.dispatch(Work { program, leaves, quads: blocks, wide: true, generations }, centres);
     }
 
     fn dispatch(self, work: Work, centres: &mut [Leaf]) {
@@ -117,6 +123,7 @@ impl FromStr for Kernel {
 
 #[derive(Clone, Copy)]
 struct Work<'a> {
+    program: &'a Program,
     leaves: &'a Lookup<'a, Leaf>,
     quads: &'a [Quad],
     wide: bool,
@@ -128,10 +135,19 @@ impl Work<'_> {
     /// set, or each intrinsic becomes a call.
     #[inline(always)]
     fn run<V: Vector<N>, const N: usize>(self, centres: &mut [Leaf]) {
+        let Some(circuits) = &self.program.circuits else {
+            return self.run_with::<V, N>(Life, centres);
+        };
+        let zero = V::from_lanes([&[0; 8]; N]);
+        self.run_with::<V, N>(Interpreter::new(self.program, circuits, zero), centres);
+    }
+
+    #[inline(always)]
+    fn run_with<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>, centres: &mut [Leaf]) {
         if self.wide {
-            wide::run::<V, N>(self, centres);
+            wide::run::<V, N>(self, logic, centres);
         } else {
-            narrow::run::<V, N>(self, centres);
+            narrow::run::<V, N>(self, logic, centres);
         }
     }
 }

@@ -9,11 +9,16 @@
 //! So a row's vertical neighbours are in the same place in the next vectors, and only the first
 //! and last vectors need a shuffle.
 
-use super::vector::{Cells, Vector, halves, next_pair, row_sum};
+use super::logic::Logic;
+use super::vector::{Vector, halves};
 use super::{Leaf, Work};
 
 #[inline(always)]
-pub(super) fn run<V: Vector<N>, const N: usize>(work: Work, centres: &mut [Leaf]) {
+pub(super) fn run<V: Vector<N>, const N: usize>(
+    work: Work,
+    mut logic: impl Logic<V>,
+    centres: &mut [Leaf],
+) {
     for (blocks, centres) in work.quads.chunks(N).zip(centres.chunks_mut(N)) {
         // Spare lanes repeat the last block.
         let blocks: [_; N] = std::array::from_fn(|lane| &blocks[lane.min(blocks.len() - 1)]);
@@ -21,8 +26,8 @@ pub(super) fn run<V: Vector<N>, const N: usize>(work: Work, centres: &mut [Leaf]
             let (east, band) = (word % 2, word / 2);
             &halves(work.leaves.key(blocks[lane][band / 2 * 2 + east]))[band % 2]
         });
-        for _ in 0..work.generations {
-            rows = generation(rows);
+        for generation in 0..work.generations as usize {
+            rows = logic.narrow(rows, generation);
         }
         for row in &mut rows {
             *row = row.eight_east();
@@ -34,20 +39,4 @@ pub(super) fn run<V: Vector<N>, const N: usize>(work: Work, centres: &mut [Leaf]
             *centre = bytemuck::cast([top[lane], bottom[lane]]);
         }
     }
-}
-
-#[inline(always)]
-fn generation<V: Cells>(mut rows: [V; 8]) -> [V; 8] {
-    // sums[j + 1] is for rows[j].
-    let mut sums = [[rows[0]; 2]; 10];
-    for j in 0..8 {
-        sums[j + 1] = row_sum(rows[j]);
-    }
-    sums[0] = [sums[8][0].eight_above(), sums[8][1].eight_above()];
-    sums[9] = [sums[1][0].eight_below(), sums[1][1].eight_below()];
-    for j in [0, 2, 4, 6] {
-        [rows[j], rows[j + 1]] =
-            next_pair([rows[j], rows[j + 1]], [sums[j], sums[j + 1], sums[j + 2], sums[j + 3]]);
-    }
-    rows
 }

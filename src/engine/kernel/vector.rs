@@ -62,7 +62,7 @@ pub(super) fn next_pair<V: Cells>(
 }
 
 #[inline(always)]
-fn total<V: Cells>(a: [V; 2], b: [V; 2], c: [V; 2]) -> Total<V> {
+pub(super) fn total<V: Cells>(a: [V; 2], b: [V; 2], c: [V; 2]) -> Total<V> {
     let ([one, two], [other_two, four]) = (V::add(a[0], b[0], c[0]), V::add(a[1], b[1], c[1]));
     Total { one, two, other_two, four }
 }

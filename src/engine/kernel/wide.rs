@@ -3,14 +3,19 @@
 //! Vector j holds row j of several squares, one in each 64 bits. Nothing is shuffled between
 //! generations, and each generation leaves out the rows that can no longer affect the centre.
 
-use super::vector::{Cells, Half, Vector, halves, next_pair, row_sum};
+use super::logic::Logic;
+use super::vector::{Half, Vector, halves};
 use super::{Leaf, Work};
 
 const SIDE: usize = 4 * Leaf::SIDE;
 const CENTRE: std::ops::Range<usize> = SIDE / 4..SIDE * 3 / 4;
 
 #[inline(always)]
-pub(super) fn run<V: Vector<N>, const N: usize>(work: Work, centres: &mut [Leaf]) {
+pub(super) fn run<V: Vector<N>, const N: usize>(
+    work: Work,
+    mut logic: impl Logic<V>,
+    centres: &mut [Leaf],
+) {
     let generations = work.generations as usize;
     let centres = bytemuck::cast_slice_mut::<Leaf, [[Half; 2]; 4]>(centres);
     let mut rows = [V::from_lanes([&[0; 8]; N]); SIDE];
@@ -27,7 +32,7 @@ pub(super) fn run<V: Vector<N>, const N: usize>(work: Work, centres: &mut [Leaf]
             });
         }
         for margin in (1..=generations).rev() {
-            generation(&mut rows[CENTRE.start - margin..CENTRE.end + margin]);
+            logic.wide(&mut rows[CENTRE.start - margin..CENTRE.end + margin], generations - margin);
         }
         for (band, &rows) in rows[CENTRE].as_chunks::<8>().0.iter().enumerate() {
             let words = V::transpose(rows);
@@ -39,16 +44,5 @@ pub(super) fn run<V: Vector<N>, const N: usize>(work: Work, centres: &mut [Leaf]
                 }
             }
         }
-    }
-}
-
-/// Advances all but the first and last of an even number of rows.
-#[inline(always)]
-fn generation<V: Cells>(rows: &mut [V]) {
-    let (mut above, mut upper) = (row_sum(rows[0]), row_sum(rows[1]));
-    for y in (1..rows.len() - 2).step_by(2) {
-        let (lower, below) = (row_sum(rows[y + 1]), row_sum(rows[y + 2]));
-        [rows[y], rows[y + 1]] = next_pair([rows[y], rows[y + 1]], [above, upper, lower, below]);
-        (above, upper) = (lower, below);
     }
 }

@@ -1,0 +1,60 @@
+//! The eight ways to lay a pattern on the grid.
+
+use std::ops::Neg;
+
+/// A rotation or reflection about the cell at 0,0. x grows rightwards and y downwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Orientation {
+    /// No change.
+    Identity,
+    /// x,y goes to -x,y.
+    FlipX,
+    /// x,y goes to x,-y.
+    FlipY,
+    /// x,y goes to -x,-y.
+    Rotate180,
+    /// x,y goes to y,x.
+    Transpose,
+    /// x,y goes to -y,x.
+    RotateCw,
+    /// x,y goes to y,-x.
+    RotateCcw,
+    /// x,y goes to -y,-x.
+    AntiTranspose,
+}
+
+impl Orientation {
+    /// All eight.
+    pub const ALL: [Orientation; 8] = [
+        Orientation::Identity,
+        Orientation::FlipX,
+        Orientation::FlipY,
+        Orientation::Rotate180,
+        Orientation::Transpose,
+        Orientation::RotateCw,
+        Orientation::RotateCcw,
+        Orientation::AntiTranspose,
+    ];
+
+    /// The orientation that undoes this one.
+    #[must_use]
+    pub fn inverse(self) -> Orientation {
+        match self {
+            Orientation::RotateCw => Orientation::RotateCcw,
+            Orientation::RotateCcw => Orientation::RotateCw,
+            other => other,
+        }
+    }
+
+    /// Whether it swaps x and y, and whether it then negates x and negates y.
+    pub(crate) fn steps(self) -> [bool; 3] {
+        [4, 1, 2].map(|bit| self as u8 & bit != 0)
+    }
+
+    /// Where a point goes.
+    pub(crate) fn apply<T: Neg<Output = T>>(self, [x, y]: [T; 2]) -> [T; 2] {
+        let [swaps, negates_x, negates_y] = self.steps();
+        let [x, y] = if swaps { [y, x] } else { [x, y] };
+        [if negates_x { -x } else { x }, if negates_y { -y } else { y }]
+    }
+}

@@ -1,0 +1,54 @@
+//! The notations that give a table bit by bit: MAP and Wolfram's numbers.
+
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+
+use super::counts::{HEXAGONAL, VON_NEUMANN};
+use super::table::{CENTRE, Square, Table};
+
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+
+/// Reads what follows `MAP`.
+pub(super) fn parse_map(text: &str) -> Result<Table, String> {
+    let text = text.strip_suffix("==").unwrap_or(text);
+    let cells = match text.len() {
+        86 => 511,
+        22 => HEXAGONAL | CENTRE,
+        6 => VON_NEUMANN | CENTRE,
+        other => return Err(format!("a MAP rule has 86, 22 or 6 characters, not {other}")),
+    };
+    let bytes = BASE64.decode(text).map_err(|_| "a MAP rule is written in base64")?;
+    // The cells, from the index's highest bit. For a hexagonal rule Golly's order is unusual.
+    let order: Vec<Square> = match text.len() {
+        22 => vec![2, 1, 32, CENTRE, 8, 256, 128],
+        _ => (0..9).rev().map(|bit| 1 << bit).filter(|cell| cells & cell != 0).collect(),
+    };
+    Ok(Table::from_fn(|square| {
+        let index = order.iter().fold(0, |index, cell| 2 * index + usize::from(square & cell != 0));
+        bytes[index / 8] << (index % 8) & 0x80 != 0
+    }))
+}
+
+pub(super) fn write_map(table: &Table) -> String {
+    let byte = |at: usize| (0..8).fold(0, |byte, bit| 2 * byte + u8::from(table.get(8 * at + bit)));
+    format!("MAP{}", BASE64.encode(std::array::from_fn::<u8, 64, _>(byte)))
+}
+
+/// Reads the digits that follow `W`.
+pub(super) fn parse_wolfram(digits: &str) -> Result<Table, String> {
+    let number = digits.parse::<u8>().ok().filter(|number| number % 2 == 0);
+    number.map(wolfram).ok_or_else(|| "a Wolfram rule has an even number from 0 to 254".into())
+}
+
+/// The table as a Wolfram rule, if it is one.
+pub(super) fn write_wolfram(table: &Table) -> Option<String> {
+    let number = (1..8).map(|row| u8::from(table.get(row << 6)) << row).sum();
+    (wolfram(number) == *table).then(|| format!("W{number}"))
+}
+
+/// Live cells stay, and the three cells above decide a birth.
+fn wolfram(number: u8) -> Table {
+    Table::from_fn(|square| square & CENTRE != 0 || number >> (square >> 6) & 1 == 1)
+}

@@ -1,0 +1,95 @@
+//! A rule as 512 bits, one for each 3x3 neighbourhood.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitXor, Not};
+
+use crate::Orientation;
+
+/// The live cells of a 3x3 square, a bit each:
+///
+/// ```text
+///   256 128  64        NW N NE
+///    32  16   8        W  C  E
+///     4   2   1        SW S SE
+/// ```
+pub(crate) type Square = usize;
+
+pub(crate) const CENTRE: Square = 16;
+pub(crate) const NEIGHBOURS: Square = 511 - CENTRE;
+
+/// A yes or no for each [`Square`]. As a rule, it says whether the centre is alive next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Table([u64; 8]);
+
+impl Table {
+    pub const NEVER: Table = Table([0; 8]);
+
+    pub const LIFE: Table = {
+        let (mut words, mut square) = ([0; 8], 0usize);
+        while square < 512 {
+            let lives =
+                square.count_ones() == 3 || square.count_ones() == 4 && square & CENTRE != 0;
+            words[square / 64] |= (lives as u64) << (square % 64);
+            square += 1;
+        }
+        Table(words)
+    };
+
+    pub fn from_fn(entry: impl Fn(Square) -> bool) -> Table {
+        Table(from_fn(|word| (0..64).map(|bit| u64::from(entry(64 * word + bit)) << bit).sum()))
+    }
+
+    pub fn get(&self, square: Square) -> bool {
+        self.0[square / 64] >> (square % 64) & 1 == 1
+    }
+
+    /// How many entries are set.
+    pub fn count(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// Whether turning a pattern this way turns its whole future the same way.
+    pub fn is_symmetric(&self, orientation: Orientation) -> bool {
+        (0..512).all(|square| self.get(square) == self.get(turned(square, orientation)))
+    }
+
+    /// The tables to step with from an even generation and from an odd one. With B0 they track
+    /// the cells that differ from the background, so that empty space stays empty.
+    pub fn phases(&self) -> [Table; 2] {
+        if !self.get(0) {
+            return [*self; 2];
+        }
+        let on_live_background = Table::from_fn(|square| self.get(511 - square));
+        if self.get(511) { [!on_live_background; 2] } else { [!*self, on_live_background] }
+    }
+}
+
+pub(super) fn turned(square: Square, orientation: Orientation) -> Square {
+    let live = (0..9).filter(|bit| square >> bit & 1 == 1);
+    let moved = live.map(|bit: i32| orientation.apply([1 - bit % 3, 1 - bit / 3]));
+    moved.map(|[x, y]| 1 << (4 - x - 3 * y)).sum()
+}
+
+impl BitAnd for Table {
+    type Output = Table;
+
+    fn bitand(self, other: Table) -> Table {
+        Table(from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl BitXor for Table {
+    type Output = Table;
+
+    fn bitxor(self, other: Table) -> Table {
+        Table(from_fn(|word| self.0[word] ^ other.0[word]))
+    }
+}
+
+impl Not for Table {
+    type Output = Table;
+
+    fn not(self) -> Table {
+        Table(self.0.map(|word| !word))
+    }
+}

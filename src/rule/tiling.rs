@@ -1,0 +1,129 @@
+//! A grid with joined edges, seen as an unbounded one that is tiled with copies of it.
+//!
+//! ```text
+//!     torus       Klein bottle    cross-surface      sphere
+//!     b b b          d d d            q d q          half  ccw  half     (turns)
+//!     b b b          b b b            p b p           cw   b    cw
+//!     b b b          d d d            q d q          half  ccw  half
+//! ```
+
+use std::ops::RangeInclusive;
+
+use num_bigint::BigInt;
+use num_traits::{Euclid, ToPrimitive};
+
+use super::grid::{Grid, Shape};
+use super::table::Table;
+use crate::Orientation::{self, FlipX, FlipY, Identity, Rotate180, RotateCcw, RotateCw};
+
+/// A range of x and a range of y. `None` is the whole of an infinite side.
+pub(crate) type Area = [Option<RangeInclusive<i64>>; 2];
+
+/// Part of one copy of the grid: the cells in `source`, turned and then moved.
+pub(crate) struct Tile {
+    pub source: Area,
+    pub orientation: Orientation,
+    pub offset: [i64; 2],
+}
+
+impl Grid {
+    /// Whether every copy evolves as the grid itself does. If not, they are right for only one
+    /// generation.
+    pub fn copies_keep_step(&self, table: &Table) -> bool {
+        let orientations = [[0, 1], [1, 0]].map(|place| self.orientation(place));
+        orientations.into_iter().all(|it| it == Identity || table.is_symmetric(it))
+    }
+
+    /// The parts of the copies that lie in `area`.
+    pub fn tiles(&self, area: &Area) -> Vec<Tile> {
+        // Copies lie in lanes, rows or columns, and each lane may be slid along itself.
+        let along = usize::from(self.slide(1, 1) != 0);
+        let (across, sides, ranges) = (1 - along, self.sides(), self.ranges());
+        let places = |axis: usize, slide: i64| match (&area[axis], &ranges[axis]) {
+            (Some(area), Some(grid)) => {
+                let place = |at: i64| (at - slide - grid.start()).div_euclid(sides[axis]);
+                place(*area.start())..=place(*area.end())
+            }
+            _ => 0..=0,
+        };
+        let mut tiles = Vec::new();
+        for lane in places(across, 0) {
+            let slide = self.slide(along, lane);
+            for position in places(along, slide) {
+                let (mut place, mut moved) = ([lane; 2], [lane * sides[across]; 2]);
+                (place[along], moved[along]) = (position, position * sides[along] + slide);
+                tiles.push(self.tile(self.orientation(place), moved, area));
+            }
+        }
+        tiles
+    }
+
+    /// The part in `area` of a copy that has been turned in place and then moved.
+    fn tile(&self, orientation: Orientation, moved: [i64; 2], area: &Area) -> Tile {
+        // Twice the middle of the grid, which a turn about 0,0 displaces.
+        let middle = self.ranges().map(|range| range.map_or(0, |it| it.start() + it.end()));
+        let turned = orientation.apply(middle);
+        let offset = [0, 1].map(|axis| moved[axis] + (middle[axis] - turned[axis]) / 2);
+        let [first, last] = [RangeInclusive::start, RangeInclusive::end].map(|end| {
+            let corner =
+                [0, 1].map(|axis| area[axis].as_ref().map_or(0, |it| end(it) - offset[axis]));
+            orientation.inverse().apply(corner)
+        });
+        let source = [0, 1].map(|axis| {
+            let (low, high) = (first[axis].min(last[axis]), first[axis].max(last[axis]));
+            self.ranges()[axis].as_ref().map(|grid| low.max(*grid.start())..=high.min(*grid.end()))
+        });
+        Tile { source, orientation, offset }
+    }
+
+    fn sides(&self) -> [i64; 2] {
+        [self.width, self.height].map(i64::from)
+    }
+
+    /// How far a lane of copies is slid along this axis.
+    fn slide(&self, axis: usize, lane: i64) -> i64 {
+        match self.shape {
+            Shape::Torus { shifts } => -lane * shifts[axis],
+            Shape::Klein { shifts, .. } => -lane.rem_euclid(2) * shifts[axis],
+            _ => 0,
+        }
+    }
+
+    /// How the copy in this column and row is turned.
+    fn orientation(&self, place: [i64; 2]) -> Orientation {
+        match (self.shape, place.map(|at| at % 2 != 0)) {
+            (Shape::Klein { twists: [true, _], .. }, [_, true]) => FlipX,
+            (Shape::Klein { twists: [_, true], .. }, [true, _]) => FlipY,
+            (Shape::Cross | Shape::Sphere, [true, true]) => Rotate180,
+            (Shape::Cross, [false, true]) => FlipX,
+            (Shape::Cross, [true, false]) => FlipY,
+            (Shape::Sphere, [false, true]) => RotateCcw,
+            (Shape::Sphere, [true, false]) => RotateCw,
+            _ => Identity,
+        }
+    }
+
+    /// For x and for y, whether a pattern that is moved that way has the same future, moved.
+    pub fn free_axes(&self) -> [bool; 2] {
+        self.sides().map(|side| side == 0 || matches!(self.shape, Shape::Torus { .. }))
+    }
+
+    /// A move along the free axes as one that goes round no finite side, and has the same effect.
+    pub fn shortened(&self, mut offset: [BigInt; 2]) -> [BigInt; 2] {
+        let along = usize::from(self.slide(1, 1) != 0);
+        for axis in [1 - along, along].into_iter().filter(|&axis| self.sides()[axis] != 0) {
+            let (laps, rest) = offset[axis].div_rem_euclid(&self.sides()[axis].into());
+            offset[1 - axis] -= laps * self.slide(1 - axis, 1);
+            offset[axis] = rest;
+        }
+        offset
+    }
+
+    /// The area that a shortened move brings onto the grid.
+    pub fn before_move(&self, offset: &[BigInt; 2]) -> Area {
+        [0, 1].map(|axis| {
+            let (range, moved) = (self.ranges()[axis].clone()?, offset[axis].to_i64()?);
+            Some(range.start() - moved..=range.end() - moved)
+        })
+    }
+}

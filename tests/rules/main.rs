@@ -1,0 +1,8 @@
+//! Rules and bounded grids, compared with a naive stepper.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod grids;
+mod model;
+mod spellings;
+mod unbounded;

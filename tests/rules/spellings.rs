@@ -1,0 +1,118 @@
+//! Reading and writing rule strings.
+
+use proptest::prelude::*;
+use quadlife::Rule;
+
+use crate::common;
+use crate::model::{Table, grid, table};
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+const LIFE_MAP: &str =
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+
+#[test]
+fn each_spelling_has_one_written_form() {
+    let padded = format!("{LIFE_MAP}==");
+    let life = "B3/S23 S23/B3 B3S23 b3s23 B3/23 23/B3 23/3 S23B3 b33/s32 LIFE Conway LifeHistory";
+    for text in
+        life.split(' ').chain([LIFE_MAP, &padded, "b3/s23super", " B3 / S23 ", "B3/S23:T0,0"])
+    {
+        assert_eq!(rule(text).to_string(), "B3/S23", "{text}");
+    }
+    for (text, written) in [
+        ("highlife", "B36/S23"),
+        ("B36/S23History:t30+5,20", "B36/S23:T30+5,20"),
+        ("Seeds", "B2/S"),
+        ("/2", "B2/S"),
+        ("B234", "B234/S"),
+        ("S1", "B/S1"),
+        ("b2/s013v", "B2/S013V"),
+        ("34/2h", "B2/S34H"),
+        ("B2-a_S12", "B2-a/S12"),
+        ("B2cekin/S12", "B2-a/S12"),
+        ("b3s2-i34q", "B3/S2-i34q"),
+        ("B2-ace/S", "B2ikn/S"),
+        ("B1ce/S", "B1/S"),
+        ("w22", "W22"),
+        ("Life:p8", "B3/S23:P8,8"),
+        ("Life:K30,20", "B3/S23:K30,20*"),
+        ("Life:K30*-4,20", "B3/S23:K30*+1,20"),
+        ("Life:K31*+1,20", "B3/S23:K31*,20"),
+        ("Life:s30,30", "B3/S23:S30"),
+    ] {
+        assert_eq!(rule(text).to_string(), written);
+    }
+}
+
+#[test]
+fn a_refusal_names_its_cause() {
+    for (text, cause) in [
+        ("345/2/4", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("g3b2s", "Generations"),
+        (&format!("{LIFE_MAP}/3"), "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("5,34,45,34,58", "Larger than Life"),
+        ("WireWorld", "multistate"),
+        ("Banks-I", "multistate"),
+        ("StateInvestigator", "Investigator"),
+        ("", "empty"),
+        ("23", "slash"),
+        ("B9/S23", "9 is not"),
+        ("B5/SV", "4 neighbours"),
+        ("B2z/S", "'z'"),
+        ("B2-/S", "minus"),
+        ("B2a/SH", "V or H"),
+        ("B3/B3", "'b'"),
+        ("W31", "even"),
+        ("MAPabc", "86"),
+        ("MAPabcde!", "base64"),
+        ("Life:X9", "P, T, K, C or S"),
+        ("Life:T2000000001", "2000000000"),
+        ("Life:T9+1,9+1", "one side"),
+        ("Life:T0+1,9", "infinite"),
+        ("Life:K0,9", "infinite"),
+        ("Life:K9*,9+1", "twisted"),
+        ("Life:K9*,9*", "one *"),
+        ("Life:P9*,9", "Klein"),
+        ("Life:C9+1,9", "shift"),
+        ("Life:S8,9", "square"),
+    ] {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+proptest! {
+    #![proptest_config(common::seeded(128))]
+
+    #[test]
+    fn the_written_form_reads_back(table in table(), grid in grid(99)) {
+        let original = rule(&(table.map() + &grid.suffix()));
+        prop_assert_eq!(rule(&original.to_string()), original);
+    }
+
+    #[test]
+    fn counts_mean_their_table(births in 0..512u16, survivals in 0..512u16) {
+        for (suffix, counted) in [("", 511 - 16usize), ("V", 0b010_101_010), ("h", 0b110_101_011)] {
+            let [b, s] = [births, survivals].map(|counts| {
+                let set = (0..=counted.count_ones()).rev().filter(|count| counts >> count & 1 == 1);
+                set.map(|count| count.to_string()).collect::<String>()
+            });
+            let expected = rule(&Table::counting(births, survivals, counted).map());
+            for text in [format!("B{b}/S{s}"), format!("s{s}/b{b}"), format!("b{b}s{s}"), format!("{s}/{b}")] {
+                prop_assert_eq!(&rule(&(text + suffix)), &expected);
+            }
+        }
+    }
+
+    #[test]
+    fn no_text_panics(text in "(MAP|[BbSsWRg])?[0-9a-z/_+*,:é -]{0,24}(History)?") {
+        if let Ok(read) = text.parse::<Rule>() {
+            prop_assert_eq!(rule(&read.to_string()), read);
+        }
+    }
+}
