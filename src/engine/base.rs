@@ -12,12 +12,15 @@ const SHORTEST_LIST: usize = 6;
 /// For this few generations the wide kernel is always the quicker.
 const FEW_GENERATIONS: u32 = 4;
 
-/// How many 64x64 nodes make a sample, and how many follow it if the wide kernel wins.
-const SAMPLE: usize = if cfg!(test) { 16 } else { 1 << 14 };
-const WIDE_SPELL: usize = 12 * SAMPLE;
+/// How many 64x64 nodes make a sample, and how many follow it if the wide kernel wins. The spell
+/// doubles with each win in a row, up to the longest.
+const SAMPLE: usize = if cfg!(test) { 16 } else { 1 << 11 };
+const SHORTEST_SPELL: usize = 4 * SAMPLE;
+const LONGEST_SPELL: usize = 64 * SAMPLE;
 
 #[derive(Default)]
 pub(super) struct BaseChoice {
+    spell: usize,
     wide_nodes_left: usize,
     sampled_nodes: usize,
     new_parts: usize,
@@ -37,22 +40,22 @@ impl BaseChoice {
         self.new_parts += count;
     }
 
-    pub fn computed_from_parts(&mut self, count: usize, kernel: Kernel, gates: usize) {
+    /// `cost` is that of the rule, with 1 for Life.
+    pub fn computed_from_parts(&mut self, count: usize, kernel: Kernel, cost: usize) {
         self.sampled_nodes += count;
         if self.sampled_nodes < SAMPLE {
             return;
         }
         // The new parts for each node at which the two ways took about equally long.
         let break_even = match kernel {
-            _ if gates > 0 => 4.0,
+            _ if cost > 2 => 6.0,
+            _ if cost > 1 => 4.0,
             Kernel::Avx512 => 1.2,
             Kernel::Avx2 => 2.4,
             Kernel::Portable => 4.0,
         };
         let wins = self.new_parts as f64 > break_even * self.sampled_nodes as f64;
-        *self = BaseChoice {
-            wide_nodes_left: if wins { WIDE_SPELL } else { 0 },
-            ..BaseChoice::default()
-        };
+        let spell = if wins { (2 * self.spell).clamp(SHORTEST_SPELL, LONGEST_SPELL) } else { 0 };
+        *self = BaseChoice { spell, wide_nodes_left: spell, ..BaseChoice::default() };
     }
 }

@@ -11,11 +11,11 @@ use std::iter;
 
 use super::id_set::{IdSet, members};
 use super::store::tier_index;
-use super::tier::Tier;
+
 use super::{Crew, Id, LEAF_LEVEL, Level, Stepper, Store, Tree};
 
 /// What a leaf and a node cost, with their share of an index and a stamp.
-const LEAF_BYTES: usize = 40;
+pub(super) const LEAF_BYTES: usize = 40;
 pub(crate) const NODE_BYTES: usize = 29;
 
 /// The most threads that mark. Their sets then take a byte for each node of one level, which the
@@ -65,16 +65,18 @@ impl Marks {
 }
 
 /// Keeps `roots` and the descent under way, renumbering both, and as many useful results as fit
-/// in `target` bytes with them. Returns the size of the part that had to be kept.
+/// in `target` bytes with them. Returns the size of the part that had to be kept. The memory goes
+/// back to the system only at [`Store::shrink`].
 pub(crate) fn collect(
     store: &mut Store,
     stepper: &mut Stepper,
     roots: &mut [Tree],
     target: usize,
 ) -> usize {
-    // Indexes are rebuilt when next needed. Freeing them now makes room for the marks.
-    store.leaves.drop_index();
-    store.tiers.iter_mut().for_each(|tier| tier.nodes.drop_index());
+    // Indexes are rebuilt when next needed. Near the cap, freeing them makes room for the marks.
+    let free = store.memory_bytes() > store.cap() / 2;
+    store.leaves.drop_index(free);
+    store.tiers.iter_mut().for_each(|tier| tier.nodes.drop_index(free));
     stepper.prepare_to_collect(store);
 
     let mark_essentials = |stepper: &mut Stepper| {
@@ -104,7 +106,7 @@ pub(crate) fn collect(
     }
 
     store.leaves.compact(&marks.0[0], |_| {});
-    store.leaves.entries.shrink_to(usize::MAX);
+
     let survivors = marks.0.iter().map(IdSet::count).sum();
     stepper.tools.crew.team(survivors, 64 * WORDS_PER_THREAD).share_items(
         &mut store.tiers,
@@ -113,8 +115,6 @@ pub(crate) fn collect(
             tier[0].compact(&marks.0[at + 1], &marks.0[at], target > 0);
         },
     );
-    // On a helper this would move small arrays to that thread's heap, out of this one's reach.
-    store.tiers.iter_mut().for_each(Tier::shrink);
     let mut renumber = |level, id: &mut Id| {
         if !id.is_empty() {
             *id = marks.at(level).number(*id);

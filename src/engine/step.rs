@@ -290,7 +290,7 @@ impl Stepper {
             (Stage::Close, _) => {
                 let count = here.close(below, tools)?;
                 if at == 1 {
-                    self.base.computed_from_parts(count, tools.kernel, self.program.gates());
+                    self.base.computed_from_parts(count, tools.kernel, self.program.cost());
                 }
                 self.nodes_computed += count as u64;
             }

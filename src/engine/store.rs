@@ -6,6 +6,7 @@ use bytemuck::Pod;
 
 use super::block;
 use super::budget::Budget;
+use super::collect::{LEAF_BYTES, NODE_BYTES};
 use super::table::Table;
 use super::tier::Tier;
 use super::{Array, Full, Id, LEAF_LEVEL, Leaf, Level, MAX_LEVEL, Quad};
@@ -44,6 +45,19 @@ impl Store {
 
     pub fn memory_bytes(&self) -> usize {
         self.budget.used()
+    }
+
+    /// About how much of that the nodes would take if no array had room to spare.
+    pub fn node_bytes(&self) -> usize {
+        let tiers = self.tiers.iter().map(|it| LEVEL_BYTES + it.nodes.entries.len() * NODE_BYTES);
+        self.leaves.entries.len() * LEAF_BYTES + tiers.sum::<usize>()
+    }
+
+    /// Frees the memory that a collection left unused. Helpers must not do this: it would move
+    /// small arrays to their own heaps, out of this thread's reach.
+    pub fn shrink(&mut self) {
+        self.leaves.shrink();
+        self.tiers.iter_mut().for_each(Tier::shrink);
     }
 
     pub fn cap(&self) -> usize {

@@ -10,6 +10,8 @@
 //! The tag means that a lookup seldom touches an entry other than the one it wants. Entry 0 is
 //! the empty node, which is not indexed: a lookup that matches no tag tries entry 0.
 
+use bytemuck::Zeroable;
+
 use super::bucket::Bucket;
 use super::crew::{Crew, Padded};
 use super::entry::Entry;
@@ -99,7 +101,13 @@ impl<E: Entry> Table<E> {
             (2 * self.index.len() * BUCKET_LOAD).max(needed + needed / 4)
         };
         let buckets = capacity.div_ceil(BUCKET_LOAD).next_multiple_of(2);
-        self.index.reset_zeroed(buckets)?;
+        let held = self.index.capacity() / 2 * 2;
+        if self.index.is_empty() && 2 * needed <= held * BUCKET_LOAD {
+            self.index.pad_to(held, Bucket::zeroed())?;
+        } else {
+            self.index.reset_zeroed(buckets)?;
+        }
+        let buckets = self.index.len();
         let id_bits = (buckets * BUCKET_LOAD).next_power_of_two().ilog2();
         self.tag_mask = u32::MAX.checked_shl(id_bits).unwrap_or(0);
 
@@ -138,9 +146,15 @@ impl<E: Entry> Table<E> {
         Ok(())
     }
 
-    /// Frees the index. The next `reserve` rebuilds it.
-    pub fn drop_index(&mut self) {
-        self.index.release();
+    /// Empties the index, and perhaps frees it. The next `reserve` rebuilds it.
+    pub fn drop_index(&mut self, free: bool) {
+        if free { self.index.release() } else { self.index.clear() }
+    }
+
+    /// Frees the memory that is not in use.
+    pub fn shrink(&mut self) {
+        self.entries.shrink_to(usize::MAX);
+        self.index.shrink_to(usize::MAX);
     }
 
     /// Keeps only some entries, in order, and lets `renumber` mend each. There must be no index.

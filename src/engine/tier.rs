@@ -159,7 +159,7 @@ impl Tier {
 
     /// Frees the memory that compacting left unused.
     pub fn shrink(&mut self) {
-        self.nodes.entries.shrink_to(usize::MAX);
+        self.nodes.shrink();
         self.partial.shrink_to(usize::MAX);
         self.with_partial.shrink_to(usize::MAX);
         self.stamps.shrink_to(usize::MAX);

@@ -14,21 +14,28 @@ pub(super) struct Upkeep {
     live: usize,
     /// The bytes that recent advances have each needed. It follows a peak and then decays.
     appetite: usize,
-    /// The memory held after the last advance or collection.
+    /// The size of all that the last collection kept, reused results included.
+    kept: usize,
+    /// The size of the nodes after the last advance or collection.
     settled: usize,
     pub collections: u64,
 }
 
 impl Upkeep {
     /// Below this a collection costs more time than the memory is worth.
-    const FLOOR: usize = 2 << 20;
+    const FLOOR: usize = 1 << 20;
+    const MOST_EARNED: usize = 64 << 20;
 
     fn for_pattern(&self) -> usize {
         Upkeep::FLOOR.max(self.live.saturating_mul(8))
     }
 
     fn after_advance(&self) -> usize {
-        self.for_pattern().max(self.appetite.saturating_mul(64))
+        // Results that are being reused earn more room, within a bound that follows the work.
+        let earned = self.kept.saturating_mul(8).min(self.appetite.saturating_mul(8192));
+        self.for_pattern()
+            .max(self.appetite.saturating_mul(64))
+            .max(earned.min(Upkeep::MOST_EARNED))
     }
 
     fn after_edit(&self) -> usize {
@@ -50,6 +57,12 @@ pub(super) enum Keep {
 impl Universe {
     /// Collects, keeping `extra` as well as the root, the snapshots and the work in flight.
     pub(super) fn collect(&mut self, keep: Keep, extra: &mut [Tree]) {
+        self.collect_in_place(keep, extra);
+        self.store.shrink();
+    }
+
+    /// Like [`Universe::collect`], but the store holds on to its memory.
+    fn collect_in_place(&mut self, keep: Keep, extra: &mut [Tree]) {
         let target = match keep {
             Keep::Useful(limit) => limit / 100 * USEFUL_PERCENT,
             Keep::Nothing => 0,
@@ -63,7 +76,8 @@ impl Universe {
         self.root = roots[0];
         pins.iter().zip(&roots[1..]).for_each(|(pin, &root)| *lock(pin) = root);
         extra.copy_from_slice(&roots[1 + pins.len()..]);
-        self.upkeep.settled = self.store.memory_bytes();
+        self.upkeep.kept = self.store.node_bytes();
+        self.upkeep.settled = self.upkeep.kept;
         self.upkeep.collections += 1;
     }
 
@@ -142,19 +156,23 @@ impl Universe {
             usize::try_from(nodes_computed).unwrap_or(usize::MAX).saturating_mul(2 * NODE_BYTES);
         self.upkeep.appetite = needed.max(self.upkeep.appetite - self.upkeep.appetite.div_ceil(64));
         self.tidy(self.upkeep.after_advance());
-        self.upkeep.settled = self.store.memory_bytes();
+        self.upkeep.settled = self.store.node_bytes();
     }
 
     /// Takes all that the store holds now to be in use, as it is after a load.
     pub(super) fn count_all_as_live(&mut self) {
-        self.upkeep.live = self.store.memory_bytes();
+        self.upkeep.live = self.store.node_bytes();
     }
 
     fn tidy(&mut self, allowance: usize) {
-        if self.store.memory_bytes() > allowance {
-            self.collect(Keep::Useful(self.store.cap().min(allowance / 2)), &mut []);
+        if self.store.node_bytes() > allowance {
+            self.collect_in_place(Keep::Useful(self.store.cap().min(allowance / 2)), &mut []);
+            // Memory that will soon be filled again is not worth the page faults of returning it.
+            if self.store.memory_bytes() / 4 > allowance {
+                self.store.shrink();
+            }
             // A deep tree's tables cost more than its few nodes.
-            self.upkeep.live = self.upkeep.live.max(self.store.memory_bytes() / 6);
+            self.upkeep.live = self.upkeep.live.max(self.upkeep.kept / 6);
         }
     }
 }

@@ -3,20 +3,15 @@
 //! Every signal is a function of the 3x3 square, so it is a [`Table`] too. The inputs are the nine
 //! cells and the bits of their total, and each gate chooses between two earlier signals by a third.
 //! The search is a decision tree that cares only about the squares that reach each branch, and
-//! stops as soon as a signal at hand, or one gate, is right for those. A B/S rule takes a handful
-//! of gates, a typical Hensel rule about twenty, and a random table about seventy.
+//! stops as soon as a signal at hand, or one gate, is right for those. A typical Hensel rule
+//! takes about twenty gates, and a random table about seventy.
 
-use std::ops::Range;
+use crate::rule::Table;
 
-use crate::rule::{CENTRE, Table};
-
-/// The places of the inputs among the signals. The constants 0 and 1 come first.
-pub(super) const SELF: usize = 2;
-/// The total's four bits, lowest first.
-pub(super) const TOTAL: usize = 3;
-/// The neighbours in reading order.
-pub(super) const AROUND: usize = 7;
+/// The first signals are the constants 0 and 1, the cell itself, the total's four bits from the
+/// lowest, and the neighbours in reading order.
 pub(super) const INPUTS: usize = 15;
+const SELF: usize = 2;
 
 /// Other first choices are tried until this many gates have been made in all.
 const EFFORT: usize = 150;
@@ -29,30 +24,20 @@ pub(super) struct Gate {
     pub no: usize,
 }
 
-#[derive(Clone)]
 pub(super) struct Circuit {
     pub gates: Vec<Gate>,
     pub output: usize,
-    /// Whether it looks at single neighbours, rather than only at their total.
-    pub reads_neighbours: bool,
 }
 
 impl Circuit {
     pub fn of(rule: &Table) -> Circuit {
-        // The neighbours count for nothing if squares that are packed to one side do the same.
-        let packed = |square: usize| {
-            let ones = (1 << (square & !CENTRE).count_ones()) - 1;
-            ones & (CENTRE - 1) | (ones & !(CENTRE - 1)) << 1 | square & CENTRE
-        };
-        let reads_neighbours = (0..512).any(|square| rule.get(square) != rule.get(packed(square)));
-        let inputs = SELF..if reads_neighbours { INPUTS } else { AROUND };
         let mut effort = 0;
-        let attempts = [None].into_iter().chain(inputs.clone().map(Some)).map_while(|first| {
+        let attempts = [None].into_iter().chain((SELF..INPUTS).map(Some)).map_while(|first| {
             (effort < EFFORT).then(|| {
-                let mut search = Search::new(rule, inputs.clone());
+                let mut search = Search::new(rule);
                 let output = search.signal_for(!Table::NEVER, first);
                 effort += search.gates.len();
-                Circuit { gates: search.gates, output, reads_neighbours }
+                Circuit { gates: search.gates, output }
             })
         });
         attempts.min_by_key(|circuit| circuit.gates.len()).expect("one attempt at least")
@@ -61,20 +46,18 @@ impl Circuit {
 
 struct Search {
     rule: Table,
-    /// The inputs that may be used. The tables of the others are 0.
-    inputs: Range<usize>,
     signals: Vec<Table>,
     gates: Vec<Gate>,
 }
 
 impl Search {
-    fn new(rule: &Table, inputs: Range<usize>) -> Search {
+    fn new(rule: &Table) -> Search {
         let cell = |bit: usize| Table::from_fn(|square| square >> bit & 1 == 1);
         let mut signals = vec![Table::NEVER, !Table::NEVER, cell(4)];
         signals.extend((0..4).map(|bit| Table::from_fn(|it| it.count_ones() >> bit & 1 == 1)));
         signals.extend([8, 7, 6, 5, 3, 2, 1, 0].map(cell));
-        signals[inputs.end..].fill(Table::NEVER);
-        Search { rule: *rule, inputs, signals, gates: Vec::new() }
+
+        Search { rule: *rule, signals, gates: Vec::new() }
     }
 
     /// A signal that agrees with the rule on `squares`. The depth is at most the inputs' number.
@@ -112,7 +95,7 @@ impl Search {
             let outcomes = [half & self.rule, half & !self.rule].map(|it| f64::from(it.count()));
             outcomes.into_iter().filter(|&it| it > 0.0).map(|it| it * (all / it).ln()).sum::<f64>()
         };
-        let splits = self.inputs.clone().map(|input| (input, self.split(squares, input)));
+        let splits = (SELF..INPUTS).map(|input| (input, self.split(squares, input)));
         let doubts = splits
             .filter(|(_, halves)| !halves.contains(&Table::NEVER))
             .map(|(input, halves)| (input, doubt(halves[0]) + doubt(halves[1])));

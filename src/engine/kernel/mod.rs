@@ -5,8 +5,10 @@
 #![allow(unsafe_code)]
 
 mod circuit;
+mod interpreter;
 mod logic;
 mod narrow;
+mod polynomial;
 mod portable;
 mod vector;
 mod wide;
@@ -16,8 +18,9 @@ mod x86;
 use std::fmt;
 use std::str::FromStr;
 
+use self::interpreter::Interpreter;
 pub(super) use self::logic::Program;
-use self::logic::{Interpreter, Life, Logic};
+use self::logic::{Life, Logic, Steps};
 use self::vector::Vector;
 use super::lookup::Lookup;
 use super::{Leaf, Quad};
@@ -135,11 +138,17 @@ impl Work<'_> {
     /// set, or each intrinsic becomes a call.
     #[inline(always)]
     fn run<V: Vector<N>, const N: usize>(self, centres: &mut [Leaf]) {
-        let Some(circuits) = &self.program.circuits else {
-            return self.run_with::<V, N>(Life, centres);
-        };
         let zero = V::from_lanes([&[0; 8]; N]);
-        self.run_with::<V, N>(Interpreter::new(self.program, circuits, zero), centres);
+        match &self.program.steps {
+            Steps::Life => self.run_with::<V, N>([Life; 2], centres),
+            Steps::Polynomials(both) => {
+                let [first, second] = self.program.in_turn(both);
+                self.run_with::<V, N>([first.in_vectors(zero), second.in_vectors(zero)], centres);
+            }
+            Steps::Circuits(both) => {
+                self.run_with::<V, N>(Interpreter::new(self.program.in_turn(both), zero), centres);
+            }
+        }
     }
 
     #[inline(always)]

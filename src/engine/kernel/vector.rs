@@ -45,22 +45,22 @@ pub(super) struct Total<V> {
     pub four: V,
 }
 
+impl<V: Cells> Total<V> {
+    /// The total in binary, lowest bit first.
+    #[inline(always)]
+    pub fn bits(self) -> [V; 4] {
+        let carry = self.two & self.other_two;
+        [self.one, self.two ^ self.other_two, carry ^ self.four, carry & self.four]
+    }
+}
+
 /// Counts each cell with its two neighbours in the row.
 #[inline(always)]
 pub(super) fn row_sum<V: Cells>(row: V) -> [V; 2] {
     V::add(row.west(), row.east(), row)
 }
 
-/// The next generation of two adjacent rows, given the sums of the four rows around them.
-#[inline(always)]
-pub(super) fn next_pair<V: Cells>(
-    rows: [V; 2],
-    [above, upper, lower, below]: [[V; 2]; 4],
-) -> [V; 2] {
-    // The rows share two of their three sums. Adding those first shares the work.
-    [rows[0].life(total(upper, lower, above)), rows[1].life(total(upper, lower, below))]
-}
-
+/// Adds the sums of three rows.
 #[inline(always)]
 pub(super) fn total<V: Cells>(a: [V; 2], b: [V; 2], c: [V; 2]) -> Total<V> {
     let ([one, two], [other_two, four]) = (V::add(a[0], b[0], c[0]), V::add(a[1], b[1], c[1]));
