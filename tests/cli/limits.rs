@@ -66,7 +66,8 @@ fn the_default_cap_respects_a_limit_on_address_space() {
 #[test]
 fn threads_take_no_room_from_the_cap() {
     let sandbox = Sandbox::new();
-    assert_within_32_mib(&sandbox.json("run glider.rle -g 2^16384 --memory 32M --threads 64"));
+    let deep = sandbox.run("run glider.rle -g 2^16384 --memory 32M --threads 64 --json");
+    assert_within_32_mib(&json(&deep.stdout));
     sandbox.write("noise.rle", &noise(1024));
     for limit in [150_000, 220_000, 290_000, 350_000] {
         let limit = format!("ulimit -v {limit}");
