@@ -1,10 +1,11 @@
 //! A pattern's name, author and comments, as the `#N`, `#O` and `#C` lines that RLE and macrocell
-//! share. Every line written starts with one of those marks and a space, so no text can turn into
-//! a directive or into cells.
+//! share or the `!` lines of plaintext. Every line written starts with a mark and a space, so no
+//! text can turn into a directive or into cells.
 
 use std::io::{self, Write};
 
 use super::Warning;
+use super::pasted::strip_prefix;
 use super::source::LOOKAHEAD;
 use crate::Metadata;
 
@@ -35,13 +36,32 @@ impl Comments {
         }
         let Metadata { name, author, comments, .. } = &mut self.metadata;
         match split_mark(line) {
-            (Some(b'N'), text) if name.is_none() => *name = Some(decode(text.trim_ascii())),
-            (Some(b'O'), text) if author.is_none() => *author = Some(decode(text.trim_ascii())),
-            (Some(b'C' | b'c' | b'D' | b'N' | b'O'), text) => comments.push(decode(text)),
+            (Some(b'N' | b'n'), text) if name.is_none() => *name = Some(decode(text.trim_ascii())),
+            (Some(b'O' | b'o'), text) if author.is_none() => {
+                *author = Some(decode(text.trim_ascii()))
+            }
+            (Some(b'C' | b'c' | b'D' | b'd' | b'N' | b'n' | b'O' | b'o'), text) => {
+                comments.push(decode(text))
+            }
             _ => comments.push(decode(line[1..].trim_ascii_start())),
         }
         name.take_if(|name| name.is_empty());
         author.take_if(|author| author.is_empty());
+    }
+
+    /// Keeps a line that starts with `!`.
+    pub fn add_plaintext(&mut self, line: &[u8]) {
+        if !self.afford(line) {
+            return;
+        }
+        let Metadata { name, author, comments, .. } = &mut self.metadata;
+        for (mark, field) in [("!Name:", name), ("!Author:", author)] {
+            if let Some(text) = strip_prefix(line, mark).filter(|_| field.is_none()) {
+                *field = Some(decode(text.trim_ascii())).filter(|text| !text.is_empty());
+                return;
+            }
+        }
+        comments.push(decode(line.strip_prefix(b"! ").unwrap_or(&line[1..])));
     }
 
     /// Keeps a line of free text.
@@ -87,14 +107,27 @@ fn decode(text: &[u8]) -> String {
 
 /// Writes the `#N`, `#O` and `#C` lines.
 pub(super) fn write(out: &mut impl Write, metadata: &Metadata) -> io::Result<()> {
-    for (mark, text) in [('N', &metadata.name), ('O', &metadata.author)] {
+    write_marked(out, metadata, ["#N", "#O", "#C"])
+}
+
+/// Writes the `!` lines.
+pub(super) fn write_plaintext(out: &mut impl Write, metadata: &Metadata) -> io::Result<()> {
+    write_marked(out, metadata, ["!Name:", "!Author:", "!"])
+}
+
+fn write_marked(
+    out: &mut impl Write,
+    metadata: &Metadata,
+    [name, author, remark]: [&str; 3],
+) -> io::Result<()> {
+    for (mark, text) in [(name, &metadata.name), (author, &metadata.author)] {
         if let Some(text) = text {
-            write_line(out, mark, &text.replace("\r\n", " ").replace(['\r', '\n'], " "))?;
+            write_line(out, [mark, remark], &text.replace("\r\n", " ").replace(['\r', '\n'], " "))?;
         }
     }
     for comment in &metadata.comments {
         for line in comment.replace("\r\n", "\n").split(['\r', '\n']) {
-            write_line(out, 'C', line)?;
+            write_line(out, [remark; 2], line)?;
         }
     }
     Ok(())
@@ -102,17 +135,17 @@ pub(super) fn write(out: &mut impl Write, metadata: &Metadata) -> io::Result<()>
 
 /// Writes one line of text, with control characters replaced. What does not fit runs on in
 /// comments.
-fn write_line(out: &mut impl Write, mut mark: char, text: &str) -> io::Result<()> {
+fn write_line(out: &mut impl Write, [mut mark, remark]: [&str; 2], text: &str) -> io::Result<()> {
     if text.is_empty() {
-        return writeln!(out, "#{mark}");
+        return writeln!(out, "{mark}");
     }
     let text = text.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}");
     let mut rest = text.as_str();
     while let Some(length) =
         (1..=rest.len().min(LINE_LIMIT)).rfind(|&end| rest.is_char_boundary(end))
     {
-        writeln!(out, "#{mark} {}", &rest[..length])?;
-        (mark, rest) = ('C', &rest[length..]);
+        writeln!(out, "{mark} {}", &rest[..length])?;
+        (mark, rest) = (remark, &rest[length..]);
     }
     Ok(())
 }

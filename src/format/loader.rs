@@ -9,8 +9,10 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::comments::Comments;
+use super::recognise::{self, Kind};
 use super::source::{Source, parse_error};
-use super::{Format, Warning, in_file, macrocell, recognise, rle};
+use super::states::Reducer;
+use super::{Warning, apgcode, in_file, life106, macrocell, mcell, picture, rle};
 use crate::{Error, Rule, Settings, Universe};
 
 /// Loads patterns with chosen settings or a chosen rule, from files or any stream, and reports
@@ -85,14 +87,24 @@ impl Loader {
         let mut source = Source::new(input)?;
         let mut universe = Universe::with_settings(self.settings.clone());
         let mut facts = Facts { chosen_rule: self.rule.clone(), ..Facts::default() };
-        let tree = match recognise::format(&mut source)? {
-            Format::Rle => rle::read(&mut source, universe.store_mut(), &mut facts)?,
-            Format::Macrocell => macrocell::read(&mut source, universe.store_mut(), &mut facts)?,
-        };
+        let store = universe.store_mut();
+        let tree = match recognise::kind(&mut source, &mut facts.comments)? {
+            Kind::Rle(start) => rle::read(&mut source, store, &mut facts, start),
+            Kind::Macrocell => macrocell::read(&mut source, store, &mut facts),
+            kind @ (Kind::Plaintext | Kind::Life105) => {
+                picture::read(&mut source, store, &mut facts, kind)
+            }
+            Kind::Life106 => life106::read(&mut source, store, &mut facts),
+            Kind::MCell => mcell::read(&mut source, store, &mut facts),
+            Kind::Apgcode => apgcode::read(&mut source, store, &mut facts),
+        }?;
         source.finish()?;
 
         let count = universe.install(tree, facts.rule())?;
         let mut warnings = facts.warnings;
+        if facts.reducer.dropped_marks {
+            warnings.push(Warning::MarksDropped {});
+        }
         if !count.is_zero() {
             warnings.push(Warning::CellsOutsideGrid { count });
         }
@@ -107,6 +119,7 @@ impl Loader {
 pub(super) struct Facts {
     chosen_rule: Option<Rule>,
     pub file_rule: Option<Rule>,
+    pub reducer: Reducer,
     pub generation: BigUint,
     pub comments: Comments,
     pub warnings: Vec<Warning>,
@@ -116,12 +129,17 @@ impl Facts {
     /// Takes the rule that the file states on `line`. One that we cannot run is an error, unless
     /// the caller has chosen another.
     pub fn state_rule(&mut self, text: &[u8], line: u64) -> Result<(), Error> {
-        self.file_rule = match String::from_utf8_lossy(text.trim_ascii()).parse::<Rule>() {
-            Ok(rule) => Some(rule),
-            Err(_) if self.chosen_rule.is_some() => None,
-            Err(cause) => return Err(parse_error(line, cause.to_string())),
-        };
+        match Rule::with_states(&String::from_utf8_lossy(text.trim_ascii())) {
+            Ok((rule, states)) => (self.file_rule, self.reducer.states) = (Some(rule), states),
+            Err(cause) => self.refuse_rule(cause.to_string(), line)?,
+        }
         Ok(())
+    }
+
+    /// Fails for a rule that we cannot run, unless the caller has chosen another.
+    pub fn refuse_rule(&mut self, cause: String, line: u64) -> Result<(), Error> {
+        self.file_rule = None;
+        if self.chosen_rule.is_some() { Ok(()) } else { Err(parse_error(line, cause)) }
     }
 
     /// The rule that the universe will run.
@@ -132,7 +150,7 @@ impl Facts {
 }
 
 impl Universe {
-    /// Loads an RLE or macrocell file, plain or gzipped. A [`Loader`] also takes settings, and
+    /// Loads a pattern file in any format, plain or gzipped. A [`Loader`] also takes settings, and
     /// returns the [`Warning`]s that this discards.
     ///
     /// ```
@@ -149,11 +167,13 @@ impl Universe {
     }
 }
 
-/// Reads the text of a pattern file. RLE needs no header.
+/// Reads the text of a pattern file, or an apgcode. RLE needs no header.
 ///
 /// ```
 /// let glider: quadlife::Universe = "bo$2bo$3o!".parse()?;
 /// assert!(glider.is_alive(1, 0));
+/// let block: quadlife::Universe = "xs4_33".parse()?;
+/// assert_eq!(block.population_u64(), Some(4));
 /// # Ok::<(), quadlife::Error>(())
 /// ```
 impl FromStr for Universe {

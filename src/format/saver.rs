@@ -12,8 +12,10 @@ use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 
 use super::decode::FREE_UNPACKED_BYTES;
-use super::{Format, Warning, in_file, macrocell, names_gzip, rle, write_error};
-use crate::{Error, Universe};
+use super::{
+    Format, Warning, in_file, life106, macrocell, names_gzip, plaintext, rle, write_error,
+};
+use crate::{BigUint, Error, Rule, Universe};
 
 /// A file to save universes to, which can be checked before the work that fills it.
 ///
@@ -49,7 +51,7 @@ impl Saver {
             Some(format) => Ok(Saver::with_format(path, format)),
             None => Err(Error::UnknownFormat {
                 cause: format!(
-                    "{}: the extension names no format; use .rle, .mc, .rle.gz or .mc.gz",
+                    "{}: the extension names no format; use .rle, .mc, .cells or .lif, with or without .gz",
                     path.display()
                 ),
             }),
@@ -104,13 +106,13 @@ impl Saver {
             return universe.write(file, self.format);
         }
         let mut packer = GzEncoder::new(file, Compression::default());
-        // Only RLE can shrink so much that the reader would refuse to unpack it.
-        let room = if self.format == Format::Rle { FREE_UNPACKED_BYTES } else { u64::MAX };
+        // All but macrocell can shrink so much that the reader would refuse to unpack it.
+        let room = if self.format == Format::Macrocell { u64::MAX } else { FREE_UNPACKED_BYTES };
         let mut limited = Limited { out: &mut packer, room: Some(room) };
         let written = universe.write(&mut limited, self.format);
         if limited.room.is_none() {
             let cause = format!(
-                "over {} GiB of RLE is too large to gzip, but fits macrocell (.mc)",
+                "over {} GiB of text is too large to gzip, but fits macrocell (.mc)",
                 room >> 30
             );
             return Err(Error::TooLarge { cause });
@@ -215,8 +217,8 @@ impl Replacement {
 }
 
 impl Universe {
-    /// Saves to a file in the format that its extension names, `.rle` or `.mc`, compressed if
-    /// `.gz` follows. The file is replaced atomically; see [`Saver`].
+    /// Saves to a file in the format that its extension names (`.rle`, `.mc`, `.cells`, `.lif` or
+    /// `.life`), compressed if `.gz` follows. The file is replaced atomically; see [`Saver`].
     ///
     /// ```
     /// # let directory = tempfile::tempdir()?;
@@ -235,7 +237,7 @@ impl Universe {
     }
 
     /// Writes the cells, rule, generation and metadata to `out`, and flushes it. It need not be
-    /// buffered.
+    /// buffered. There is a [`Warning`] for each thing that the format cannot hold.
     ///
     /// ```
     /// use quadlife::{Format, Universe};
@@ -249,7 +251,8 @@ impl Universe {
     /// # Errors
     ///
     /// [`Error::Write`] if the stream fails. [`Error::TooLarge`], before anything is written, for
-    /// RLE of more than 2^32 live cells or with a side of 2^63 or more.
+    /// RLE of more than 2^32 live cells, plaintext of more than 1 GiB, Life 1.06 of more than
+    /// 4 GiB, or any of those with a side of 2^63 or more.
     pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
         self.write_buffered(BufWriter::with_capacity(1 << 16, &mut out), format)
     }
@@ -264,6 +267,15 @@ impl Universe {
         match format {
             Format::Rle => rle::write(&mut out, self, &mut warnings)?,
             Format::Macrocell => macrocell::write(&mut out, self)?,
+            Format::Plaintext => plaintext::write(&mut out, self, &mut warnings)?,
+            Format::Life106 => life106::write(&mut out, self, &mut warnings)?,
+        }
+        let (rule, generation) = (self.rule().clone(), self.generation());
+        if !format.is_lossless() && rule != Rule::default() {
+            warnings.push(Warning::RuleNotSaved { rule });
+        }
+        if !format.is_lossless() && generation != BigUint::ZERO {
+            warnings.push(Warning::GenerationNotSaved { generation });
         }
         out.flush().map_err(write_error)?;
         Ok(warnings)

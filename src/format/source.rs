@@ -81,6 +81,12 @@ impl<'a> Source<'a> {
         self.start += count;
     }
 
+    /// Replaces `count` bytes of the current line, which have been peeked at, with no more bytes.
+    pub fn rewrite(&mut self, count: usize, text: &[u8]) {
+        self.consume(count - text.len());
+        self.buffer[self.start..][..text.len()].copy_from_slice(text);
+    }
+
     /// Moves to the start of the next line.
     #[inline]
     pub fn skip_line(&mut self) -> Result<(), Error> {

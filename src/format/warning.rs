@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+
+use crate::Rule;
 
 /// Something the user should know about a load or a save that succeeded. It displays as one line.
 ///
@@ -29,7 +31,7 @@ pub enum Warning {
     /// Another pattern follows the one that was read.
     #[non_exhaustive]
     SeveralPatterns {
-        /// The line of its header, counting from 1.
+        /// The line where it was noticed, counting from 1.
         line: u64,
     },
     /// An RLE pattern has no closing `!` and stops above the last row that its header gives, as it
@@ -48,7 +50,57 @@ pub enum Warning {
     /// The RLE is exact, but Golly will misplace it, because its coordinates exceed 32 bits.
     #[non_exhaustive]
     BeyondGollyRange {},
+    /// A History or Super pattern was reduced to two states, which lost its trails and marks.
+    #[non_exhaustive]
+    MarksDropped {},
+    /// The format holds no rule, so the file will be read as Life on an unbounded grid.
+    #[non_exhaustive]
+    RuleNotSaved {
+        /// The universe's rule.
+        rule: Rule,
+    },
+    /// The format holds no position, so the file will be read with its top-left corner at 0,0.
+    #[non_exhaustive]
+    PositionNotSaved {
+        /// The universe's leftmost live column.
+        x: BigInt,
+        /// Its top live row.
+        y: BigInt,
+    },
+    /// The format holds no generation, so the file will be read as generation 0.
+    #[non_exhaustive]
+    GenerationNotSaved {
+        /// The universe's generation.
+        generation: BigUint,
+    },
+    /// The format holds no name, author or comments.
+    #[non_exhaustive]
+    MetadataNotSaved {},
 }
+
+impl Warning {
+    /// Whether a load left out part of the file, which saving over that file would destroy.
+    ///
+    /// ```
+    /// let text = "x = 3, y = 1, rule = LifeHistory\nABC!";
+    /// let loaded = quadlife::Loader::new().read(text.as_bytes())?;
+    /// assert!(loaded.warnings[0].is_partial_load());
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    pub fn is_partial_load(&self) -> bool {
+        matches!(
+            self,
+            Warning::CellsOutsideGrid { .. }
+                | Warning::CommentsDropped {}
+                | Warning::SeveralPatterns { .. }
+                | Warning::UnusedNodes { .. }
+                | Warning::MarksDropped {}
+        )
+    }
+}
+
+/// The advice that follows whatever a format could not hold.
+const USE_ANOTHER: &str = "use .rle or .mc to keep";
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -76,6 +128,22 @@ impl fmt::Display for Warning {
                 "the last node is the pattern and leaves {count} of the others unused; \
                  the file may have been cut short"
             ),
+            Warning::MarksDropped {} => f.write_str(
+                "the History or Super states were reduced to dead and alive, \
+                 and their trails and marks were left out",
+            ),
+            Warning::RuleNotSaved { rule } => {
+                write!(f, "this format cannot hold the rule {rule}; {USE_ANOTHER} it")
+            }
+            Warning::PositionNotSaved { x, y } => {
+                write!(f, "this format cannot hold the position {x},{y}; {USE_ANOTHER} it")
+            }
+            Warning::GenerationNotSaved { generation } => {
+                write!(f, "this format cannot hold the generation {generation}; {USE_ANOTHER} it")
+            }
+            Warning::MetadataNotSaved {} => {
+                write!(f, "this format cannot hold a name, author or comments; {USE_ANOTHER} them")
+            }
             Warning::BeyondGollyRange {} => f.write_str(
                 "the pattern lies beyond the 32-bit coordinates that Golly reads from RLE; \
                  save it as macrocell (.mc) for Golly",

@@ -3,6 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
+use quadlife::Warning;
+
 use super::*;
 
 fn input(name: &str) -> PathBuf {
@@ -32,7 +34,10 @@ fn good_files_give_the_expected_answers() {
         universe.advance(30).unwrap();
         found.push(universe.population().to_string());
         assert_eq!(found, row[2..7], "{}", row[0]);
-        assert_eq!(warnings, [], "{}", row[0]);
+        match row[0] {
+            "life-history.rle" => assert!(matches!(warnings[..], [Warning::MarksDropped { .. }])),
+            name => assert_eq!(warnings, [], "{name}"),
+        }
     }
 }
 
@@ -40,8 +45,9 @@ fn good_files_give_the_expected_answers() {
 fn bad_files_get_one_line_with_the_file_the_line_and_the_cause() {
     for row in rows("refuse") {
         let (line, cause) = match row[0] {
-            "refuse-unknown-rule.rle" => (1, "B3/S239"),
-            "refuse-generations-rule.rle" => (1, "345/2/4"),
+            "refuse-unknown-rule.rle" => (1, "\"B3/S239\": 9 is not"),
+            "refuse-generations-rule.rle" => (1, "\"345/2/4\": it is a Generations rule"),
+            "refuse-history-state-6.rle" => (2, "state 6 (F) kills"),
             "refuse-wireworld.rle" => (1, "WireWorld"),
             "refuse-mc-forward-reference.mc" => (3, "node 2 does not exist"),
             "refuse-mc-out-of-range.mc" => (4, "node 4294967297 does not exist"),

@@ -68,10 +68,6 @@ fn mistakes_are_refused_with_their_line_and_cause() {
         ("#C Only this.\n", 2, "no pattern"),
         ("PK\x03\x04", 1, "zip"),
         ("x = 1, y = 1\no!\n\0", 3, "binary"),
-        ("!Name: Blinker\nOOO", 1, "plaintext"),
-        (".o.\n..o\nooo", 1, "plaintext"),
-        ("#Life 1.05\n#P 0 0\n***", 1, "Life 1.05"),
-        ("#Life 1.06\n0 0", 1, "Life 1.06"),
         ("x = 3\n3o!", 1, "\"y =\""),
         ("x = 3, y = 1, rul = B2/S\n3o!", 1, "\"rule =\""),
         ("#r WireWorld\nx = 3, y = 1\n3o!", 1, "WireWorld"),
@@ -200,9 +196,13 @@ fn a_rule_counts_under_the_mark_of_either_format() {
         for (above, below) in [("\n", "x = 1, y = 1\no!"), ("\n", "o!"), ("[M2]\n", "*$")] {
             let file = |rule| format!("{above}{mark} {rule}\n{below}");
             for rule in ["B36/S23", "23/36", "/2"] {
-                let (line, cause) = refusal(file(rule));
-                assert!(line == 2 && cause.contains(rule), "{cause}");
+                assert_eq!(
+                    parse(file(rule)).rule().to_string(),
+                    rule.parse::<quadlife::Rule>().unwrap().to_string()
+                );
             }
+            let (line, cause) = refusal(file("345/2/4"));
+            assert!(line == 2 && cause.contains("345/2/4"), "{cause}");
             assert_eq!(parse(file("23/3:P20,20")).rule().to_string(), "B3/S23:P20,20");
         }
     }

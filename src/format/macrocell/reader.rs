@@ -8,9 +8,11 @@ use crate::Error;
 use crate::engine::{Array, Full, Id, LEAF_LEVEL, Level, MAX_LEVEL, Store, Tree};
 use crate::format::comments::split_mark;
 use crate::format::loader::Facts;
-use crate::format::recognise::{closes_wrapping, resembles_rule, without_wrapping};
+use crate::format::pasted::{bare, content, is_closing_line};
+use crate::format::recognise::{is_prose, lines_joined, resembles_rule};
 use crate::format::source::{LOOKAHEAD, Source, parse_error, quote};
-use crate::format::{Warning, number};
+use crate::format::states::Reducer;
+use crate::format::{Warning, number, tail};
 
 /// Reads a macrocell file into `store`, from its `[M2]` line.
 pub(in crate::format) fn read(
@@ -20,27 +22,44 @@ pub(in crate::format) fn read(
 ) -> Result<Tree, Error> {
     let mut table = Table { nodes: store.array(), store };
     let mut has_timeline = false;
+    if source.peek_line()?.is_some_and(has_joined_lines) {
+        return Err(source.error(lines_joined("macrocell")));
+    }
     source.skip_line()?;
     loop {
         source.skip_space()?;
         let Some(line) = source.peek_line()? else { break };
-        if line.starts_with(b"#FRAME") {
-            has_timeline = true;
-        } else if line.starts_with(b"#") {
-            read_marked(source, facts)?;
-        } else if closes_wrapping(line) {
-            break;
-        } else {
-            let length = line.len();
-            table.add(line).map_err(|fault| match fault {
-                Fault::Invalid(cause) => source.error(cause),
-                Fault::Full(full) => full.into(),
-            })?;
-            source.consume(length);
-            continue;
+        let (length, text) = (line.len(), bare(line));
+        match text.trim_ascii_start() {
+            node @ [b'0'..=b'9' | b'.' | b'*' | b'$', ..] if length < LOOKAHEAD => {
+                table.add(node, &mut facts.reducer).map_err(|fault| match fault {
+                    Fault::Invalid(cause) => source.error(cause),
+                    Fault::Full(full) => full.into(),
+                })?;
+                source.consume(length);
+                continue;
+            }
+            _ if is_closing_line(line) => break,
+            text if !table.nodes.is_empty()
+                && !text.starts_with(b"#")
+                && (is_prose(text) || tail::starts_pattern(text)) =>
+            {
+                break;
+            }
+            text if text.starts_with(b"#FRAME") => has_timeline = true,
+            [b'#', ..] => read_marked(source, facts)?,
+            _ if length == LOOKAHEAD => {
+                return Err(source.error("the line is too long to be a node"));
+            }
+            [] => {}
+            text => {
+                let cause = malformed(text);
+                return Err(source.error(cause));
+            }
         }
         source.skip_line()?;
     }
+    tail::read(source, facts, |line| parse_numbers(line).is_ok())?;
     let count = table.unused();
     if count > 0 && !has_timeline {
         facts.warnings.push(Warning::UnusedNodes { count });
@@ -48,19 +67,30 @@ pub(in crate::format) fn read(
     Ok(table.root()?)
 }
 
+/// Whether the first line runs on into a directive or a node.
+fn has_joined_lines(line: &[u8]) -> bool {
+    line.windows(2).any(|pair| matches!(pair, b"#R" | b"#G" | b"*$" | b"$*" | b".*"))
+        || line
+            .rsplit(|&byte| byte == b' ')
+            .take_while(|word| number::leading(word).is_some())
+            .count()
+            > 3
+}
+
 /// Takes in the current line, which starts with `#`.
 fn read_marked(source: &mut Source, facts: &mut Facts) -> Result<(), Error> {
     let number = source.line_number();
     let line = source.peek_line()?.unwrap_or_default();
-    if let Some(rule) = line.strip_prefix(b"#R") {
+    let text = bare(line);
+    if let Some(rule) = text.strip_prefix(b"#R") {
         facts.state_rule(rule, number)?;
-    } else if let Some(rule) = line.strip_prefix(b"#r").filter(|text| resembles_rule(text)) {
+    } else if let Some(rule) = text.strip_prefix(b"#r").filter(|text| resembles_rule(text)) {
         facts.state_rule(rule, number)?;
-    } else if let (Some(b'G'), text) = split_mark(line) {
+    } else if let (Some(b'G' | b'g'), text) = split_mark(&text) {
         facts.generation =
             number::generation(text.trim_ascii()).map_err(|cause| parse_error(number, cause))?;
     } else {
-        facts.comments.add_marked(line);
+        facts.comments.add_marked(content(line));
     }
     Ok(())
 }
@@ -112,24 +142,28 @@ struct Table<'s> {
 }
 
 impl Table<'_> {
-    fn add(&mut self, line: &[u8]) -> Result<(), Fault> {
-        if line.len() == LOOKAHEAD {
-            return Err(Fault::Invalid("the line is too long to be a node".into()));
-        }
-        let node = match without_wrapping(line) {
+    fn add(&mut self, line: &[u8], reducer: &mut Reducer) -> Result<(), Fault> {
+        let node = match line {
             cells @ [b'.' | b'*' | b'$', ..] => {
                 Node { content: Block::parse(cells)?.0, level: BLOCK_LEVEL }
             }
-            numbers => self.join(parse_numbers(numbers)?)?,
+            numbers => self.join(parse_numbers(numbers)?, reducer)?,
         };
         Ok(self.nodes.push(node)?)
     }
 
     /// The node that a line of five numbers describes.
-    fn join(&mut self, [level, mut quarters @ ..]: [u64; 5]) -> Result<Node, Fault> {
+    fn join(
+        &mut self,
+        [level, mut quarters @ ..]: [u64; 5],
+        reducer: &mut Reducer,
+    ) -> Result<Node, Fault> {
         let level = check_level(level)?;
         for quarter in &mut quarters {
-            *quarter = self.content(*quarter, level)?;
+            *quarter = match level {
+                1 => reducer.is_alive(*quarter, &[])?.into(),
+                _ => self.content(*quarter, level)?,
+            };
         }
         let content = match level {
             ..=BLOCK_LEVEL => Block::join(level, quarters.map(Block)).0,
@@ -141,13 +175,11 @@ impl Table<'_> {
         Ok(Node { content, level })
     }
 
-    /// What `number` stands for in a node of level `parent`: a cell's state or an earlier node.
+    /// The earlier node that `number` stands for in a node of level `parent`.
     #[inline]
     fn content(&mut self, number: u64, parent: Level) -> Result<u64, String> {
-        match (parent, number) {
-            (_, 0) | (1, 1) => return Ok(number),
-            (1, state) => return Err(format!("state {state} does not exist in a two-state rule")),
-            _ => {}
+        if number == 0 {
+            return Ok(0);
         }
         let index = usize::try_from(number - 1).ok();
         let Some(node) = index.and_then(|index| self.nodes.get_mut(index)) else {
@@ -186,15 +218,18 @@ impl Table<'_> {
     }
 }
 
+fn malformed(line: &[u8]) -> String {
+    format!("expected a level and four node numbers but found {}", quote(line))
+}
+
 fn parse_numbers(line: &[u8]) -> Result<[u64; 5], String> {
-    let malformed = || format!("expected a level and four node numbers but found {}", quote(line));
     let (mut numbers, mut rest) = ([0; 5], line);
     for slot in &mut numbers {
-        (*slot, rest) = number::leading(rest.trim_ascii_start()).ok_or_else(malformed)?;
+        (*slot, rest) = number::leading(rest.trim_ascii_start()).ok_or_else(|| malformed(line))?;
     }
     match rest.trim_ascii_start() {
         [] => Ok(numbers),
-        _ => Err(malformed()),
+        _ => Err(malformed(line)),
     }
 }
 

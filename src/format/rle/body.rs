@@ -3,17 +3,17 @@
 //! A tight loop takes digits and the common symbols straight from the source's window. Whatever
 //! else it meets (a line end, a comment, a mistake) is dealt with outside it, one thing at a time.
 
-use super::SIDE_LIMIT;
+use super::{SIDE_LIMIT, is_header};
 use crate::Error;
 use crate::engine::Full;
 use crate::format::comments::Comments;
+use crate::format::loader::Facts;
 use crate::format::number::append_digit;
-use crate::format::recognise::closes_wrapping;
-use crate::format::source::{Source, quote_first};
+use crate::format::pasted::{Litter, TOKEN_LENGTH, bare, closes_wrapping, litter};
+use crate::format::source::{Source, parse_error, quote_first};
+use crate::format::states::{Reducer, lettered};
+use crate::rule::States;
 use crate::tree::Builder;
-
-/// Enough lookahead for any symbol, character or closing tag.
-const TOKEN_LENGTH: usize = 8;
 
 /// How a body ended.
 pub(super) enum Ending {
@@ -27,72 +27,114 @@ pub(super) enum Ending {
 pub(super) fn read(
     source: &mut Source,
     builder: &mut Builder,
-    comments: &mut Comments,
+    facts: &mut Facts,
 ) -> Result<Ending, Error> {
     let mut pen = Pen::default();
-    loop {
+    // The error for the first `B` or `O` of a two-state file, should they prove to be states.
+    let (mut capital, mut has_capital_o) = (None, false);
+    let ending = loop {
         let (used, outcome) = pen.draw(source.peek(1)?, builder);
         source.consume(used);
         outcome.map_err(|fault| fault.into_error(source))?;
 
-        match *source.peek(TOKEN_LENGTH)? {
-            [b'0'..=b'9' | b'b' | b'.' | b'o' | b'A' | b'$', ..] => {}
-            [byte, ..] if byte.is_ascii_whitespace() => skip_gap(source, &pen, comments)?,
-            [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
-                return Err(source.error(no_such_state(&[prefix, letter])));
+        let ahead = source.peek(2)?;
+        // The source holds no NUL, so that can stand for its end.
+        let (symbol, length) = match [0, 1].map(|at| ahead.get(at).copied().unwrap_or(0)) {
+            [b'0'..=b'9' | b'b' | b'.' | b'o' | b'A' | b'$', ..] => continue,
+            [prefix @ b'p'..=b'y', letter @ b'A'..=b'X'] => {
+                (reduce(source, &mut facts.reducer, &[prefix, letter])?, 2)
             }
-            [letter @ b'B'..=b'X', ..] => return Err(source.error(no_such_state(&[letter]))),
+            [letter @ (b'B' | b'O'), ..] if facts.reducer.states == States::Two => {
+                if capital.is_none() {
+                    capital = reduce(source, &mut facts.reducer, &[letter]).err();
+                }
+                has_capital_o |= letter == b'O';
+                (letter.to_ascii_lowercase(), 1)
+            }
+            [b'x' | b'X', b' ' | b'=' | 0x80..] if at_header(source)? => {
+                break open(source, &pen)?;
+            }
+            [letter @ b'B'..=b'X', ..] => (reduce(source, &mut facts.reducer, &[letter])?, 1),
             // Old collections colour the parts of a pattern with these letters.
-            [b'p'..=b'y', ..] => {
-                pen.item(b'o', builder).map_err(|fault| fault.into_error(source))?;
-                source.consume(1);
-            }
-            _ => return end(source, &pen),
-        }
-    }
+            [b'p'..=b'y', ..] => (b'o', 1),
+            _ if skip_gap(source, &pen, &mut facts.comments)? => continue,
+            _ => break end(source, &pen)?,
+        };
+        pen.item(symbol, builder).map_err(|fault| fault.into_error(source))?;
+        source.consume(length);
+    };
+    capital.filter(|_| pen.multistate_letters || !has_capital_o).map_or(Ok(ending), Err)
 }
 
-/// Moves past white space and `#` lines. Mail may wrap a line anywhere, even inside a count, but
-/// a mere space after a count could mean two things.
-fn skip_gap(source: &mut Source, pen: &Pen, comments: &mut Comments) -> Result<(), Error> {
-    if !source.skip_space()? {
-        return pen.between_items(source);
+fn at_header(source: &mut Source) -> Result<bool, Error> {
+    const HEADER_START: usize = 32;
+    let ahead = source.peek(HEADER_START)?;
+    Ok(is_header(&bare(&ahead[..ahead.len().min(HEADER_START)])))
+}
+
+/// The plain symbol for one of multistate RLE: `A` to `X`, after a prefix that adds 24s.
+fn reduce(source: &mut Source, reducer: &mut Reducer, symbol: &[u8]) -> Result<u8, Error> {
+    let prefixes = if let [prefix, _] = symbol { prefix - b'p' + 1 } else { 0 };
+    let alive = reducer.is_alive(lettered(prefixes, symbol[symbol.len() - 1]), symbol);
+    Ok(if alive.map_err(|cause| source.error(cause))? { b'o' } else { b'b' })
+}
+
+/// Moves past white space, quoting marks and `#` lines, and says whether there were any. Mail may
+/// wrap a line anywhere, even inside a count, but a mere space after a count could mean two things.
+fn skip_gap(source: &mut Source, pen: &Pen, comments: &mut Comments) -> Result<bool, Error> {
+    let (mut moved, mut new_line, mut spaced, mut quoted) = (false, false, false, false);
+    loop {
+        let ahead = source.peek(TOKEN_LENGTH)?;
+        let length = match ahead {
+            [b'\n', ..] => {
+                new_line = true;
+                1
+            }
+            [b'#', ..] if new_line => {
+                comments.add_marked(source.peek_line()?.unwrap_or_default());
+                source.skip_line()?;
+                0
+            }
+            [b'`' | b'[', ..] if closes_wrapping(ahead) => break,
+            _ => match litter(ahead) {
+                Some((Litter::Reply, _)) if !new_line && !spaced => break,
+                Some((kind, length)) => {
+                    spaced |= kind == Litter::Space;
+                    quoted |= kind == Litter::Quote;
+                    length
+                }
+                None => break,
+            },
+        };
+        source.consume(length);
+        moved = true;
     }
-    while source.peek(1)?.starts_with(b"#") {
-        comments.add_marked(source.peek_line()?.unwrap_or_default());
-        source.skip_line()?;
-        source.skip_space()?;
+    if !new_line && quoted && !source.peek(1)?.is_empty() {
+        let cause = "a quotation mark stands among the cells; end them with !";
+        return Err(parse_error(source.line_number(), cause));
+    } else if !new_line && spaced {
+        pen.between_items(source)?;
     }
-    Ok(())
+    Ok(moved)
 }
 
 /// Checks that what stopped the reading is a way for a body to end.
 fn end(source: &mut Source, pen: &Pen) -> Result<Ending, Error> {
-    let ending = match source.peek(TOKEN_LENGTH)? {
+    match source.peek(TOKEN_LENGTH)? {
         [b'!', ..] => {
             source.consume(1);
-            Ending::Closed
+            pen.between_items(source).map(|()| Ending::Closed)
         }
-        rest if rest.is_empty() || closes_wrapping(rest) => {
-            Ending::Open { rows: pen.y + u64::from(pen.x > 0) }
-        }
+        rest if rest.is_empty() || closes_wrapping(rest) => open(source, pen),
         rest => {
             let found = quote_first(rest);
-            return Err(source.error(format!("expected b, o, $ or ! but found {found}")));
+            Err(source.error(format!("expected b, o, $ or ! but found {found}")))
         }
-    };
-    pen.between_items(source)?;
-    Ok(ending)
+    }
 }
 
-/// Explains a symbol of multistate RLE: `A` to `X`, after a prefix that adds a multiple of 24.
-fn no_such_state(symbol: &[u8]) -> String {
-    let value = |&letter: &u8| match letter {
-        b'A'..=b'X' => u32::from(letter - b'A') + 1,
-        _ => (u32::from(letter - b'p') + 1) * 24,
-    };
-    let (state, symbol) = (symbol.iter().map(value).sum::<u32>(), symbol.escape_ascii());
-    format!("state {state} ({symbol}) does not exist in a two-state rule")
+fn open(source: &mut Source, pen: &Pen) -> Result<Ending, Error> {
+    pen.between_items(source).map(|()| Ending::Open { rows: pen.y + u64::from(pen.x > 0) })
 }
 
 /// Where the next run goes, relative to the pattern's corner, and the count read for it so far.
@@ -101,6 +143,8 @@ struct Pen {
     x: u64,
     y: u64,
     count: Option<u64>,
+    /// Whether there has been a `.` or an `A`, next to which `B` and `O` are not mere capitals.
+    multistate_letters: bool,
 }
 
 impl Pen {
@@ -132,6 +176,7 @@ impl Pen {
             (self.x, self.y) = (0, advance(self.y)?);
             return Ok(());
         }
+        self.multistate_letters |= symbol < b'b';
         let start = self.x;
         self.x = advance(start)?;
         if matches!(symbol, b'o' | b'A') {

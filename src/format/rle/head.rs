@@ -2,13 +2,13 @@
 
 use num_bigint::BigInt;
 
+use super::{Start, joined};
 use crate::Error;
 use crate::format::comments::split_mark;
 use crate::format::loader::Facts;
 use crate::format::number;
-use crate::format::recognise::{
-    Unmarked, next_content, resembles_rule, strip_prefix, unmarked_text,
-};
+use crate::format::pasted::{bare, content, next_content, prose, split_word, strip_prefix};
+use crate::format::recognise::{Kind, resembles_rule, survey};
 use crate::format::source::{LOOKAHEAD, Source, parse_error, quote};
 
 /// What the head has said so far, where a later line may overrule it.
@@ -30,9 +30,12 @@ pub(super) struct Layout {
 }
 
 /// Reads up to the body.
-pub(super) fn read(source: &mut Source, facts: &mut Facts) -> Result<Layout, Error> {
+pub(super) fn read(
+    source: &mut Source,
+    facts: &mut Facts,
+    mut start: Start,
+) -> Result<Layout, Error> {
     let mut head = Head::default();
-    let mut header_ahead = false;
     loop {
         if next_content(source)?.is_none() {
             return Err(source.error("the file has comments but no pattern"));
@@ -40,20 +43,32 @@ pub(super) fn read(source: &mut Source, facts: &mut Facts) -> Result<Layout, Err
         let number = source.line_number();
         let at_line = |cause| parse_error(number, cause);
         let line = source.peek_line()?.unwrap_or_default();
-        if let marked @ [b'#', ..] = line.trim_ascii_start() {
-            head.read_marked(marked, number, facts).map_err(at_line)?;
-        } else if is_header(line) {
-            let length = head.read_header(line, number).map_err(at_line)?;
-            source.consume(length);
-            break;
-        } else if header_ahead {
-            facts.comments.add_prose(line);
-        } else {
-            match unmarked_text(source)? {
-                Unmarked::Cells => break,
-                Unmarked::Prose => header_ahead = true,
+        let text = bare(line);
+        let header = match start {
+            Start::Joined { line } if line == number => joined::joined_header(&text),
+            _ => is_header(&text).then_some(0),
+        };
+        if header.is_some() || start == (Start::Body { line: number }) {
+            let body = match header {
+                Some(at) => head.read_joined(&text, at, number, facts).map_err(at_line)?,
+                None => &text,
+            };
+            let (length, body) = (line.len(), body.to_vec());
+            if length == LOOKAHEAD && body.is_empty() {
+                return Err(source.error("the header is too long"));
             }
+            source.rewrite(length, &body);
+            break;
+        } else if text.starts_with(b"#") {
+            head.read_marked(content(line), number, facts).map_err(at_line)?;
+        } else if start == Start::Unseen {
+            start = match survey(source)? {
+                (Kind::Rle(start), _) if start != Start::Unseen => start,
+                _ => return Err(source.error("only RLE can follow so many comments")),
+            };
             continue;
+        } else {
+            facts.comments.add_prose(prose(line));
         }
         source.skip_line()?;
     }
@@ -69,7 +84,7 @@ pub(in crate::format) fn is_header(line: &[u8]) -> bool {
 }
 
 /// What follows `key =`, in any case and spacing.
-fn value_of<'t>(key: &str, text: &'t [u8]) -> Option<&'t [u8]> {
+pub(super) fn value_of<'t>(key: &str, text: &'t [u8]) -> Option<&'t [u8]> {
     let rest = strip_prefix(text.trim_ascii_start(), key)?;
     Some(rest.trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start())
 }
@@ -84,39 +99,70 @@ fn side<'t>(key: &str, text: &'t [u8]) -> Result<(u64, &'t [u8]), String> {
     Ok((length, rest.strip_prefix(b",").unwrap_or(rest)))
 }
 
+/// Splits a header into its width and height, and what follows them.
+pub(super) fn sides(header: &[u8]) -> Result<((u64, u64), &[u8]), String> {
+    let (width, rest) = side("x", header)?;
+    let (height, rest) = side("y", rest)?;
+    Ok(((width, height), rest))
+}
+
 impl Head {
-    /// Reads the header, and returns its length.
-    fn read_header(&mut self, line: &[u8], number: u64) -> Result<usize, String> {
-        let (width, rest) = side("x", line)?;
-        let (height, rest) = side("y", rest)?;
-        self.size = (width, height);
-        let Some(rule) = value_of("rule", rest) else {
-            return match rest.contains(&b'=') {
-                true => Err(format!("expected \"rule =\" but found {}", quote(rest.trim_ascii()))),
-                false => Ok(line.len() - rest.len()),
-            };
-        };
-        if line.len() == LOOKAHEAD {
-            return Err("the header is too long".into());
+    /// Reads a line that has a header at `at`, and returns the part of the body that is on it.
+    fn read_joined<'t>(
+        &mut self,
+        line: &'t [u8],
+        at: usize,
+        number: u64,
+        facts: &mut Facts,
+    ) -> Result<&'t [u8], String> {
+        for comment in joined::comment_lines(&line[..at]) {
+            match comment {
+                [b'#', ..] => self.read_marked(comment, number, facts)?,
+                _ => facts.comments.add_prose(comment),
+            }
         }
-        let rule = rule.trim_ascii_end();
-        self.rule = Some((rule.strip_suffix(b",").unwrap_or(rule).to_vec(), number));
-        Ok(line.len())
+        self.read_header(&line[at..], number)
+    }
+
+    /// Reads the header, and returns what follows it.
+    fn read_header<'t>(&mut self, line: &'t [u8], number: u64) -> Result<&'t [u8], String> {
+        let (size, rest) = sides(line)?;
+        self.size = size;
+        if let Some(text) = value_of("rule", rest) {
+            let (rule, body) = text.split_at(joined::rule_length(text, size)?);
+            self.rule = Some((rule.strip_suffix(b",").unwrap_or(rule).to_vec(), number));
+            return Ok(body);
+        }
+        if rest.iter().take_while(|&&byte| byte != b'!').any(|&byte| byte == b'=') {
+            return Err(format!("expected \"rule =\" but found {}", quote(rest.trim_ascii())));
+        }
+        let header = &line[..line.len() - rest.len()];
+        let digits = header.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        if digits == 0 || rest.is_empty() {
+            return Ok(rest);
+        }
+        let text = &line[header.len() - digits..];
+        let (height, body) = text.split_at(joined::height_length(text, digits, size.0)?);
+        self.size.1 = number::leading(height).map_or(0, |(height, _)| height);
+        Ok(body)
     }
 
     /// Reads a line that starts with `#`.
     fn read_marked(&mut self, line: &[u8], number: u64, facts: &mut Facts) -> Result<(), String> {
-        if let Some(fields) = line.strip_prefix(b"#CXRLE") {
+        let text = bare(line);
+        if let Some(fields) = strip_prefix(&text, "#CXRLE") {
             return match line.len() {
                 LOOKAHEAD => Err("the #CXRLE line is too long".into()),
                 _ => self.read_extension(fields, facts),
             };
         }
-        match split_mark(line) {
+        match split_mark(&text) {
+            (Some(b'r'), text) if is_corner(text) => {}
             (Some(b'r'), rule) => self.rule = Some((rule.to_vec(), number)),
             (Some(b'R'), rule) if resembles_rule(rule) => self.rule = Some((rule.to_vec(), number)),
             // A corner from an old program, which Golly ignores too.
-            (Some(b'P' | b'R'), text) if text.iter().all(|b| b"+-0123456789 \t".contains(b)) => {}
+            (Some(b'P' | b'p' | b'R'), text)
+                if text.iter().all(|b| b"+-0123456789 \t".contains(b)) => {}
             _ => facts.comments.add_marked(line),
         }
         Ok(())
@@ -162,8 +208,8 @@ impl Head {
     }
 }
 
-/// Splits off the first word.
-fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
-    let text = text.trim_ascii_start();
-    text.split_at(text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len()))
+/// Whether `text` is two numbers, as after an `#R` that has lost its case.
+fn is_corner(text: &[u8]) -> bool {
+    let (x, y) = split_word(text);
+    [x, y.trim_ascii()].iter().all(|word| number::integer(word, "position").is_ok())
 }

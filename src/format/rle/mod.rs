@@ -10,59 +10,65 @@
 
 mod body;
 mod head;
+mod joined;
 mod writer;
 
 pub(super) use head::is_header;
+pub(super) use joined::joined_header;
 pub(super) use writer::write;
 
 use body::Ending;
 use head::Layout;
 
-use super::Warning;
 use super::loader::Facts;
-use super::recognise::{next_content, without_wrapping};
 use super::source::Source;
+use super::{Warning, tail};
 use crate::Error;
 use crate::engine::{Store, Tree};
 use crate::tree::Builder;
 
 /// The sides of an RLE pattern stay below this many cells.
-const SIDE_LIMIT: u64 = 1 << 63;
+pub(super) const SIDE_LIMIT: u64 = 1 << 63;
+
+/// Where the comments above a pattern end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Start {
+    /// At a header that starts a line.
+    Header,
+    /// At a header inside this line.
+    Joined { line: u64 },
+    /// At this line, which starts a body that has no header.
+    Body { line: u64 },
+    /// Beyond the lookahead, if anywhere.
+    Unseen,
+}
+
+/// Whether `byte` can stand in a body that has no header.
+pub(super) fn is_plain_symbol(byte: u8) -> bool {
+    byte.is_ascii_digit() || byte.is_ascii_whitespace() || b"bo.A$BO".contains(&byte)
+}
+
+/// Whether a bare line ends a body of several rows, and has nothing else.
+fn ends_body(line: &[u8]) -> bool {
+    line.strip_suffix(b"!")
+        .is_some_and(|body| body.contains(&b'$') && body.iter().copied().all(is_plain_symbol))
+}
 
 /// Reads an RLE pattern into `store`.
 pub(super) fn read(
     source: &mut Source,
     store: &mut Store,
     facts: &mut Facts,
+    start: Start,
 ) -> Result<Tree, Error> {
-    let Layout { corner: (x, y), height } = head::read(source, facts)?;
+    let Layout { corner: (x, y), height } = head::read(source, facts, start)?;
     let mut builder = Builder::new(store, &x, &y);
-    if let Ending::Open { rows } = body::read(source, &mut builder, &mut facts.comments)?
+    if let Ending::Open { rows } = body::read(source, &mut builder, facts)?
         && rows < height
     {
         facts.warnings.push(Warning::MissingRows { count: height - rows });
     }
     let tree = builder.finish()?;
-    read_tail(source, facts)?;
+    tail::read(source, facts, ends_body)?;
     Ok(tree)
-}
-
-/// Keeps the text after the body, where old files give credit, unless it leads up to another
-/// pattern and so may describe that one.
-fn read_tail(source: &mut Source, facts: &mut Facts) -> Result<(), Error> {
-    let mut comments = facts.comments.clone();
-    while let Some(line) = next_content(source)? {
-        if is_header(line) {
-            let line = source.line_number();
-            facts.warnings.push(Warning::SeveralPatterns { line });
-            return Ok(());
-        }
-        match line.trim_ascii_start() {
-            marked @ [b'#', ..] => comments.add_marked(marked),
-            prose => comments.add_prose(without_wrapping(prose)),
-        }
-        source.skip_line()?;
-    }
-    facts.comments = comments;
-    Ok(())
 }

@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::SIDE_LIMIT;
-use crate::format::{Warning, comments, write_error};
-use crate::tree::{Rows, Run};
+use crate::format::{Warning, comments, runs, too_large, write_error};
+use crate::tree::Run;
 use crate::{Error, Rect, Universe};
 
 /// Past this many live cells, RLE would take gigabytes and minutes to write.
@@ -32,11 +32,7 @@ pub(in crate::format) fn write(
     write_head(out, universe, bounds.as_ref()).map_err(write_error)?;
     let mut body = Body { out, x: 0, y: 0, column: 0 };
     if let Some(bounds) = &bounds {
-        for run in Rows::new(universe.store(), universe.root(), bounds) {
-            let cause = "rows this long are too large for RLE in the memory allowed, but fit macrocell (.mc)";
-            let run = run.map_err(|_| Error::TooLarge { cause: cause.into() })?;
-            body.run(run).map_err(write_error)?;
-        }
+        runs(universe, bounds, "RLE", |run| body.run(run))?;
     }
     body.finish().map_err(write_error)
 }
@@ -49,8 +45,7 @@ fn check_size(universe: &Universe, bounds: &Rect) -> Result<(), Error> {
     } else {
         return Ok(());
     };
-    let cause = format!("a pattern with {excess} is too large for RLE, but fits macrocell (.mc)");
-    Err(Error::TooLarge { cause })
+    Err(too_large(excess, "RLE"))
 }
 
 /// Golly reads coordinates into 32 bits and then negates y, so the lowest y is lost too.

@@ -1,0 +1,209 @@
+//! Apgcodes, Catagolue's names for objects, such as `xq4_153` for the glider.
+//!
+//! The body cuts the pattern into strips five rows high. `0` to `v` is a column of a strip, with
+//! the top cell as its lowest bit; `w`, `x` and `y` with a digit are gaps; `z` starts a new strip.
+
+use std::collections::BTreeMap;
+
+use super::loader::Facts;
+use super::pasted::{bare, next_content};
+use super::scatter::Scatter;
+use super::source::{LOOKAHEAD, Source, parse_error, quote, quote_first};
+use super::tail;
+use crate::engine::{Store, Tree};
+use crate::{Error, Orientation};
+
+const STRIP_HEIGHT: u64 = 5;
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+/// The gap that `yz` stands for.
+const LONGEST_GAP: u64 = 39;
+
+/// Prefixes whose codes hold no cells, and what they name.
+const WITHOUT_CELLS: [(&str, &str); 6] = [
+    ("yl", "a pattern that grows linearly"),
+    ("zz", "a pattern that grows irregularly"),
+    ("ov", "an object too large to encode"),
+    ("methuselah", "a class of soups"),
+    ("messless", "a class of soups"),
+    ("megasized", "a class of soups"),
+];
+
+/// The letters of a code's prefix in lower case, its digits, and its body.
+fn split(line: &[u8]) -> Option<(String, &str, &str)> {
+    let (prefix, body) = str::from_utf8(line.trim_ascii()).ok()?.split_once('_')?;
+    let letters = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
+    Some((letters.to_ascii_lowercase(), &prefix[letters.len()..], body))
+}
+
+/// Whether a bare line is one word with the prefix of an apgcode.
+pub(super) fn resembles(line: &[u8]) -> bool {
+    split(line).is_some_and(|(letters, digits, body)| {
+        let has_cells = ["xs", "xp", "xq"].contains(&&*letters) && !digits.is_empty();
+        (has_cells || WITHOUT_CELLS.iter().any(|(prefix, _)| *prefix == letters))
+            && !body.contains(char::is_whitespace)
+    })
+}
+
+/// Reads a file that holds an apgcode into `store`, with the body's top-left cell at 0,0.
+pub(super) fn read(
+    source: &mut Source,
+    store: &mut Store,
+    facts: &mut Facts,
+) -> Result<Tree, Error> {
+    while next_content(source)?.is_some_and(|line| bare(line).starts_with(b"#")) {
+        let number = source.line_number();
+        facts.take_life_line(source.peek_line()?.unwrap_or_default(), number)?;
+        source.skip_line()?;
+    }
+    let number = source.line_number();
+    let line = source.peek_line()?.unwrap_or_default();
+    if line.len() == LOOKAHEAD {
+        return Err(parse_error(number, "the line is too long to be an apgcode"));
+    }
+    let code = bare(line).into_owned();
+    let refuse = |cause| parse_error(number, format!("the apgcode {} {cause}", quote(&code)));
+    let mut cells = Scatter::new(store);
+    for [x, y, column] in decode(&code).map_err(refuse)? {
+        for row in (0..STRIP_HEIGHT).filter(|row| column >> row & 1 == 1) {
+            cells.add(x.into(), (y + row).into())?;
+        }
+    }
+    source.skip_line()?;
+    if source.peek_line()?.is_some_and(|line| continues(&bare(line))) {
+        return Err(refuse("seems to run on in the next line; put it on one".into()));
+    }
+    tail::read(source, facts, |_| false)?;
+    Ok(cells.finish()?)
+}
+
+/// Whether the line below a code could be the rest of it.
+fn continues(line: &[u8]) -> bool {
+    !line.is_empty() && line.iter().all(|byte| DIGITS.contains(byte))
+}
+
+/// The columns of a code, each as the x and y of its top and its bits, or what is wrong with it.
+fn decode(code: &[u8]) -> Result<impl Iterator<Item = [u64; 3]>, String> {
+    let (letters, digits, body) = split(code).ok_or("has no prefix")?;
+    if let Some((_, what)) = WITHOUT_CELLS.iter().find(|(prefix, _)| *prefix == letters) {
+        return Err(format!("names {what} and holds no cells; only xs, xp and xq codes do"));
+    } else if body.contains('_') {
+        return Err("is of a multistate object, and only two states are supported".into());
+    } else if let Some(at) = body.find(|c: char| !c.is_ascii_alphanumeric()) {
+        return Err(format!("cannot contain {}", quote_first(&body.as_bytes()[at..])));
+    }
+    let columns = || {
+        let mut values = body.chars().filter_map(|c| c.to_digit(36)).map(u64::from);
+        let (mut x, mut y) = (0, 0);
+        std::iter::from_fn(move || {
+            let value = values.next()?;
+            let column = [x, y, if value < 32 { value } else { 0 }];
+            match DIGITS[value as usize] {
+                b'w' => x += 2,
+                b'x' => x += 3,
+                b'y' => match values.next() {
+                    Some(more) => x += 4 + more,
+                    None => return Some(None),
+                },
+                b'z' => (x, y) = (0, y + STRIP_HEIGHT),
+                _ => x += 1,
+            }
+            Some(Some(column))
+        })
+    };
+    let population: Option<u64> =
+        columns().map(|column| Some(u64::from(column?[2].count_ones()))).sum();
+    match population.filter(|_| !body.is_empty()) {
+        None => Err("is cut short".into()),
+        Some(count) if letters == "xs" && digits.parse() != Ok(count) => {
+            Err(format!("has {count} live cells, which is not what its prefix says"))
+        }
+        Some(_) => Ok(columns().flatten()),
+    }
+}
+
+/// The body for these cells as they are oriented, wherever they lie. Its length follows the sides
+/// of their bounding box.
+pub(crate) fn encode(cells: &[[i64; 2]]) -> String {
+    let [left, top] = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).min().unwrap_or(0));
+    let mut columns = BTreeMap::<(u64, u64), usize>::new();
+    for [x, y] in cells {
+        let (x, y) = (x.abs_diff(left), y.abs_diff(top));
+        *columns.entry((y / STRIP_HEIGHT, x)).or_default() |= 1 << (y % STRIP_HEIGHT);
+    }
+    let (mut body, mut strip, mut next) = (String::new(), 0, 0);
+    for ((its_strip, x), column) in columns {
+        while strip < its_strip {
+            body.push('z');
+            (strip, next) = (strip + 1, 0);
+        }
+        push_gap(&mut body, x - next);
+        body.push(DIGITS[column].into());
+        next = x + 1;
+    }
+    if body.is_empty() { "0".into() } else { body }
+}
+
+fn push_gap(body: &mut String, mut gap: u64) {
+    while gap > LONGEST_GAP {
+        body.push_str("yz");
+        gap -= LONGEST_GAP;
+    }
+    match gap {
+        0..4 => body.push_str(["", "0", "w", "x"][gap as usize]),
+        _ => body.extend(['y', DIGITS[gap as usize - 4].into()]),
+    }
+}
+
+/// The body that names an object with these phases: the shortest in any phase and orientation, and
+/// of those the first in ASCII order. No coordinate may be `i64::MIN`.
+#[cfg_attr(not(test), expect(dead_code))]
+pub(crate) fn canonical(phases: impl IntoIterator<Item = impl AsRef<[[i64; 2]]>>) -> String {
+    let bodies = phases.into_iter().flat_map(|phase| {
+        Orientation::ALL.map(|orientation| {
+            encode(&phase.as_ref().iter().map(|&cell| orientation.apply(cell)).collect::<Vec<_>>())
+        })
+    });
+    bodies.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_else(|| encode(&[]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Universe;
+
+    fn cells(universe: &Universe) -> Vec<[i64; 2]> {
+        universe.live_cells().map(|(x, y)| [x, y]).collect()
+    }
+
+    #[test]
+    fn published_codes_come_back_from_any_phase_and_orientation() {
+        let codes = "xs0_0 xs4_33 xs6_696 xs7_2596 xs5_253 xs4_252 xs6_356 xs8_6996 xp2_7 xp2_7e \
+                     xp2_318c xq4_153 xq4_6frc xq4_27dee6 xq4_27deee6 xp15_4r4z4r4 \
+                     xp30_w33z8kqrqk8zzzx33 xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
+        for code in codes.split_whitespace() {
+            let (letters, digits, body) = split(code.as_bytes()).unwrap();
+            let mut universe: Universe = code.parse().unwrap();
+            assert_eq!(encode(&cells(&universe)), body);
+            let period = if letters == "xs" { 1 } else { digits.parse().unwrap() };
+            for orientation in Orientation::ALL {
+                universe.step().unwrap();
+                let phases = (0..period).map(|_| {
+                    universe.step().unwrap();
+                    Vec::from_iter(cells(&universe).into_iter().map(|cell| orientation.apply(cell)))
+                });
+                assert_eq!(canonical(phases), body);
+            }
+        }
+    }
+
+    #[test]
+    fn every_gap_is_encoded_and_read_back() {
+        for gap in 0..130 {
+            let pair = vec![[0, 0], [gap + 1, gap]];
+            assert_eq!(cells(&format!("xs2_{}", encode(&pair)).parse().unwrap()), pair);
+        }
+        assert_eq!(encode(&[[0, 0], [40, 0]]), "1yz1");
+        assert_eq!(encode(&[[0, 0], [41, 0]]), "1yz01");
+    }
+}

@@ -1,0 +1,200 @@
+//! Reading MCell, in which every line has a keyword and the `#L` lines join into one body.
+//!
+//! ```text
+//! #MCell 4.20
+//! #GAME Life
+//! #RULE 23/3
+//! #L .A$..A$3A
+//! ```
+
+use num_bigint::BigInt;
+
+use super::loader::Facts;
+use super::number::append_digit;
+use super::pasted::{bare, content, is_closing_line, split_word};
+use super::recognise::{is_prose, lines_joined, signature};
+use super::rle::SIDE_LIMIT;
+use super::source::{LOOKAHEAD, Source, parse_error, quote, quote_first};
+use super::states::{Reducer, lettered};
+use super::tail;
+use crate::Error;
+use crate::engine::{Store, Tree};
+use crate::tree::{Builder, bounding_box, translate};
+
+/// Keywords that say only how MCell shows the pattern.
+const DISPLAY_KEYWORDS: [&[u8]; 4] = [b"#SPEED", b"#CCOLORS", b"#COLORING", b"#PALETTE"];
+
+/// Reads an MCell file into `store`, from its first line.
+pub(super) fn read(
+    source: &mut Source,
+    store: &mut Store,
+    facts: &mut Facts,
+) -> Result<Tree, Error> {
+    let first = bare(source.peek_line()?.unwrap_or_default());
+    if signature(&first).is_some_and(|(_, rest)| rest.contains(&b'#')) {
+        return Err(source.error(lines_joined("MCell")));
+    }
+    let (mut setup, mut pen) = (Setup::default(), None::<Pen>);
+    let mut builder = Builder::new(store, &BigInt::ZERO, &BigInt::ZERO);
+    loop {
+        source.skip_line()?;
+        let number = source.line_number();
+        let Some(line) = source.peek_line()? else { break };
+        let text = bare(line);
+        let (keyword, value) = split_word(&text);
+        let entry = || Some((String::from_utf8_lossy(value.trim_ascii()).into_owned(), number));
+        match &keyword.to_ascii_uppercase()[..] {
+            b"#L" if line.len() == LOOKAHEAD => return Err(source.error("the line is too long")),
+            b"#L" => {
+                if pen.is_none() {
+                    setup.state_rule(facts)?;
+                }
+                pen.get_or_insert_default().draw(
+                    value,
+                    &mut builder,
+                    &mut facts.reducer,
+                    number,
+                )?;
+            }
+            b"#GAME" => setup.game = entry(),
+            b"#RULE" => setup.rule = entry(),
+            b"#GOLLY" => setup.golly_rule = entry(),
+            b"#BOARD" => setup.board = Some(parse_board(value, number)?),
+            b"#WRAP" => setup.wraps = parse_wrap(value, number)?,
+            b"#DIV" => return Err(source.error("MCell's diversities (#DIV) are not supported")),
+            keyword if DISPLAY_KEYWORDS.contains(&keyword) => {}
+            _ if is_closing_line(line) || is_prose(&text) || tail::starts_pattern(&text) => break,
+            [] => {}
+            [b'#', b'L', b'0'..=b'9' | b'.' | b'$', ..] => return Err(stray(&text, number)),
+            [b'#', ..] => facts.comments.add_marked(content(line)),
+            _ => return Err(stray(&text, number)),
+        }
+    }
+    if let Some(pen) = pen.filter(|pen| pen.count.is_some() || pen.prefix.is_some()) {
+        return Err(parse_error(pen.line, "the cells end in the middle of an item"));
+    }
+    setup.state_rule(facts)?;
+    tail::read(source, facts, |line| split_word(line).0.eq_ignore_ascii_case(b"#L"))?;
+    let tree = builder.finish()?;
+    match setup.board.zip(bounding_box(store, tree)) {
+        Some((([width, height], _), cells)) => {
+            let start =
+                |room: u32, side| (BigInt::from(room) + 1 - BigInt::from(side)) / 2 - room / 2;
+            let offset =
+                [start(width, cells.width) - cells.x, start(height, cells.height) - cells.y];
+            Ok(translate(store, tree, &offset)?)
+        }
+        None => Ok(tree),
+    }
+}
+
+fn stray(text: &[u8], line: u64) -> Error {
+    parse_error(line, format!("expected a keyword such as \"#L \" but found {}", quote(text)))
+}
+
+/// The width and height of a `#BOARD` line, and the line's number.
+fn parse_board(text: &[u8], line: u64) -> Result<([u32; 2], u64), Error> {
+    let side = |text: &str| text.trim().parse::<u32>().ok();
+    let sides = str::from_utf8(text).ok().and_then(|text| text.split_once(['x', 'X']));
+    sides.and_then(|(width, height)| Some(([side(width)?, side(height)?], line))).ok_or_else(|| {
+        let found = quote(text.trim_ascii());
+        parse_error(line, format!("expected a board such as 300x200 but found {found}"))
+    })
+}
+
+fn parse_wrap(text: &[u8], line: u64) -> Result<bool, Error> {
+    match text.trim_ascii() {
+        b"0" => Ok(false),
+        b"1" => Ok(true),
+        other => Err(parse_error(line, format!("#WRAP must be 0 or 1, not {}", quote(other)))),
+    }
+}
+
+/// The lines that make up the rule, each with its number.
+#[derive(Default)]
+struct Setup {
+    game: Option<(String, u64)>,
+    rule: Option<(String, u64)>,
+    golly_rule: Option<(String, u64)>,
+    board: Option<([u32; 2], u64)>,
+    wraps: bool,
+}
+
+impl Setup {
+    fn state_rule(&self, facts: &mut Facts) -> Result<(), Error> {
+        if let (Some((game, line)), None) = (&self.game, &self.golly_rule)
+            && !game.eq_ignore_ascii_case("Life")
+        {
+            let game = quote(game.as_bytes());
+            let cause = format!("cannot run MCell's {game} family of rules, only its Life family");
+            return facts.refuse_rule(cause, *line);
+        }
+        let life = ("B3/S23".to_owned(), 1);
+        let (rule, line) = self.golly_rule.as_ref().or(self.rule.as_ref()).unwrap_or(&life);
+        facts.state_rule(rule.as_bytes(), *line)?;
+        match self.board.filter(|_| !rule.contains(':')) {
+            Some(([width, height], line)) => {
+                let shape = if self.wraps { 'T' } else { 'P' };
+                facts.state_rule(format!("{rule}:{shape}{width},{height}").as_bytes(), line)
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// Where the next run goes, what has been read of it, and the last line that had cells.
+#[derive(Default)]
+struct Pen {
+    x: u64,
+    y: u64,
+    count: Option<u64>,
+    prefix: Option<u8>,
+    line: u64,
+}
+
+impl Pen {
+    fn draw(
+        &mut self,
+        text: &[u8],
+        builder: &mut Builder,
+        reducer: &mut Reducer,
+        line: u64,
+    ) -> Result<(), Error> {
+        self.line = line;
+        let text = text.trim_ascii();
+        for (index, &byte) in text.iter().enumerate() {
+            match (self.prefix.take(), byte) {
+                (None, b'0'..=b'9') => {
+                    self.count = Some(append_digit(self.count.unwrap_or(0), byte))
+                }
+                (None, b'a'..=b'j') => self.prefix = Some(byte),
+                (None, b' ') if self.count.is_none() => {}
+                (None, b'$') => (self.x, self.y) = (0, self.advance(self.y)?),
+                (None, b'.') => self.x = self.advance(self.x)?,
+                (prefix, b'A'..=b'X') => {
+                    let state = lettered(prefix.map_or(0, |prefix| prefix - b'a' + 1), byte);
+                    let alive = reducer.is_alive(state, &[]);
+                    let start = self.x;
+                    self.x = self.advance(start)?;
+                    if alive.map_err(|cause| parse_error(line, cause))? {
+                        builder.add_run(start, self.y, self.x - start)?;
+                    }
+                }
+                _ => {
+                    let found = quote_first(&text[index..]);
+                    return Err(parse_error(line, format!("expected ., A or $ but found {found}")));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Uses up the count, to move on from `from`.
+    fn advance(&mut self, from: u64) -> Result<u64, Error> {
+        match from.saturating_add(self.count.take().unwrap_or(1)) {
+            SIDE_LIMIT.. => Err(parse_error(self.line, "the pattern reaches 2^63 cells a side")),
+            to if to == from => Err(parse_error(self.line, "a count cannot be 0")),
+            to => Ok(to),
+        }
+    }
+}
