@@ -1,0 +1,55 @@
+//! What must hold for any input, shared by the fuzz targets.
+
+use std::fmt::Display;
+
+use quadlife::{Error, Format, Loaded, Loader, Settings, Universe};
+
+const MEMORY_CAP: usize = 16 << 20;
+
+/// Formats other than macrocell grow with the cells, so only small patterns are written in them.
+const MOST_CELLS: u64 = 5000;
+
+/// Loads `input` behind the `opening` that sends it to one reader, and checks what comes out.
+pub fn check_file(opening: &str, input: &[u8]) -> Option<Universe> {
+    let loaded = load(&[opening.as_bytes(), input].concat(), MEMORY_CAP);
+    let Loaded { universe, warnings, .. } = loaded.inspect_err(assert_one_line).ok()?;
+    warnings.iter().for_each(assert_one_line);
+    check_whole_round_trip(&universe, Format::Macrocell);
+    if universe.population_u64().is_some_and(|cells| cells <= MOST_CELLS) {
+        check_whole_round_trip(&universe, Format::Rle);
+    }
+    Some(universe)
+}
+
+/// A message is one line, with nothing in it that a terminal would obey.
+pub fn assert_one_line(message: &impl Display) {
+    let message = message.to_string();
+    assert!(!message.is_empty() && !message.contains(char::is_control), "{message:?}");
+}
+
+fn load(bytes: &[u8], cap: usize) -> Result<Loaded, Error> {
+    Loader::new().settings(Settings::new().memory_cap(cap)).read(bytes)
+}
+
+/// For a format that keeps the cells, their position, the rule and the generation.
+fn check_whole_round_trip(universe: &Universe, format: Format) {
+    if let Some(copy) = round_trip(universe, format) {
+        assert!(copy == *universe, "{format} changed the cells or the rule");
+        assert_eq!(copy.generation(), universe.generation(), "{format}");
+        assert_eq!(copy.digest(), universe.digest(), "{format}");
+    }
+}
+
+/// What is read back from the written pattern, unless it is too large for the format.
+fn round_trip(universe: &Universe, format: Format) -> Option<Universe> {
+    let mut file = Vec::new();
+    match universe.write(&mut file, format) {
+        Err(Error::TooLarge { .. }) if format != Format::Macrocell => return None,
+        written => written.unwrap().iter().for_each(assert_one_line),
+    }
+    // Another reader may need more room for the same pattern.
+    let Loaded { universe: copy, warnings, .. } = load(&file, 8 * MEMORY_CAP)
+        .unwrap_or_else(|error| panic!("{error}, in\n{}", String::from_utf8_lossy(&file)));
+    assert_eq!(warnings, [], "{format}");
+    Some(copy)
+}

@@ -1,0 +1,7 @@
+//! Life 1.05.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    quadlife_fuzz::check_file("#Life 1.05\n", input);
+});

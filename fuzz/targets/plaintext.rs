@@ -1,0 +1,7 @@
+//! Plaintext.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    quadlife_fuzz::check_file("!\n", input);
+});
