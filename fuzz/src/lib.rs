@@ -9,6 +9,9 @@ const MEMORY_CAP: usize = 16 << 20;
 /// Formats other than macrocell grow with the cells, so only small patterns are written in them.
 const MOST_CELLS: u64 = 5000;
 
+/// Plaintext grows with the bounding box too.
+const LONGEST_SIDE: u32 = 256;
+
 /// Loads `input` behind the `opening` that sends it to one reader, and checks what comes out.
 pub fn check_file(opening: &str, input: &[u8]) -> Option<Universe> {
     let loaded = load(&[opening.as_bytes(), input].concat(), MEMORY_CAP);
@@ -17,6 +20,8 @@ pub fn check_file(opening: &str, input: &[u8]) -> Option<Universe> {
     check_whole_round_trip(&universe, Format::Macrocell);
     if universe.population_u64().is_some_and(|cells| cells <= MOST_CELLS) {
         check_whole_round_trip(&universe, Format::Rle);
+        check_life_106(&universe);
+        check_plaintext(&universe);
     }
     Some(universe)
 }
@@ -37,6 +42,28 @@ fn check_whole_round_trip(universe: &Universe, format: Format) {
         assert!(copy == *universe, "{format} changed the cells or the rule");
         assert_eq!(copy.generation(), universe.generation(), "{format}");
         assert_eq!(copy.digest(), universe.digest(), "{format}");
+    }
+}
+
+/// Life 1.06 keeps the cells where they are.
+fn check_life_106(universe: &Universe) {
+    if let Some(mut copy) = round_trip(universe, Format::Life106) {
+        assert_eq!(copy.set_rule(universe.rule().clone()).unwrap(), 0u8.into());
+        assert!(copy == *universe, "Life 1.06 changed the cells");
+    }
+}
+
+/// Plaintext keeps the cells, and moves their corner to 0,0.
+fn check_plaintext(universe: &Universe) {
+    let Some(bounds) = universe.bounding_box() else { return };
+    if bounds.width.max(bounds.height) > LONGEST_SIDE.into() {
+        return;
+    }
+    let copy = round_trip(universe, Format::Plaintext).unwrap();
+    assert_eq!(copy.population(), universe.population());
+    for (x, y) in universe.live_cells() {
+        let [x, y] = [x - &bounds.x, y - &bounds.y].map(|offset| offset.try_into().unwrap());
+        assert!(copy.is_alive(x, y), "plaintext lost {x},{y}");
     }
 }
 
