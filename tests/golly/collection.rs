@@ -58,8 +58,8 @@ fn other_files_are_refused_with_their_reason() {
     let mut patterns = collection();
     patterns.retain(|pattern| pattern.kind != Kind::TwoState);
     let reasons = BTreeMap::from([
-        (Kind::Generations, (17, "a Generations rule")),
-        (Kind::LargerThanLife, (18, "a Larger than Life rule")),
+        (Kind::Generations, (17, "Generations")),
+        (Kind::LargerThanLife, (18, "Larger than Life")),
         (Kind::RuleTable, (100, "rule table")),
         (Kind::Zip, (10, "zip")),
         (Kind::Script, (2, "no pattern format")),
