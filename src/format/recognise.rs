@@ -45,6 +45,10 @@ pub(super) fn kind(source: &mut Source, comments: &mut Comments) -> Result<Kind,
         return Ok(kind);
     } else if line.starts_with(b"!") {
         return Ok(Kind::Plaintext);
+    } else if apgcode::resembles(&line) {
+        return Ok(Kind::Apgcode);
+    } else if rle::is_rows(&line) {
+        return Ok(Kind::Rle(rle::Start::Body { line: source.line_number() }));
     }
     let near = announced(source.peek(1)?).filter(|(kind, _)| matches!(kind, Kind::Rle(_)));
     let (kind, lines_above) = match near {

@@ -47,6 +47,65 @@ fn warnings_go_to_standard_error() {
 }
 
 #[test]
+fn an_apgcode_stands_for_a_file_unless_there_is_one() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("run xq4_153 -g 400")["population"], "5");
+    sandbox.write("xq4_153", "3o!");
+    assert_eq!(sandbox.json("info xq4_153")["population"], "3");
+    for (code, cause) in [
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "no cells"),
+        ("zz_LINEAR", "no cells"),
+        ("ov_s1234", "no cells"),
+        ("xs4_33_11", "multistate"),
+        ("xs4_33.rle", "os error 2"),
+    ] {
+        sandbox.run(&format!("info {code}")).failure(1, &[cause]);
+    }
+}
+
+#[test]
+fn a_simple_format_says_what_it_cannot_hold() {
+    let sandbox = Sandbox::new();
+    let run = |out| sandbox.run(&format!("run glider.rle -g 4 --rule HighLife -o {out}"));
+    run("a.cells").failure(0, &["rule B36/S23", "position 1,1", "generation 4"]);
+    assert_eq!(sandbox.read("a.cells"), ".O\n..O\nOOO\n");
+    assert!(!run("a.lif").failure(0, &["rule", "generation"]).stderr.contains("position"));
+    assert_eq!(sandbox.read("a.lif"), "#Life 1.06\n2 1\n3 2\n1 3\n2 3\n3 3\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_input_that_was_read_in_part_is_not_overwritten() {
+    for text in [
+        "x = 3, y = 1, rule = LifeHistory\nABC!",
+        "x = 1, y = 1\no!\nx = 2, y = 1\n2o!",
+        "x = 9, y = 1, rule = B3/S23:P4,4\n9o!",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("in.rle", text);
+        fs::hard_link(sandbox.path("in.rle"), sandbox.path("hard.rle")).unwrap();
+        for link in ["soft.mc", "big.rle.mc.gz"] {
+            std::os::unix::fs::symlink("in.rle", sandbox.path(link)).unwrap();
+        }
+        for arguments in [
+            "convert in.rle ./in.rle",
+            "convert in.rle hard.rle",
+            "convert in.rle big.rle",
+            "run soft.mc -g 1 -o in.rle",
+            "run in.rle -g 1 -o soft.mc --checkpoint-every 1s",
+            "convert - in.rle < in.rle",
+        ] {
+            sandbox.run_after("true", arguments).failure(2, &["warning: ", "is the input"]);
+            assert_eq!(sandbox.read("in.rle"), text);
+        }
+        sandbox.run("convert in.rle glider.rle").failure(0, &["warning: "]);
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("in.rle", "x = 3, y = 1, rule = LifeHistory\n3A!");
+    assert_eq!(sandbox.run("convert in.rle in.rle").success().stderr, "");
+}
+
+#[test]
 fn a_bad_file_gets_one_line_and_leaves_the_output_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("bad.rle", "x = 3, y = 3\nbo$\n2b?$3o!");
@@ -87,6 +146,11 @@ fn a_result_too_large_for_rle_is_kept_as_macrocell() {
     sandbox.write("out.rle", "precious");
     let field = Universe::load(sandbox.path("field.mc")).unwrap();
 
+    for out in ["out.cells", "out.lif"] {
+        sandbox.run(&format!("convert field.mc {out}")).failure(1, &["too large"]);
+        assert!(!sandbox.path(out).exists());
+        assert_eq!(Universe::load(sandbox.path(&format!("{out}.mc.gz"))).unwrap(), field);
+    }
     sandbox.run("convert field.mc out.rle").failure(1, &["out.rle.mc.gz"]);
     assert_eq!(sandbox.read("out.rle"), "precious");
     assert_eq!(Universe::load(sandbox.path("out.rle.mc.gz")).unwrap(), field);

@@ -4,12 +4,16 @@ mod awkward_files;
 #[path = "../common/mod.rs"]
 mod common;
 mod extremes;
+mod other_formats;
+mod pasting;
 mod reading;
 mod round_trips;
 mod saving;
+mod states;
 
 use quadlife::{BigInt, BigUint, Error, Format, Loaded, Loader, Universe};
 
+/// The formats that hold everything.
 const FORMATS: [Format; 2] = [Format::Rle, Format::Macrocell];
 
 fn read(text: impl AsRef<[u8]>) -> Loaded {

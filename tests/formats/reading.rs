@@ -254,7 +254,16 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_read_or_refused_in_one_line(
-        text in prop::sample::select(vec![RLE, MACROCELL]),
+        text in prop::sample::select(vec![
+            RLE,
+            MACROCELL,
+            "#C A x = 3, y = 3, rule = LifeHistory bo$2bC$3o!",
+            "!Name: A\n.O\n\nOOO",
+            "#Life 1.05\n#R 23/3\n#P -1 1\n.*\n**",
+            "#Life 1.06\n-1 1\n99999999999999999999 0",
+            "#MCell 4\n#BOARD 9x9\n#L .A$3A",
+            "xp30_w33z8kqrqk8zzzy133",
+        ]),
         edits in prop::collection::vec(
             (any::<prop::sample::Index>(), prop::sample::select(&b"0149 \n\r#$*.!-,=obxAp[`\x1b\xff"[..])),
             1..6,

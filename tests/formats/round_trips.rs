@@ -6,6 +6,8 @@ use quadlife::Warning;
 use super::common::seeded;
 use super::*;
 
+const WITH_TEXT: [Format; 3] = [Format::Rle, Format::Macrocell, Format::Plaintext];
+
 /// A coordinate near somewhere that integers of a fixed size go wrong.
 fn edge() -> impl Strategy<Value = i64> {
     let edges = vec![0, 1 << 31, -1 << 31, 1 << 32, i64::MIN + 200, i64::MAX - 200];
@@ -36,6 +38,39 @@ proptest! {
     }
 
     #[test]
+    fn life_106_keeps_cells_in_any_order(left in edge(), top in edge(), runs in runs(), seed: u64) {
+        let cells = runs.iter().flat_map(|&(x, y, n)| (x..x + n).map(move |x| (left + x, top + y)));
+        let universe = with_cells(cells);
+        let text = written(&universe, Format::Life106);
+        let mut lines: Vec<_> = text.lines().chain(text.lines().skip(1)).collect();
+        lines[1..].sort_by_key(|line| line.bytes().fold(seed, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x9E37_79B9_7F4A_7C15)));
+        prop_assert_eq!(&parse(&text), &universe);
+        prop_assert_eq!(parse(lines.join("\n")), universe);
+    }
+
+    #[test]
+    fn plaintext_keeps_the_shape(left in edge(), top in edge(), runs in runs()) {
+        let cells = runs.iter().flat_map(|&(x, y, n)| (x..x + n).map(move |x| (left + x, top + y)));
+        let universe = with_cells(cells);
+        let loaded = read(written(&universe, Format::Plaintext));
+        prop_assert_eq!(loaded.universe.digest(), universe.digest());
+        prop_assert!(runs.is_empty() || bounds(&loaded.universe).starts_with("0,0,"));
+        prop_assert_eq!(loaded.warnings, []);
+    }
+
+    #[test]
+    fn life_105_and_mcell_give_the_cells_of_a_picture(runs in runs()) {
+        let cells = runs.iter().flat_map(|&(x, y, n)| (x..x + n).map(move |x| (x, y)));
+        let universe = with_cells(cells.chain([(0, 0)]));
+        let picture = written(&universe, Format::Plaintext);
+        let blocks = picture.lines().enumerate().map(|(y, row)| format!("#P 0 {y}\n{row}\n"));
+        let blocks: String = Vec::from_iter(blocks).into_iter().rev().collect();
+        prop_assert_eq!(&parse(format!("#Life 1.05\n{}", blocks.replace('O', "*"))), &universe);
+        let body = picture.replace('O', "A").replace('\n', "$\n#L ");
+        prop_assert_eq!(parse(format!("#MCell 4.20\n#L {body}")), universe);
+    }
+
+    #[test]
     fn big_positions_keep_their_sign_and_every_digit(
         x in "-?[1-9][0-9]{0,80}",
         y in "-?[1-9][0-9]{0,80}",
@@ -59,7 +94,7 @@ proptest! {
         let mut universe = glider();
         let metadata = universe.metadata_mut();
         (metadata.name, metadata.author, metadata.comments) = (name, author, comments);
-        for format in FORMATS {
+        for format in WITH_TEXT {
             let copy = parse(written(&universe, format));
             prop_assert_eq!(copy.metadata(), universe.metadata());
         }
@@ -78,6 +113,15 @@ fn text_never_becomes_a_directive() {
         "[M2]",
         "x = 1, y = 1",
         "o!",
+        "x = 1, y = 2, rule = B2/S o$o!",
+        "Name: Other",
+        "!Author: Other",
+        "#P 5 5",
+        "#Life 1.06",
+        "OOO",
+        "> 1 1",
+        "xs4_33",
+        "a\u{a0}b\u{200d}\"",
         "*$",
         "4 1 1 1 1",
         "```",
@@ -90,8 +134,9 @@ fn text_never_becomes_a_directive() {
         let metadata = universe.metadata_mut();
         (metadata.name, metadata.author) = (Some(text.clone()), Some(text.clone()));
         metadata.comments = vec![text];
-        for format in FORMATS {
-            let copy = parse(written(&universe, format));
+        for format in WITH_TEXT {
+            let Loaded { universe: copy, warnings, .. } = read(written(&universe, format));
+            assert_eq!(warnings, []);
             assert_eq!(copy, glider());
             assert_eq!(copy.generation_u64(), Some(0));
             assert_eq!(copy.metadata().name, Some(lines.join(" ")));
@@ -105,7 +150,7 @@ fn control_characters_are_replaced_and_long_comments_run_on() {
     let long = "é3o$".repeat(10_000);
     let mut universe = glider();
     universe.metadata_mut().comments = vec!["\0\x1b[2J".into(), long.clone()];
-    for format in FORMATS {
+    for format in WITH_TEXT {
         let text = written(&universe, format);
         assert!(text.lines().all(|line| line.len() < 9000));
         assert_eq!(parse(text).metadata().comments.concat(), format!("\u{fffd}\u{fffd}[2J{long}"));

@@ -21,6 +21,13 @@ pub struct Checkpoints {
 impl Checkpoints {
     pub fn new(destination: Option<&Destination>, interval: Duration) -> Result<Self, Failure> {
         match destination.filter(|destination| !destination.is_stdout()).cloned() {
+            Some(destination) if !destination.format().is_lossless() => {
+                Err(Failure::Usage(format!(
+                    "--checkpoint-every needs .rle or .mc: a run cannot carry on from the {} format, \
+                 which holds no rule or generation",
+                    destination.format()
+                )))
+            }
             Some(destination) => {
                 Ok(Self { destination, interval, last: Instant::now(), trouble: None })
             }

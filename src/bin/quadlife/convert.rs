@@ -44,7 +44,7 @@ impl Convert {
             return Err(Failure::Usage(hint.into()));
         };
         let destination = Destination::new(path, self.output.format)?;
-        let universe = self.input.load()?;
+        let universe = self.input.load_for(Some(&destination))?;
         destination.save(&universe)?;
         if self.json {
             let summary = Summary::of(&universe, started);

@@ -30,6 +30,9 @@ pub enum Failure {
     /// Loading failed, and the library had no file to name.
     #[error("standard input: {0}")]
     Stdin(#[source] Error),
+    /// The argument names no file, and is not a usable apgcode either.
+    #[error("there is no such file, and {0}")]
+    Apgcode(String),
     /// The cap was reached while loading.
     #[error("{file}: {}", cap.complaint())]
     DoesNotFit { file: String, cap: Cap },
@@ -62,9 +65,11 @@ impl Failure {
             Self::Stopped { stop: Stop::TimeLimit, .. } => OUT_OF_TIME,
             Self::Stopped { stop: Stop::Memory(_), .. } | Self::DoesNotFit { .. } => OUT_OF_MEMORY,
             Self::Stopped { stop: Stop::Signal(signal), .. } => signal.exit_code(),
-            Self::Library(_) | Self::Stdin(_) | Self::Print(_) | Self::Diverted { .. } => {
-                FILE_TROUBLE
-            }
+            Self::Library(_)
+            | Self::Stdin(_)
+            | Self::Apgcode(_)
+            | Self::Print(_)
+            | Self::Diverted { .. } => FILE_TROUBLE,
         }
     }
 

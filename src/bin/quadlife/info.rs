@@ -14,6 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   quadlife info gemini.mc.gz           Describe a file
   quadlife info gun.rle --json         The same for a script
+  quadlife info xq4_153                Describe an apgcode
   echo 'bo$2bo$3o!' | quadlife info -  Describe pasted RLE";
 
 /// Describe a pattern: its name, author, comments and size

@@ -4,16 +4,18 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
-use quadlife::{Error, Kernel, Loader, Rule, Settings, Universe};
+use quadlife::{Error, Kernel, Loaded, Loader, Rule, Settings, Universe};
+use same_file::Handle;
 
 use crate::failure::Failure;
 use crate::memory::Cap;
+use crate::output::Destination;
 use crate::terminal;
 
 /// One pattern file, and how to load it.
 #[derive(Args)]
 pub struct Input {
-    /// The pattern: RLE or macrocell, plain or gzipped; `-` is standard input
+    /// The pattern: a file in any format, plain or gzipped, or an apgcode; `-` is standard input
     file: PathBuf,
 
     #[command(flatten)]
@@ -23,7 +25,33 @@ pub struct Input {
 impl Input {
     /// Loads the pattern and prints its warnings.
     pub fn load(&self) -> Result<Universe, Failure> {
-        self.engine.load(&self.file)
+        self.load_for(None)
+    }
+
+    /// Loads a pattern that will be saved. If part of the file was left out, it may not be replaced.
+    pub fn load_for(&self, destination: Option<&Destination>) -> Result<Universe, Failure> {
+        let Loaded { universe, warnings, .. } = self.engine.load(&self.file)?;
+        terminal::warn(&warnings);
+        let mut paths = destination.into_iter().flat_map(Destination::paths);
+        if warnings.iter().any(|warning| warning.is_partial_load())
+            && let Some(path) = paths.find(|path| self.is_at(path))
+        {
+            return Err(Failure::Usage(format!(
+                "{} is the input, and overwriting it would destroy what was left out; \
+                 save under another name",
+                path.display()
+            )));
+        }
+        Ok(universe)
+    }
+
+    /// Whether `path` leads to the pattern's file, by any name or link.
+    fn is_at(&self, path: &Path) -> bool {
+        // Opening a named pipe would wait for a writer.
+        let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let input =
+            if is_standard_stream(&self.file) { Handle::stdin().ok() } else { open(&self.file) };
+        input.is_some() && input == open(path)
     }
 
     /// The settings that the pattern is loaded with.
@@ -53,19 +81,22 @@ struct Engine {
 }
 
 impl Engine {
-    fn load(&self, file: &Path) -> Result<Universe, Failure> {
+    fn load(&self, file: &Path) -> Result<Loaded, Failure> {
         let mut loader = Loader::new().settings(self.settings()?);
         if let Some(rule) = &self.rule {
             loader = loader.rule(rule.clone());
         }
         let loaded = if is_standard_stream(file) {
             loader.read(io::stdin().lock())
+        } else if let Some(code) = as_apgcode(file) {
+            match loader.read(code.as_bytes()) {
+                Err(Error::Parse { cause, .. }) => return Err(Failure::Apgcode(cause)),
+                outcome => outcome,
+            }
         } else {
             loader.load(file)
         };
-        let loaded = loaded.map_err(|error| self.explain(error, file))?;
-        terminal::warn(&loaded.warnings);
-        Ok(loaded.universe)
+        loaded.map_err(|error| self.explain(error, file))
     }
 
     fn explain(&self, error: Error, file: &Path) -> Failure {
@@ -92,6 +123,18 @@ impl Engine {
         }
         Ok(settings)
     }
+}
+
+/// The argument as text, if it has the shape of an apgcode and no file has that name.
+fn as_apgcode(file: &Path) -> Option<&str> {
+    const NUMBERED: [&str; 4] = ["xs", "xp", "xq", "yl"];
+    const PLAIN: [&str; 5] = ["zz", "ov", "methuselah", "messless", "megasized"];
+    let text = file.to_str()?;
+    let prefix = text.split_once('_')?.0.to_ascii_lowercase();
+    let letters = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
+    let known = if letters == prefix { &PLAIN[..] } else { &NUMBERED[..] };
+    let is_word = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    (known.contains(&letters) && is_word && file.symlink_metadata().is_err()).then_some(text)
 }
 
 /// Whether a path is `-`, which stands for standard input or output.

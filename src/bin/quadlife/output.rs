@@ -13,11 +13,11 @@ use crate::terminal;
 /// The options that ask for a pattern to be written.
 #[derive(Args)]
 pub struct Output {
-    /// Save the result as .rle or .mc, adding .gz to compress; `-` is standard output
+    /// Save the result as .rle, .mc, .cells or .lif, adding .gz to compress; `-` is standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
 
-    /// Write rle or mc, whatever the extension of OUT
+    /// Write rle, mc, cells or life106, whatever the extension of OUT
     #[arg(long)]
     pub format: Option<Format>,
 }
@@ -60,6 +60,22 @@ impl Destination {
         matches!(self, Self::Stdout(_))
     }
 
+    pub fn format(&self) -> Format {
+        match self {
+            Self::Stdout(format) => *format,
+            Self::File { saver, .. } => saver.format(),
+        }
+    }
+
+    /// The files that a save may replace.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Stdout(_) => Vec::new(),
+            Self::File { path, .. } if self.format() == Format::Macrocell => vec![path.clone()],
+            Self::File { path, .. } => vec![path.clone(), fallback_path(path)],
+        }
+    }
+
     /// Writes the pattern. One too large for its format is kept as macrocell, and still fails.
     pub fn save(&self, universe: &Universe) -> Result<(), Failure> {
         self.save_quietly(universe).map(|warnings| terminal::warn(&warnings))
@@ -88,11 +104,7 @@ impl Destination {
     fn as_macrocell(&self) -> Result<Self, Failure> {
         match self {
             Self::Stdout(_) => Ok(Self::Stdout(Format::Macrocell)),
-            Self::File { path, .. } => {
-                let mut name = path.clone().into_os_string();
-                name.push(".mc.gz");
-                Self::new(name.as_ref(), None)
-            }
+            Self::File { path, .. } => Self::new(&fallback_path(path), None),
         }
     }
 
@@ -102,4 +114,11 @@ impl Destination {
             Self::File { path, .. } => path.display().to_string(),
         }
     }
+}
+
+/// Where a result goes that is too large for the format of `path`.
+fn fallback_path(path: &Path) -> PathBuf {
+    let mut name = path.to_owned().into_os_string();
+    name.push(".mc.gz");
+    name.into()
 }

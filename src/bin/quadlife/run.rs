@@ -91,7 +91,7 @@ impl Run {
         let destination = self.output.destination()?;
         let stream = self.summary_stream(destination.as_ref())?;
         let checkpoints = self.checkpoints(destination.as_ref())?;
-        let mut universe = self.input.load()?;
+        let mut universe = self.input.load_for(destination.as_ref())?;
         let start = universe.generation();
         let span = Span { distance: self.goal.distance_from(&start)?, start };
 

@@ -48,10 +48,10 @@ pub(super) fn is_plain_symbol(byte: u8) -> bool {
     byte.is_ascii_digit() || byte.is_ascii_whitespace() || b"bo.A$BO".contains(&byte)
 }
 
-/// Whether a bare line ends a body of several rows, and has nothing else.
-fn ends_body(line: &[u8]) -> bool {
-    line.strip_suffix(b"!")
-        .is_some_and(|body| body.contains(&b'$') && body.iter().copied().all(is_plain_symbol))
+/// Whether a bare line is rows of a body, and nothing else.
+pub(super) fn is_rows(line: &[u8]) -> bool {
+    let body = line.strip_suffix(b"!").unwrap_or(line);
+    body.contains(&b'$') && body.contains(&b'o') && body.iter().copied().all(is_plain_symbol)
 }
 
 /// Reads an RLE pattern into `store`.
@@ -69,6 +69,6 @@ pub(super) fn read(
         facts.warnings.push(Warning::MissingRows { count: height - rows });
     }
     let tree = builder.finish()?;
-    tail::read(source, facts, ends_body)?;
+    tail::read(source, facts, is_rows)?;
     Ok(tree)
 }
