@@ -92,6 +92,8 @@ pub(super) fn split_mark(line: &[u8]) -> (Option<u8>, &[u8]) {
         _ if first_word.len() > 2 && first_word[1..].iter().all(u8::is_ascii_alphabetic) => {
             (None, line)
         }
+        // A non-breaking space.
+        [_, mark, 0xc2, 0xa0, text @ ..] => (Some(*mark), text),
         [_, mark, b' ' | b'\t', text @ ..] | [_, mark, text @ ..] => (Some(*mark), text),
         _ => (None, line),
     }

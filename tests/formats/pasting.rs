@@ -72,6 +72,11 @@ fn invisible_marks_may_stand_anywhere_in_rle() {
 }
 
 #[test]
+fn only_a_comments_own_spaces_are_kept() {
+    assert_eq!(parse("#C\u{a0}A\u{a0}b\no!").metadata().comments, ["A\u{a0}b"]);
+}
+
+#[test]
 fn joined_lines_keep_their_meaning() {
     for joint in [" ", "", "\u{a0}", "\t"] {
         let text = RLE.replace('\n', joint);
