@@ -86,7 +86,9 @@ fn joined_lines_keep_their_meaning() {
     }
     assert_reads_as("Try x = 3, y = 3, rule = Life\nbo$2bo$3o!", "bo$2bo$3o!");
     assert_reads_as("x = 3, y = 13o!", "3o!");
-    assert!(refusal("x = 5, y = 2, rule = B3/S234bo$5o!").1.contains("line break"));
+    for unclear in ["4bo$5o!", " 4 bo$5o!", " 4\nbo$5o!"] {
+        assert!(refusal(format!("x = 5, y = 2, rule = B3/S23{unclear}")).1.contains("line break"));
+    }
 }
 
 #[test]

@@ -59,12 +59,18 @@ pub(super) fn rule_length(text: &[u8], size: (u64, u64)) -> Result<usize, String
     loop {
         let (word, after) = split_word(rest);
         match word {
+            [] if stray_digits && is_whole_rule(first) => return only(std::iter::empty()),
             [] => return Ok(text.len()),
             _ if is_body(word) && stray_digits => return only(std::iter::empty()),
             _ if is_body(word) => return Ok(text.len() - rest.len()),
             _ => (stray_digits, rest) = (word.iter().all(u8::is_ascii_digit), after),
         }
     }
+}
+
+/// Whether a word is a rule with both its halves, so that digits after it may be a count.
+fn is_whole_rule(word: &[u8]) -> bool {
+    word.contains(&b'/') && word.last().is_some_and(u8::is_ascii_digit)
 }
 
 /// How many of the `digits` that `text` starts with are the header's height, when the body follows
