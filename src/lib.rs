@@ -21,6 +21,7 @@
 #[cfg(test)]
 extern crate self as quadlife;
 
+mod analysis;
 mod engine;
 mod error;
 mod format;
@@ -30,6 +31,7 @@ mod rule;
 mod tree;
 mod universe;
 
+pub use analysis::{Analysis, CensusEntry, Interruption, Kind};
 pub use engine::{Kernel, MAX_DIGITS};
 pub use error::Error;
 pub use format::{Format, Loaded, Loader, Saver, Warning};

@@ -157,10 +157,13 @@ fn push_gap(body: &mut String, mut gap: u64) {
 
 /// The body that names an object with these phases: the shortest in any phase and orientation, and
 /// of those the first in ASCII order. No coordinate may be `i64::MIN`.
-#[cfg_attr(not(test), expect(dead_code))]
-pub(crate) fn canonical(phases: impl IntoIterator<Item = impl AsRef<[[i64; 2]]>>) -> String {
+
+pub(crate) fn canonical(
+    phases: impl IntoIterator<Item = impl AsRef<[[i64; 2]]>>,
+    orientations: &[Orientation],
+) -> String {
     let bodies = phases.into_iter().flat_map(|phase| {
-        Orientation::ALL.map(|orientation| {
+        orientations.iter().map(move |orientation| {
             encode(&phase.as_ref().iter().map(|&cell| orientation.apply(cell)).collect::<Vec<_>>())
         })
     });
@@ -192,7 +195,7 @@ mod tests {
                     universe.step().unwrap();
                     Vec::from_iter(cells(&universe).into_iter().map(|cell| orientation.apply(cell)))
                 });
-                assert_eq!(canonical(phases), body);
+                assert_eq!(canonical(phases, &Orientation::ALL), body);
             }
         }
     }

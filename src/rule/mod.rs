@@ -69,6 +69,11 @@ impl Rule {
         self.grid
     }
 
+    /// For x and for y, whether the grid has an end that way.
+    pub(crate) fn finite_sides(&self) -> [bool; 2] {
+        self.grid.map_or([false; 2], |grid| [grid.width != 0, grid.height != 0])
+    }
+
     /// Whether the background flashes, so that a step depends on the generation's parity.
     pub(crate) fn alternates(&self) -> bool {
         self.table.get(0) && !self.table.get(511)

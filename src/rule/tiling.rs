@@ -119,6 +119,37 @@ impl Grid {
         offset
     }
 
+    /// On a torus, the cell of the grid that any cell is a copy of. Elsewhere, the cell itself.
+    pub fn wrapped(&self, mut cell: [i64; 2]) -> [i64; 2] {
+        let along = usize::from(self.slide(1, 1) != 0);
+        for axis in
+            [1 - along, along].into_iter().filter(|_| matches!(self.shape, Shape::Torus { .. }))
+        {
+            let side = self.sides()[axis];
+            let laps = (cell[axis] + side / 2).checked_div_euclid(side).unwrap_or(0);
+            cell[axis] -= laps * side;
+            cell[1 - axis] -= laps * self.slide(1 - axis, 1);
+        }
+        cell
+    }
+
+    /// Whether cells are too far from their own copies, and from a twisted edge, to be affected.
+    pub fn leaves_alone(&self, cells: &[[i64; 2]]) -> bool {
+        (0..2).all(|axis| {
+            let places = cells.iter().map(|cell| cell[axis]);
+            let (Some(range), Some(least), Some(greatest)) =
+                (&self.ranges()[axis], places.clone().min(), places.max())
+            else {
+                return true;
+            };
+            match self.shape {
+                Shape::Plane => true,
+                Shape::Torus { .. } => greatest - least + 2 < self.sides()[axis],
+                _ => *range.start() < least && greatest < *range.end(),
+            }
+        })
+    }
+
     /// The area that a shortened move brings onto the grid.
     pub fn before_move(&self, offset: &[BigInt; 2]) -> Area {
         [0, 1].map(|axis| {

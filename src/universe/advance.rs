@@ -166,7 +166,7 @@ impl Universe {
     }
 
     /// Whether the next step is the second of the two that a rule takes in turn.
-    pub(super) fn is_odd(&self) -> bool {
+    pub(crate) fn is_odd(&self) -> bool {
         self.rule.alternates() && self.generation.bit(0)
     }
 

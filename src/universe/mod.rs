@@ -3,6 +3,7 @@
 mod advance;
 mod cells;
 mod edges;
+mod hindsight;
 mod memory;
 mod pace;
 mod progress;

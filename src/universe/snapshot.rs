@@ -16,6 +16,12 @@ pub struct Snapshot {
     rule: Rule,
 }
 
+impl Snapshot {
+    pub(super) fn cells(&self) -> Tree {
+        self.pin.tree()
+    }
+}
+
 /// Keeps a tree in its store for as long as any clone of it lives.
 #[derive(Clone, Debug)]
 pub(super) struct Pin(Arc<Mutex<Tree>>, Weak<()>);
@@ -70,8 +76,12 @@ impl Universe {
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     pub fn snapshot(&self) -> Snapshot {
+        self.snapshot_with(self.root)
+    }
+
+    pub(super) fn snapshot_with(&self, cells: Tree) -> Snapshot {
         Snapshot {
-            pin: self.registry.pin(self.root),
+            pin: self.registry.pin(cells),
             generation: self.generation.clone(),
             rule: self.rule.clone(),
         }

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod analyze;
 mod every;
 mod files;
 mod limits;

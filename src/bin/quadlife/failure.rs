@@ -13,6 +13,7 @@ const FILE_TROUBLE: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 const OUT_OF_TIME: u8 = 3;
 const OUT_OF_MEMORY: u8 = 4;
+const FALSE_PERIOD: u8 = 5;
 /// 128 + SIGPIPE, which is what a shell reports for other tools.
 const CLOSED_PIPE: u8 = 141;
 
@@ -39,6 +40,8 @@ pub enum Failure {
     /// The work ended early, with its results printed and saved.
     #[error("stopped at generation {generation}: {stop}")]
     Stopped { stop: Stop, generation: String },
+    #[error("the pattern is not back after {0} generations")]
+    FalsePeriod(String),
     #[error("cannot print the result: {0}")]
     Print(#[source] io::Error),
     /// The result did not fit the format asked for, and was kept in another.
@@ -52,7 +55,7 @@ impl Failure {
         match self {
             Self::Arguments(error) => error.to_string().lines().for_each(terminal::note),
             _ if self.is_closed_pipe() => {}
-            Self::Stopped { .. } => terminal::note(&self.to_string()),
+            Self::Stopped { .. } | Self::FalsePeriod(_) => terminal::note(&self.to_string()),
             _ => terminal::note(&format!("error: {self}")),
         }
         ExitCode::from(self.exit_code())
@@ -62,6 +65,7 @@ impl Failure {
         match self {
             _ if self.is_closed_pipe() => CLOSED_PIPE,
             Self::Arguments(_) | Self::Usage(_) => WRONG_USAGE,
+            Self::FalsePeriod(_) => FALSE_PERIOD,
             Self::Stopped { stop: Stop::TimeLimit, .. } => OUT_OF_TIME,
             Self::Stopped { stop: Stop::Memory(_), .. } | Self::DoesNotFit { .. } => OUT_OF_MEMORY,
             Self::Stopped { stop: Stop::Signal(signal), .. } => signal.exit_code(),

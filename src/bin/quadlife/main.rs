@@ -2,6 +2,7 @@
 //!
 //! Each subcommand has a file of its own, and they all use only the library's public interface.
 
+mod analyze;
 mod bar;
 mod checkpoint;
 mod convert;
@@ -32,6 +33,7 @@ Examples:
   quadlife run gun.rle -g 10^100           Leap a googol generations
   quadlife run acorn.rle -g 5206 -o a.rle  Save the result
   quadlife info gemini.mc.gz               Describe a file
+  quadlife analyze acorn.rle               Find out what it does
   quadlife convert big.rle big.mc.gz       Change its format
 
 `quadlife help COMMAND` shows a command's options and more examples.";
@@ -49,6 +51,7 @@ enum Command {
     Run(run::Run),
     Info(info::Info),
     Convert(convert::Convert),
+    Analyze(analyze::Analyze),
 }
 
 fn main() -> ExitCode {
@@ -67,6 +70,7 @@ fn execute() -> Result<(), Failure> {
     };
     match cli.command {
         Command::Run(run) => run.execute(),
+        Command::Analyze(analyze) => analyze.execute(),
         Command::Info(info) => info.execute(),
         Command::Convert(convert) => convert.execute(),
     }

@@ -117,7 +117,7 @@ impl Run {
             let summary = Summary::of(&universe, started).stopped(stop);
             stream.print(&summary.render(self.json)).map(|()| stop)
         });
-        saved.and_then(|()| supervisor.verdict(ending, &universe))
+        saved.and_then(|()| supervisor.verdict(ending, &universe.generation()))
     }
 
     fn checkpoints(

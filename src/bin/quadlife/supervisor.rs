@@ -162,7 +162,7 @@ impl Supervisor {
     pub fn verdict(
         &self,
         ending: Result<Option<Stop>, Failure>,
-        universe: &Universe,
+        generation: &BigUint,
     ) -> Result<(), Failure> {
         if matches!(&ending, Err(failure @ Failure::Print(_)) if !failure.is_closed_pipe()) {
             thread::sleep(HANGUP_LAG);
@@ -171,9 +171,7 @@ impl Supervisor {
             (Ok(None) | Err(Failure::Print(_)), Some(signal)) => Some(Stop::Signal(signal)),
             (ending, _) => ending?,
         };
-        stop.map_or(Ok(()), |stop| {
-            Err(Failure::Stopped { stop, generation: grouped(&universe.generation()) })
-        })
+        stop.map_or(Ok(()), |stop| Err(Failure::Stopped { stop, generation: grouped(generation) }))
     }
 }
 

@@ -1,0 +1,264 @@
+//! Proving that a pattern has become periodic ash and spaceships that never meet.
+//!
+//! The cells of a window of generations are laid over each other and split into clusters, with at
+//! least two empty lines between any two, so that none affects another in that time. Each must
+//! then come back, on its own, within the window. What is left to check is that those which move
+//! differently never again come near each other.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use ahash::{AHashMap, AHashSet};
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::orbit::{self, Cell, Orbit, minus, plus};
+use super::timeline::Timeline;
+use super::{Analysis, CensusEntry, Kind, census, cycle};
+use crate::rule::{Grid, Table};
+use crate::{Error, Universe};
+
+/// Cells further apart than this in x or y have no neighbour in common.
+const REACH: i64 = 2;
+
+/// Lists of cells are kept to this length, and to what the memory cap leaves room for.
+const MOST_CELLS: usize = 1 << 21;
+const BYTES_PER_CELL: usize = 128;
+
+/// No window is longer.
+pub(super) const LONGEST_PERIOD: u64 = 1 << 12;
+
+pub(super) enum Outlook {
+    Settled(Box<Analysis>),
+    /// Every cluster is periodic, but two may have met by this generation.
+    QuietUntil(u64),
+    Active,
+}
+
+/// A cluster, whose orbit is shared with those of the same shape.
+struct Piece {
+    orbit: Rc<Orbit>,
+    place: Cell,
+    extent: [[i64; 2]; 2],
+}
+
+impl Piece {
+    fn at(&self, time: i64) -> impl Iterator<Item = Cell> {
+        self.orbit.at(time).map(|cell| plus(cell, self.place))
+    }
+
+    /// The times at which two pieces may be near enough to affect each other.
+    fn meeting(&self, other: &Piece) -> Option<RangeInclusive<i64>> {
+        let (mut first, mut last) = (i128::from(i64::MIN), i128::from(i64::MAX));
+        let (ours, theirs) = (&self.orbit, &other.orbit);
+        for axis in 0..2 {
+            // They are near while our lead, which is speed * time / scale, lies in the range.
+            let scale = i128::from(ours.period() * theirs.period());
+            let speed = ours.displacement[axis] * theirs.period()
+                - theirs.displacement[axis] * ours.period();
+            let apart = i128::from(other.place[axis]) - i128::from(self.place[axis]);
+            let low = apart + i128::from(other.extent[axis][0] - self.extent[axis][1] - REACH);
+            let high = apart + i128::from(other.extent[axis][1] - self.extent[axis][0] + REACH);
+            if speed != 0 {
+                let [a, b] = [low, high].map(|lead| lead * scale / i128::from(speed));
+                (first, last) = (first.max(a.min(b) - 1), last.min(a.max(b) + 1));
+            } else if low > 0 || high < 0 {
+                return None;
+            }
+        }
+        (first <= last).then_some(first as i64..=last as i64)
+    }
+}
+
+/// A pattern as periodic pieces. Their times count from `start`.
+struct Ash {
+    pieces: Vec<Piece>,
+    start: u64,
+    window: u64,
+    tables: [Table; 2],
+}
+
+/// Examines the present pattern on an unbounded grid, for periods up to `longest`.
+pub(super) fn examine(timeline: &mut Timeline, longest: u64) -> Result<Outlook, Error> {
+    if timeline.universe.rule().grid().is_some() {
+        return Ok(Outlook::Active);
+    }
+    let Some(ash) = Ash::find(timeline, longest)? else { return Ok(Outlook::Active) };
+    let mut past = Vec::new();
+    let mut next_meeting = None::<i64>;
+    for (a, mover) in ash.pieces.iter().enumerate().filter(|(_, piece)| piece.orbit.moves()) {
+        for (b, other) in
+            ash.pieces.iter().enumerate().filter(|&(b, it)| b > a || !it.orbit.moves())
+        {
+            let Some(times) = mover.meeting(other) else { continue };
+            if mover.orbit.keeps_pace_with(&other.orbit) {
+                // The window vouches for them only if it showed every pair of their phases.
+                if mover.orbit.period().lcm(&other.orbit.period()) > ash.window as i64 {
+                    return Ok(Outlook::Active);
+                }
+            } else if *times.end() >= 0 {
+                next_meeting = Some(next_meeting.map_or(*times.end(), |it| it.min(*times.end())));
+            } else {
+                past.push((times, [a, b]));
+            }
+        }
+    }
+    if let Some(time) = next_meeting {
+        return Ok(Outlook::QuietUntil(ash.start.saturating_add_signed(time)));
+    }
+    let analysis = if ash.pieces.iter().all(|it| it.orbit.keeps_pace_with(&ash.pieces[0].orbit)) {
+        let periods = ash.pieces.iter().map(|piece| BigUint::from(piece.orbit.phases.len()));
+        cycle::conclude(timeline, &periods.fold(1u8.into(), |all, period| period.lcm(&all)))?
+    } else {
+        Some(ash.stabilization(timeline, &past)?)
+    };
+    Ok(analysis.map_or(Outlook::Active, |analysis| Outlook::Settled(Box::new(analysis))))
+}
+
+/// The objects of a pattern that has this period as a whole, if they can be told apart.
+pub(super) fn census_of_cycle(
+    timeline: &mut Timeline,
+    period: u64,
+) -> Result<Option<Vec<CensusEntry>>, Error> {
+    let ash = Ash::find(timeline, period)?;
+    Ok(ash.map(|ash| ash.census(timeline.universe)))
+}
+
+impl Ash {
+    /// Tries longer and longer windows from the next even generation, where it leaves the timeline.
+    fn find(timeline: &mut Timeline, longest: u64) -> Result<Option<Ash>, Error> {
+        if timeline.universe.is_odd() && longest > 0 {
+            timeline.advance(1)?;
+        }
+        let (longest, mut window) = (longest.min(LONGEST_PERIOD), 0);
+        while window < longest {
+            window = (8 * window).max(4).min(longest);
+            let Some(cells) = listed(timeline.universe) else { break };
+            let trail = timeline.excursion(|timeline| {
+                let mut trail = timeline.universe.snapshot();
+                for _ in 0..window {
+                    timeline.advance(1)?;
+                    trail = timeline.universe.laid_over(&trail)?;
+                }
+                timeline.universe.restore(&trail)?;
+                Ok(listed(timeline.universe))
+            })?;
+            let Some(trail) = trail else { break };
+            let rule = timeline.universe.rule();
+            let mut ash = Ash {
+                pieces: Vec::new(),
+                start: timeline.now(),
+                window,
+                tables: rule.table().phases(),
+            };
+            if ash.split(&cells, &trail, rule.grid()).is_some() {
+                return Ok(Some(ash));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Makes a piece of the cells in each cluster of the trail, unless one is not periodic.
+    fn split(&mut self, cells: &[Cell], trail: &[Cell], grid: Option<Grid>) -> Option<()> {
+        let on_grid = |cell| grid.map_or(cell, |grid| grid.wrapped(cell));
+        let alive: AHashSet<Cell> = cells.iter().copied().collect();
+        let mut unvisited: AHashSet<Cell> = trail.iter().copied().collect();
+        let mut orbits = AHashMap::new();
+        for &seed in cells {
+            let mut cluster = Vec::from_iter(unvisited.take(&seed));
+            let mut done = 0;
+            while let Some(&cell) = cluster.get(done) {
+                let near = (-REACH..=REACH)
+                    .flat_map(|x| (-REACH..=REACH).map(move |y| plus(cell, [x, y])));
+                cluster.extend(near.filter(|&near| unvisited.remove(&on_grid(near))));
+                done += 1;
+            }
+            // On a bounded grid a piece counts only if it would do the same on an unbounded one.
+            grid.is_none_or(|grid| grid.leaves_alone(&cluster)).then_some(())?;
+            cluster.retain(|&cell| alive.contains(&on_grid(cell)));
+            cluster.sort_unstable();
+            let Some(&place) = cluster.first() else { continue };
+            cluster.iter_mut().for_each(|cell| *cell = minus(*cell, place));
+            if !orbits.contains_key(&cluster) {
+                let orbit = Orbit::of(cluster.clone(), &self.tables, self.window)?;
+                orbits.insert(cluster.clone(), (orbit.extent(), Rc::new(orbit)));
+            }
+            let (extent, orbit) = orbits[&cluster].clone();
+            let piece = Piece { orbit, place, extent };
+            let stays_on = |grid: Grid| {
+                (0..piece.orbit.period())
+                    .flat_map(|time| piece.at(time))
+                    .map(on_grid)
+                    .all(|[x, y]| grid.contains(x, y))
+            };
+            grid.is_none_or(stays_on).then_some(())?;
+            self.pieces.push(piece);
+        }
+        Some(())
+    }
+
+    fn census(&self, universe: &Universe) -> Vec<CensusEntry> {
+        census::count(self.pieces.iter().map(|piece| &piece.orbit), universe.rule().table())
+    }
+
+    /// The sorted cells of some pieces.
+    fn cells_at(&self, pieces: impl IntoIterator<Item = usize>, time: i64) -> Vec<Cell> {
+        let mut cells: Vec<_> =
+            pieces.into_iter().flat_map(|at| self.pieces[at].at(time)).collect();
+        cells.sort_unstable();
+        cells
+    }
+
+    /// The lifespan is where the pieces, run backwards, stop matching the pattern's real past.
+    fn stabilization(
+        &self,
+        timeline: &mut Timeline,
+        meetings: &[(RangeInclusive<i64>, [usize; 2])],
+    ) -> Result<Analysis, Error> {
+        let earliest =
+            self.last_clash(meetings).map_or(0, |time| self.start - (time + 1).unsigned_abs());
+        timeline.go_to_first(earliest, |timeline| {
+            let expected =
+                self.cells_at(0..self.pieces.len(), timeline.now() as i64 - self.start as i64);
+            let could_match = timeline.universe.population() == expected.len().into();
+            Ok(could_match && listed(timeline.universe).is_some_and(|cells| cells == expected))
+        })?;
+        Ok(Analysis {
+            lifespan: Some(timeline.now().into()),
+            final_population: Some(timeline.universe.population()),
+            census: Some(self.census(timeline.universe)),
+            ..Analysis::of(Kind::Stabilizes)
+        })
+    }
+
+    /// The last time at which the pieces, run backwards, would disturb each other. A match before
+    /// then would not last.
+    fn last_clash(&self, meetings: &[(RangeInclusive<i64>, [usize; 2])]) -> Option<i64> {
+        let mut near = BTreeMap::<i64, Vec<usize>>::new();
+        for (times, pair) in meetings {
+            let times = (*times.start()).max(-(self.start as i64))..=*times.end();
+            times.for_each(|time| near.entry(time).or_default().extend(pair));
+        }
+        near.into_iter().rev().find_map(|(time, mut pieces)| {
+            pieces.sort_unstable();
+            pieces.dedup();
+            let [now, next] =
+                [time, time + 1].map(|time| self.cells_at(pieces.iter().copied(), time));
+            (orbit::step(&now, &self.tables[time.rem_euclid(2) as usize]) != next).then_some(time)
+        })
+    }
+}
+
+/// The live cells, sorted, if they are few enough to list and well within 64 bits.
+pub(super) fn listed(universe: &Universe) -> Option<Vec<Cell>> {
+    let (bounds, stats) = (universe.bounding_box()?, universe.stats());
+    let room = stats.memory_cap_bytes.saturating_sub(stats.memory_bytes).max(2 << 20);
+    let is_few = universe.population() <= MOST_CELLS.min(room / BYTES_PER_CELL).into();
+    let corners = [bounds.right(), bounds.bottom(), bounds.x, bounds.y];
+    (is_few && corners.iter().all(|at| at.bits() < 62)).then(|| {
+        let mut cells: Vec<_> = universe.live_cells().map(Cell::from).collect();
+        cells.sort_unstable();
+        cells
+    })
+}

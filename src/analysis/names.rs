@@ -1,0 +1,59 @@
+//! The common names of the objects that Life's soups leave most often.
+
+const NAMES: [(&str, &str); 41] = [
+    ("xs4_33", "block"),
+    ("xs4_252", "tub"),
+    ("xs5_253", "boat"),
+    ("xs6_696", "beehive"),
+    ("xs6_356", "ship"),
+    ("xs6_25a4", "barge"),
+    ("xs6_39c", "aircraft carrier"),
+    ("xs6_bd", "snake"),
+    ("xs7_2596", "loaf"),
+    ("xs7_25ac", "long boat"),
+    ("xs7_178c", "eater 1"),
+    ("xs7_3lo", "python"),
+    ("xs8_6996", "pond"),
+    ("xs8_69ic", "mango"),
+    ("xs8_25ak8", "long barge"),
+    ("xs8_35ac", "long ship"),
+    ("xs8_3pm", "shillelagh"),
+    ("xs8_178k8", "tub with tail"),
+    ("xs8_312ko", "canoe"),
+    ("xs9_31ego", "integral sign"),
+    ("xs9_178ko", "trans-boat with tail"),
+    ("xs9_4aar", "hat"),
+    ("xs9_25ako", "very long boat"),
+    ("xs10_35ako", "very long ship"),
+    ("xs10_g8o652z01", "boat-tie"),
+    ("xs12_g8o653z11", "ship-tie"),
+    ("xs14_g88m952z121", "half-bakery"),
+    ("xs14_69bqic", "paperclip"),
+    ("xs14_g88b96z123", "big S"),
+    ("xs16_g88m996z1221", "bipond"),
+    ("xp2_7", "blinker"),
+    ("xp2_7e", "toad"),
+    ("xp2_318c", "beacon"),
+    ("xp2_2a54", "clock"),
+    ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
+    ("xp15_4r4z4r4", "pentadecathlon"),
+    ("xp30_w33z8kqrqk8zzzx33", "queen bee shuttle"),
+    ("xq4_153", "glider"),
+    ("xq4_6frc", "lightweight spaceship"),
+    ("xq4_27dee6", "middleweight spaceship"),
+    ("xq4_27deee6", "heavyweight spaceship"),
+];
+
+pub(super) fn of(apgcode: &str) -> Option<&'static str> {
+    NAMES.iter().find(|(code, _)| *code == apgcode).map(|(_, name)| *name)
+}
+
+#[test]
+fn each_code_is_one_object_in_its_canonical_form() {
+    for (code, name) in NAMES {
+        let analysis = code.parse::<crate::Universe>().unwrap().analyze();
+        assert_eq!(analysis.apgcode.as_deref(), Some(code));
+        let entry = super::CensusEntry { apgcode: code.into(), name: Some(name), count: 1 };
+        assert_eq!(analysis.census, Some(vec![entry]));
+    }
+}

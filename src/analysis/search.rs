@@ -1,0 +1,143 @@
+//! The rounds of an analysis.
+//!
+//! A round of stride m takes m baby steps of one generation, and then m giant steps of m. If the
+//! pattern has by then a period of up to m^2, some giant step lands on the shape of some baby
+//! step. The stride doubles each round, so the advances grow like the square root of the period.
+
+use ahash::AHashMap;
+use num_bigint::{BigInt, BigUint};
+
+use super::ash::{self, Outlook};
+use super::growth::Growth;
+use super::timeline::Timeline;
+use super::{Analysis, Interruption, Kind, cycle};
+use crate::{Digest, Error};
+
+/// No search goes further, so that generations and coordinates fit in 64 bits.
+const FURTHEST: u64 = 1 << 60;
+
+/// Where a search with no limit of its own gives up: at this many nodes computed, or this stride.
+const MOST_WORK: u64 = 1 << 28;
+const LONGEST_STRIDE: u64 = 1 << 13;
+
+/// Ash is looked for in a larger pattern only if its population is periodic.
+const SMALL: u32 = 5000;
+
+/// What must be the same when a pattern is back: its shape, its place along the finite sides of
+/// the grid, and the phase of a background that flashes.
+type Key = (Digest, [Option<BigInt>; 2], bool);
+
+struct Search<'a> {
+    timeline: Timeline<'a>,
+    limit: u64,
+    work_limit: u64,
+    growth: Growth,
+}
+
+pub(super) fn run(timeline: Timeline, limit: Option<u64>) -> Analysis {
+    let work_limit = if limit.is_some() { u64::MAX } else { timeline.work() + MOST_WORK };
+    let longest_stride = if limit.is_some() { FURTHEST.isqrt() } else { LONGEST_STRIDE };
+    let limit = limit.map_or(FURTHEST, |limit| limit.min(FURTHEST));
+    let mut search = Search { growth: Growth::new(&timeline), timeline, limit, work_limit };
+    let unknown = |interruption| Analysis { interruption, ..Analysis::of(Kind::Unknown) };
+    let analysis = match search.rounds(longest_stride) {
+        Ok(Some(analysis)) => analysis,
+        Err(Error::Cancelled { .. }) => unknown(Some(Interruption::Cancelled)),
+        Err(Error::OutOfMemory { .. }) => unknown(Some(Interruption::OutOfMemory)),
+        // The other errors are limits on depth and digits, which only end the search.
+        Ok(None) | Err(_) => unknown(None),
+    };
+    Analysis { searched_to: search.timeline.furthest().into(), ..analysis }
+}
+
+/// Returns from the caller if there is a verdict.
+macro_rules! settle {
+    ($attempt:expr) => {
+        if let Some(analysis) = $attempt? {
+            return Ok(Some(analysis));
+        }
+    };
+}
+
+impl Search<'_> {
+    fn rounds(&mut self, longest_stride: u64) -> Result<Option<Analysis>, Error> {
+        for stride in (1..=longest_stride.ilog2()).map(|log| 1 << log) {
+            let mut populations = Vec::new();
+            settle!(self.round(stride, &mut populations));
+            if self.timeline.now() == self.limit {
+                return self.last_look();
+            } else if self.timeline.work() > self.work_limit {
+                break;
+            }
+            let is_small = self.timeline.universe.population() <= SMALL.into();
+            if is_small || super::growth::least_period(&populations) <= populations.len() / 2 {
+                settle!(self.look_for_ash(stride));
+            }
+            settle!(self.growth.after_round(&mut self.timeline, self.limit));
+        }
+        Ok(None)
+    }
+
+    /// Also lists the populations of the baby steps.
+    fn round(
+        &mut self,
+        stride: u64,
+        populations: &mut Vec<BigUint>,
+    ) -> Result<Option<Analysis>, Error> {
+        let mut seen = AHashMap::new();
+        for step in 0..2 * stride {
+            let Some(key) = self.key() else { return cycle::death(&mut self.timeline).map(Some) };
+            let now = self.timeline.now();
+            if let Some(&then) = seen.get(&key) {
+                self.timeline.go_to(then)?;
+                settle!(cycle::conclude(&mut self.timeline, &BigUint::from(now - then)));
+                self.timeline.go_to(now)?;
+            }
+            if step < stride {
+                seen.insert(key, now);
+                populations.push(self.timeline.universe.population());
+            }
+            if now == self.limit || self.timeline.work() > self.work_limit || step == 2 * stride - 1
+            {
+                break;
+            }
+            self.timeline.advance(if step < stride { 1 } else { stride.min(self.limit - now) })?;
+        }
+        Ok(None)
+    }
+
+    /// `None` if no cell is alive.
+    fn key(&self) -> Option<Key> {
+        let universe = &*self.timeline.universe;
+        let bounds = universe.bounding_box()?;
+        let [x, y] = universe.rule().finite_sides();
+        Some((universe.digest(), [x.then_some(bounds.x), y.then_some(bounds.y)], universe.is_odd()))
+    }
+
+    fn look_for_ash(&mut self, stride: u64) -> Result<Option<Analysis>, Error> {
+        let longest = stride.max(32).min((self.limit - self.timeline.now()).saturating_sub(1));
+        match ash::examine(&mut self.timeline, longest)? {
+            Outlook::Settled(analysis) => return Ok(Some(*analysis)),
+            // Nothing happens until then, however far off it is.
+            Outlook::QuietUntil(meeting) if meeting > self.timeline.now() => {
+                self.timeline.go_to(meeting.min(self.limit))?;
+            }
+            Outlook::QuietUntil(_) | Outlook::Active => {}
+        }
+        Ok(None)
+    }
+
+    /// The rounds may have been cut off just short of an answer that lies within the limit.
+    fn last_look(&mut self) -> Result<Option<Analysis>, Error> {
+        settle!(self.growth.at_limit(&mut self.timeline));
+        for window in [5, 33] {
+            self.timeline.go_to(self.limit.saturating_sub(window))?;
+            settle!(self.look_for_ash(0));
+        }
+        if self.limit > LONGEST_STRIDE.pow(2) {
+            return Ok(None);
+        }
+        self.timeline.go_to(0)?;
+        self.round(self.limit.isqrt() + 1, &mut Vec::new())
+    }
+}

@@ -1,0 +1,69 @@
+//! An analysis in words.
+
+use std::fmt;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Zero};
+
+use super::{Analysis, Kind};
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.kind {
+            Kind::StillLife => return f.write_str("still life"),
+            Kind::Oscillator => "oscillator",
+            Kind::Spaceship => "spaceship",
+            Kind::Dies => "dies",
+            Kind::Stabilizes => "stabilizes",
+            Kind::Grows => "grows",
+            Kind::Unknown => return write!(f, "unknown after {} generations", self.searched_to),
+        })?;
+        if let Some(lifespan) = &self.lifespan {
+            write!(f, " at generation {lifespan}")?;
+        }
+        if let (Some(population), Kind::Stabilizes) = (&self.final_population, self.kind) {
+            write!(f, " with {}", cells(population))?;
+        }
+        match (&self.period, &self.growth_per_period, self.growth_exponent) {
+            (Some(period), Some(gain), _) => {
+                write!(f, " linearly, period {period}, {} a period", cells(gain))?
+            }
+            (Some(period), ..) => write!(f, ", period {period}")?,
+            (.., Some(exponent)) => write!(f, " like generation^{exponent:.2}")?,
+            _ => {}
+        }
+        if let (Some(period), Some((x, y))) = (&self.period, &self.displacement)
+            && !(x.is_zero() && y.is_zero())
+        {
+            write!(f, ", moves ({x},{y}), {}", speed([x, y], period))?;
+        }
+        match self.kind {
+            _ if self.proved => Ok(()),
+            Kind::Grows => {
+                write!(f, " (observed for {} generations, not proved)", self.searched_to)
+            }
+            _ => f.write_str(" (not proved to be the least period)"),
+        }
+    }
+}
+
+fn cells(count: &BigUint) -> String {
+    format!("{count} cell{}", if count.is_one() { "" } else { "s" })
+}
+
+/// Such as `c/4 diagonal`, `17c/45 orthogonal` or `(23,5)c/79 oblique`.
+fn speed([x, y]: [&BigInt; 2], period: &BigUint) -> String {
+    let (x, y) = (x.magnitude(), y.magnitude());
+    let common = x.gcd(y).gcd(period);
+    let (far, near, period) = (x.max(y) / &common, x.min(y) / &common, period / &common);
+    let (distance, direction) = match far.to_string() {
+        _ if !near.is_zero() && near != far => (format!("({far},{near})"), "oblique"),
+        cells => (
+            if far.is_one() { String::new() } else { cells },
+            if near.is_zero() { "orthogonal" } else { "diagonal" },
+        ),
+    };
+    let time = if period.is_one() { String::new() } else { format!("/{period}") };
+    format!("{distance}c{time} {direction}")
+}
