@@ -89,12 +89,20 @@ pub(super) fn survey(source: &mut Source) -> Result<(Kind, usize), Error> {
         let start = |index| Kind::Rle(rle::Start::Joined { line: first_line + index as u64 });
         joined.map(|(index, _)| (start(index), 0)).or(unmarked)
     });
-    found.ok_or_else(|| {
-        source.error(
-            "no pattern format was recognised; expected RLE, macrocell, plaintext, Life 1.05, \
-             Life 1.06, MCell or an apgcode",
-        )
-    })
+    let top = lines(ahead).find(|(_, line)| !line.starts_with(b"#"));
+    let top = first_line + top.map_or(0, |(index, _)| index as u64);
+    let hint = match found {
+        // The text may name a rule, as a script does, so Life would be a guess.
+        Some((Kind::Rle(rle::Start::Body { line }), _)) if line > top => format!(
+            "line {line} looks like RLE, but below other text it needs a header such as \
+             \"x = 0, y = 0, rule = B3/S23\""
+        ),
+        Some(found) => return Ok(found),
+        None => {
+            "expected RLE, macrocell, plaintext, Life 1.05, Life 1.06, MCell or an apgcode".into()
+        }
+    };
+    Err(source.error(format!("no pattern format was recognised; {hint}")))
 }
 
 /// The bare lines that are not blank, each with its index among all lines.

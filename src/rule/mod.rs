@@ -17,6 +17,8 @@ pub(crate) use tiling::Area;
 const NAMES: [(&str, &str); 4] =
     [("life", "b3/s23"), ("conway", "b3/s23"), ("highlife", "b36/s23"), ("seeds", "b2/s")];
 
+const MANY_STATES: &str = "and only rules with two states are supported";
+
 /// How cells live and die, and the shape of the grid that they do it on.
 ///
 /// It can be any rule with two states on the 3x3 neighbourhood: B/S in any spelling, with `V`, `H`
@@ -106,7 +108,6 @@ fn without_marks(name: &str) -> (&str, States) {
 }
 
 fn parse_table(name: &str) -> Result<Table, String> {
-    const MANY_STATES: &str = "and only rules with two states are supported";
     let lower: String = name.to_ascii_lowercase().split_whitespace().collect();
     let lower = NAMES.iter().find(|(known, _)| *known == lower).map_or(&*lower, |named| named.1);
     let starts_numbered = |letter| {
@@ -121,7 +122,7 @@ fn parse_table(name: &str) -> Result<Table, String> {
     };
     if name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) {
         numbered::parse_map(&name[3..]).map_err(|cause| match is_generations(&name[3..]) {
-            true => format!("it is a Generations rule, {MANY_STATES}"),
+            true => generations_refusal(name.rsplit('/').next().unwrap_or_default()),
             false => cause,
         })
     } else if lower.is_empty() {
@@ -135,7 +136,7 @@ fn parse_table(name: &str) -> Result<Table, String> {
     } else if lower.matches(['/', '_']).count() == 2 && counts::resembles(&lower.replace('g', ""))
         || starts_numbered('g') && lower.contains('b')
     {
-        Err(format!("it is a Generations rule, {MANY_STATES}"))
+        Err(generations_refusal(lower))
     } else if counts::resembles(lower) || starts_numbered('b') && lower.contains('/') {
         counts::parse(lower)
     } else if lower.ends_with("investigator") {
@@ -144,6 +145,20 @@ fn parse_table(name: &str) -> Result<Table, String> {
         Err(format!(
             "it is an unknown name or a multistate rule table, {MANY_STATES}; give one as B3/S23"
         ))
+    }
+}
+
+/// Why lower-case text such as `345/2/4`, `b2/s/c3` or `g3b2s` is refused. The number of states is
+/// in the field that `c` or `g` marks, or else in the last.
+fn generations_refusal(text: &str) -> String {
+    let mut fields = text.split(['/', '_']);
+    let marked = fields.clone().find_map(|field| field.strip_prefix(['c', 'g']));
+    let field = marked.or(fields.next_back()).unwrap_or_default();
+    let digits = field.split(|it: char| !it.is_ascii_digit()).next().unwrap_or_default();
+    match digits.parse::<u32>() {
+        Ok(2) => "it is a Generations rule with 2 states; leave out the number of states".into(),
+        Ok(states @ 3..) => format!("it is a Generations rule with {states} states, {MANY_STATES}"),
+        _ => format!("it is a Generations rule, {MANY_STATES}"),
     }
 }
 

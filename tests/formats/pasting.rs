@@ -7,9 +7,10 @@ use super::common::{seeded, soup, universe_of};
 use super::*;
 
 const RLE: &str = "#CXRLE Pos=-3,2 Gen=7\n#N Glider\nx = 3, y = 3, rule = B36/S23\nbo$2bo$\n3o!";
+const HEADERLESS: &str = "bo$2bo$\n3o!";
 const SAMPLES: [&str; 9] = [
     RLE,
-    "bo$2bo$\n3o!",
+    HEADERLESS,
     "[M2] (golly 4.2)\n#R B36/S23\n#G 7\n.*$..*$***$\n4 0 1 0 1",
     "!Name: Glider\n.O\n\n..O\nOOO",
     ".O.\n..O\nOOO",
@@ -56,9 +57,27 @@ fn no_way_of_pasting_changes_any_format() {
             if index == 2 && sample.starts_with("#MCell") {
                 continue;
             }
+            // Below text, RLE needs its header.
+            if index == 11 && sample == HEADERLESS {
+                continue;
+            }
             for mark in ["", "> ", ">> ", "> > "] {
                 assert_reads_as(&quoted(&change(sample), mark), sample);
             }
+        }
+    }
+}
+
+#[test]
+fn rle_with_no_header_takes_text_below_but_not_above() {
+    for text in ["g.setrule(\"B3/S135\")", "In HighLife:\n```", "#C A note\nTry this\n#C too"] {
+        for mark in ["", "> "] {
+            let message = refusal(quoted(&format!("{text}\n{HEADERLESS}"), mark)).1;
+            assert!(
+                message.contains("no pattern format") && message.contains("header"),
+                "{message}"
+            );
+            assert_reads_as(&quoted(&format!("#C Above\n{HEADERLESS}\n{text}"), mark), HEADERLESS);
         }
     }
 }

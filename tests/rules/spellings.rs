@@ -50,10 +50,13 @@ fn each_spelling_has_one_written_form() {
 #[test]
 fn a_refusal_names_its_cause() {
     for (text, cause) in [
-        ("345/2/4", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("g3b2s", "Generations"),
-        (&format!("{LIFE_MAP}/3"), "Generations"),
+        ("345/2/4", "Generations rule with 4 states"),
+        ("34/2/25V:T9", "Generations rule with 25 states"),
+        ("B2c/S/C3", "Generations rule with 3 states"),
+        ("g3b2s", "Generations rule with 3 states"),
+        (&format!("{LIFE_MAP}/3"), "Generations rule with 3 states"),
+        ("23/3/2", "leave out the number of states"),
+        ("23/3/", "Generations rule, and"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("5,34,45,34,58", "Larger than Life"),
         ("WireWorld", "multistate"),
