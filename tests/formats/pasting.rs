@@ -83,6 +83,19 @@ fn rle_with_no_header_takes_text_below_but_not_above() {
 }
 
 #[test]
+fn words_after_a_lost_ending_do_not_become_cells() {
+    for words in ["wow", "sorry!", "oops...", "try you"] {
+        for gap in ["\n", "\n\n> ", " ", "$\n"] {
+            let message = refusal(format!("x = 3, y = 3\nbo$2bo$3o{gap}{words}")).1;
+            assert!(message.contains("end the cells with !"), "{message}");
+        }
+    }
+    for coloured in ["by$2bo$o\nyy!", "bo$2bo$\n2ox!", "bo$\n2by$3o!", "bo$2bo$ooy!"] {
+        assert_reads_as(&format!("x = 3, y = 3\n{coloured}"), HEADERLESS);
+    }
+}
+
+#[test]
 fn invisible_marks_may_stand_anywhere_in_rle() {
     let text = "x = 13, y = 2, rule = B36/S23\n12bo$o!";
     for at in 0..=text.len() {

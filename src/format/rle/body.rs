@@ -32,6 +32,8 @@ pub(super) fn read(
     let mut pen = Pen::default();
     // The error for the first `B` or `O` of a two-state file, should they prove to be states.
     let (mut capital, mut has_capital_o) = (None, false);
+    // The row in which the last gap after some cells lay, and whether there has been a colour.
+    let (mut gap_row, mut coloured) = (None, false);
     let ending = loop {
         let (used, outcome) = pen.draw(source.peek(1)?, builder);
         source.consume(used);
@@ -56,8 +58,17 @@ pub(super) fn read(
             }
             [letter @ b'B'..=b'X', ..] => (reduce(source, &mut facts.reducer, &[letter])?, 1),
             // Old collections colour the parts of a pattern with these letters.
-            [b'p'..=b'y', ..] => (b'o', 1),
-            _ if skip_gap(source, &pen, &mut facts.comments)? => continue,
+            [letter @ b'p'..=b'y', ..] => {
+                if !coloured && letter != b'x' && gap_row == Some(pen.y) {
+                    refuse_words(source)?;
+                }
+                coloured = true;
+                (b'o', 1)
+            }
+            _ if skip_gap(source, &pen, &mut facts.comments)? => {
+                gap_row = (pen.x > 0 || pen.y > 0).then_some(pen.y);
+                continue;
+            }
             _ => break end(source, &pen)?,
         };
         pen.item(symbol, builder).map_err(|fault| fault.into_error(source))?;
@@ -70,6 +81,17 @@ fn at_header(source: &mut Source) -> Result<bool, Error> {
     const HEADER_START: usize = 32;
     let ahead = source.peek(HEADER_START)?;
     Ok(is_header(&bare(&ahead[..ahead.len().min(HEADER_START)])))
+}
+
+/// Where the `!` is lost, a remark such as "wow" or "sorry" is all colour letters. This refuses a
+/// line that goes on with letters alone, so that it cannot add cells.
+fn refuse_words(source: &mut Source) -> Result<(), Error> {
+    let line = bare(source.peek_line()?.unwrap_or_default());
+    let text = line.split(|&byte| byte == b'!').next().unwrap_or_default();
+    if text.iter().all(|byte| byte.is_ascii_lowercase() || b" .".contains(byte)) {
+        return Err(source.error("words stand among the cells; end the cells with !"));
+    }
+    Ok(())
 }
 
 /// The plain symbol for one of multistate RLE: `A` to `X`, after a prefix that adds 24s.
