@@ -22,6 +22,9 @@ pub(super) struct Shortcuts {
     crawled: u64,
     /// How many it takes to look for a quiet rim. It doubles with each failure.
     next_try: u64,
+    /// Whether the last look led to a leap. The next then comes at once, as cells that approach
+    /// an edge need many leaps, and the doubling starts afresh when it fails.
+    leapt: bool,
 }
 
 struct Landmark {
@@ -53,6 +56,7 @@ impl Shortcuts {
             slices: 0,
             crawled: 0,
             next_try: CRAWL,
+            leapt: false,
         }
     }
 
@@ -83,16 +87,18 @@ impl Shortcuts {
         }
         let crawls = self.grid.is_plane() && *slice <= CRAWL.into();
         self.crawled = if crawls { self.crawled + 1 } else { 0 };
-        if self.crawled >= self.next_try && !universe.is_odd() {
-            self.next_try *= 2;
-            let remaining = remaining.to_u64().unwrap_or(u64::MAX);
-            let skipped = universe.past_quiet_rim(self.grid, self.crawled / 4, remaining)?;
-            if skipped.is_some() {
-                (self.crawled, self.next_try) = (0, self.next_try / 2);
-            }
-            return Ok(skipped.map(|(generations, cells)| (generations.into(), cells)));
+        if self.crawled < self.next_try || universe.is_odd() {
+            return Ok(None);
         }
-        Ok(None)
+        let due = self.next_try;
+        (self.crawled, self.next_try) = if self.leapt { (0, CRAWL) } else { (due, 2 * due) };
+        self.leapt = false;
+        let remaining = remaining.to_u64().unwrap_or(u64::MAX);
+        let skipped = universe.past_quiet_rim(self.grid, due / 4, remaining)?;
+        if skipped.is_some() {
+            (self.crawled, self.next_try, self.leapt) = (due, due, true);
+        }
+        Ok(skipped.map(|(generations, cells)| (generations.into(), cells)))
     }
 
     /// How far the landmark's cells have moved, if they are back.

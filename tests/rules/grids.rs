@@ -1,9 +1,12 @@
 //! Bounded grids: single steps, leaps, and generations that only a cycle can reach.
 
 use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use proptest::prelude::*;
-use quadlife::{BigInt, BigUint, GameOfLife, Universe};
+use quadlife::{BigInt, BigUint, GameOfLife, Settings, Universe};
 
 use crate::common::{self, Cells, GLIDER, assert_holds, cells_of, naive, soup, universe_of};
 use crate::model::{Grid, Shape, Table, grid, step, table};
@@ -124,6 +127,25 @@ fn a_still_life_at_the_edge_does_not_slow_a_board() {
     let in_far_corner =
         block.map(|(row, column)| (side - 2 + row as usize, side - 2 + column as usize));
     assert_eq!(board.live_cells().skip(4).collect::<Vec<_>>(), in_far_corner);
+}
+
+/// Each crash crawls for a while, which must not slow the approach of the gliders behind it.
+#[test]
+fn gliders_reach_a_littered_edge_in_few_slices() {
+    const EDGE: i128 = 1_000_000_000;
+    let slices = Arc::new(AtomicU64::new(0));
+    let counter = slices.clone();
+    let settings = Settings::new().on_progress(move |progress| {
+        counter.fetch_add(progress.checkpoint().is_some().into(), Relaxed);
+    });
+    let gliders = (1..=3).flat_map(|at| glider_at(-EDGE, EDGE - at * 300_000_000));
+    let block: Cells = [(0, -EDGE), (1, -EDGE), (0, 1 - EDGE), (1, 1 - EDGE)].into();
+    let grid = Grid { shape: Shape::Plane, width: 2 * EDGE, height: 2 * EDGE };
+    let (mut universe, _) = start(&Table::life(), grid, &gliders.chain(block).collect());
+    universe.set_settings(settings);
+    universe.advance(10u64.pow(12)).unwrap();
+    assert_eq!(universe.population_u64(), Some(4 * 4), "each glider leaves a block");
+    assert!((1..10_000).contains(&slices.load(Relaxed)), "{slices:?}");
 }
 
 #[test]
