@@ -157,7 +157,6 @@ fn push_gap(body: &mut String, mut gap: u64) {
 
 /// The body that names an object with these phases: the shortest in any phase and orientation, and
 /// of those the first in ASCII order. No coordinate may be `i64::MIN`.
-
 pub(crate) fn canonical(
     phases: impl IntoIterator<Item = impl AsRef<[[i64; 2]]>>,
     orientations: &[Orientation],
