@@ -80,7 +80,7 @@ impl Growth {
                 let is_plain = now > HUGE.max(100.0 * self.history[0].1);
                 if work > if is_plain { ENOUGH_WORK } else { MOST_WORK } {
                     self.history.push((timeline.now(), now));
-                    return Ok(self.exponent(is_plain));
+                    return self.verdict(timeline, is_plain);
                 }
             }
             self.history.push((timeline.now(), population(timeline)));
@@ -89,26 +89,35 @@ impl Growth {
                 return Ok(None);
             }
         }
-        Ok(self.at_limit(timeline)?.or_else(|| self.exponent(goal >= FAR)))
+        self.verdict(timeline, goal >= FAR)
     }
 
-    /// A power law for the last sixteenfold stretch of time, if the evidence is `strong` enough.
-    fn exponent(&self, strong: bool) -> Option<Analysis> {
+    /// Exactly linear growth if that could be so and is, or else a power law if the evidence is
+    /// `strong` enough.
+    fn verdict(&self, timeline: &mut Timeline, strong: bool) -> Result<Option<Analysis>, Error> {
+        let exponent = self.exponent().filter(|_| timeline.now() / LEAST_SIZES >= self.size);
+        if exponent.is_none_or(|exponent| exponent < 1.2)
+            && let Some(linear) = self.linear(timeline)?
+        {
+            return Ok(Some(linear));
+        }
+        Ok(exponent.filter(|&exponent| strong && exponent >= 0.25).map(|exponent| Analysis {
+            growth_exponent: Some((100.0 * exponent).round() / 100.0),
+            ..Analysis::of(Kind::Grows)
+        }))
+    }
+
+    /// The exponent over the last sixteenfold stretch of time, if the population rose throughout.
+    fn exponent(&self) -> Option<f64> {
         let &(last, population) = self.history.last()?;
         let from = self.history.iter().rposition(|&(generation, _)| generation <= last / 16)?;
         let (first, before) = self.history[from];
         let exponent = (population / before).ln() / (last as f64 / first as f64).ln();
-        let is_steady = self.history[from..].is_sorted_by(|a, b| a.1 <= b.1);
-        (strong && is_steady && exponent >= 0.25 && last / LEAST_SIZES >= self.size).then(|| {
-            Analysis {
-                growth_exponent: Some((100.0 * exponent).round() / 100.0),
-                ..Analysis::of(Kind::Grows)
-            }
-        })
+        self.history[from..].is_sorted_by(|a, b| a.1 <= b.1).then_some(exponent)
     }
 
     /// Looks for exactly linear growth, from halfway to the present.
-    pub fn at_limit(&self, timeline: &mut Timeline) -> Result<Option<Analysis>, Error> {
+    pub fn linear(&self, timeline: &mut Timeline) -> Result<Option<Analysis>, Error> {
         let end = timeline.now();
         if !self.has_room || end / LEAST_SIZES < self.size {
             return Ok(None);

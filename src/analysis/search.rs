@@ -129,7 +129,7 @@ impl Search<'_> {
 
     /// The rounds may have been cut off just short of an answer that lies within the limit.
     fn last_look(&mut self) -> Result<Option<Analysis>, Error> {
-        settle!(self.growth.at_limit(&mut self.timeline));
+        settle!(self.growth.linear(&mut self.timeline));
         for window in [5, 33] {
             self.timeline.go_to(self.limit.saturating_sub(window))?;
             settle!(self.look_for_ash(0));
