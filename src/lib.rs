@@ -37,10 +37,10 @@ pub use error::Error;
 pub use format::{Format, Loaded, Loader, Saver, Warning};
 pub use game_of_life::GameOfLife;
 pub use num_bigint::{BigInt, BigUint};
-use orientation::Orientation;
+pub use orientation::Orientation;
 pub use rule::{Rule, RuleError};
 pub use tree::{Digest, Rect};
-pub use universe::{CancelHandle, Metadata, Progress, Settings, Snapshot, Stats, Universe};
+pub use universe::{CancelHandle, Diff, Metadata, Progress, Settings, Snapshot, Stats, Universe};
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

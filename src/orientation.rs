@@ -3,8 +3,21 @@
 use std::ops::Neg;
 
 /// A rotation or reflection about the cell at 0,0. x grows rightwards and y downwards.
+///
+/// ```
+/// use quadlife::{Orientation, Universe};
+///
+/// let glider: Universe = "bo$2bo$3o!".parse()?;
+/// for orientation in Orientation::ALL {
+///     let mut turned = glider.clone();
+///     turned.orient(orientation)?;
+///     turned.orient(orientation.inverse())?;
+///     assert_eq!(turned, glider);
+/// }
+/// # Ok::<(), quadlife::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Orientation {
+pub enum Orientation {
     /// No change.
     Identity,
     /// x,y goes to -x,y.

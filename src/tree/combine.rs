@@ -13,6 +13,7 @@ pub(crate) struct Operation {
 }
 
 impl Operation {
+    pub const XOR: Operation = Operation { first: true, second: true, both: false };
     pub const UNION: Operation = Operation { first: true, second: true, both: true };
     pub const INTERSECTION: Operation = Operation { first: false, second: false, both: true };
     pub const DIFFERENCE: Operation = Operation { first: true, second: false, both: false };

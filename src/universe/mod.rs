@@ -2,7 +2,10 @@
 
 mod advance;
 mod cells;
+mod compose;
+mod diff;
 mod edges;
+mod extend;
 mod hindsight;
 mod memory;
 mod pace;
@@ -10,6 +13,7 @@ mod progress;
 mod settings;
 mod shortcuts;
 mod snapshot;
+mod soup;
 #[cfg(test)]
 mod stress;
 mod system;
@@ -20,6 +24,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+pub use diff::Diff;
 use memory::Upkeep;
 pub use progress::{CancelHandle, Progress};
 pub use settings::{Settings, Stats};
@@ -247,7 +252,7 @@ impl Clone for Universe {
 
 impl PartialEq for Universe {
     fn eq(&self, other: &Universe) -> bool {
-        self.rule == other.rule && tree::equal(&self.store, self.root, &other.store, other.root)
+        self.rule == other.rule && self.same_cells(other)
     }
 }
 

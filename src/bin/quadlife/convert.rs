@@ -1,23 +1,28 @@
-//! `quadlife convert`: rewrite a pattern in another format.
+//! `quadlife convert`: rewrite a pattern in another format, and perhaps crop, turn or move it.
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
+use num_traits::Zero;
+use quadlife::{Error, Universe};
 
 use crate::failure::Failure;
 use crate::input::Input;
+use crate::number::grouped;
 use crate::output::{Destination, Output};
 use crate::summary::{Report, Summary};
-use crate::terminal::Stream;
+use crate::terminal::{self, Stream};
+use crate::transform::Transform;
 
 const EXAMPLES: &str = "\
 Examples:
   quadlife convert big.rle big.mc.gz        RLE to compressed macrocell
   quadlife convert gun.mc -                 Print as RLE
-  quadlife convert gun.rle gun --format mc  Choose the format yourself";
+  quadlife convert gun.rle gun --format mc  Choose the format yourself
+  quadlife convert a.rle b.rle --rotate cw --translate -5,2^70";
 
-/// Rewrite a pattern in another format
+/// Rewrite a pattern in another format, and crop, flip, rotate or move it
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Convert {
@@ -34,6 +39,9 @@ pub struct Convert {
     /// Also print the summary, as one line of JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    transform: Transform,
 }
 
 impl Convert {
@@ -44,12 +52,29 @@ impl Convert {
             return Err(Failure::Usage(hint.into()));
         };
         let destination = Destination::new(path, self.output.format)?;
-        let universe = self.input.load_for(Some(&destination))?;
+        let mut universe = self.input.load_for(Some(&destination))?;
+        self.change(&mut universe, &destination)?;
         destination.save(&universe)?;
         if self.json {
             let summary = Summary::of(&universe, started);
             Stream::stdout_unless(destination.is_stdout()).print(&summary.render(true))?;
         }
         Ok(())
+    }
+
+    /// Applies the changes asked for. Cells that they push off the grid never go unmentioned.
+    fn change(&self, universe: &mut Universe, destination: &Destination) -> Result<(), Failure> {
+        let dropped = self.transform.apply(universe).map_err(|error| match error {
+            Error::TooDeep { .. } => Failure::Usage(format!("cannot move the pattern {error}")),
+            _ => self.input.explain(error),
+        })?;
+        if dropped.is_zero() {
+            return Ok(());
+        }
+        let (count, rule) = (grouped(&dropped), universe.rule());
+        terminal::warn(&[format!(
+            "left out {count} of the live cells, now off the grid of {rule}"
+        )]);
+        self.input.protect_from(destination)
     }
 }

@@ -11,6 +11,9 @@ use crate::terminal;
 
 const FILE_TROUBLE: u8 = 1;
 const WRONG_USAGE: u8 = 2;
+/// The codes of diff(1).
+const NOT_SAME: u8 = 1;
+const NO_VERDICT: u8 = 2;
 const OUT_OF_TIME: u8 = 3;
 const OUT_OF_MEMORY: u8 = 4;
 const FALSE_PERIOD: u8 = 5;
@@ -47,6 +50,12 @@ pub enum Failure {
     /// The result did not fit the format asked for, and was kept in another.
     #[error("{cause}; wrote macrocell to {place} instead")]
     Diverted { cause: Error, place: String },
+    /// `diff` has printed its verdict, and it is not "same".
+    #[error("the patterns differ")]
+    NotSame,
+    /// Any trouble in `diff`, where exit code 1 has another meaning.
+    #[error(transparent)]
+    NoVerdict(Box<Failure>),
 }
 
 impl Failure {
@@ -54,6 +63,7 @@ impl Failure {
     pub fn report(&self) -> ExitCode {
         match self {
             Self::Arguments(error) => error.to_string().lines().for_each(terminal::note),
+            Self::NotSame => {}
             _ if self.is_closed_pipe() => {}
             Self::Stopped { .. } | Self::FalsePeriod(_) => terminal::note(&self.to_string()),
             _ => terminal::note(&format!("error: {self}")),
@@ -64,6 +74,8 @@ impl Failure {
     fn exit_code(&self) -> u8 {
         match self {
             _ if self.is_closed_pipe() => CLOSED_PIPE,
+            Self::NotSame => NOT_SAME,
+            Self::NoVerdict(_) => NO_VERDICT,
             Self::Arguments(_) | Self::Usage(_) => WRONG_USAGE,
             Self::FalsePeriod(_) => FALSE_PERIOD,
             Self::Stopped { stop: Stop::TimeLimit, .. } => OUT_OF_TIME,

@@ -30,19 +30,31 @@ impl Input {
 
     /// Loads a pattern that will be saved. If part of the file was left out, it may not be replaced.
     pub fn load_for(&self, destination: Option<&Destination>) -> Result<Universe, Failure> {
-        let Loaded { universe, warnings, .. } = self.engine.load(&self.file)?;
+        let Loaded { universe, warnings, .. } = self.engine.load(&self.file, self.settings()?)?;
         terminal::warn(&warnings);
-        let mut paths = destination.into_iter().flat_map(Destination::paths);
-        if warnings.iter().any(|warning| warning.is_partial_load())
-            && let Some(path) = paths.find(|path| self.is_at(path))
+        if let Some(destination) = destination
+            && warnings.iter().any(|warning| warning.is_partial_load())
         {
-            return Err(Failure::Usage(format!(
+            self.protect_from(destination)?;
+        }
+        Ok(universe)
+    }
+
+    /// Refuses a destination that is the pattern's own file, for a result that lacks part of it.
+    pub fn protect_from(&self, destination: &Destination) -> Result<(), Failure> {
+        match destination.paths().iter().find(|path| self.is_at(path)) {
+            Some(path) => Err(Failure::Usage(format!(
                 "{} is the input, and overwriting it would destroy what was left out; \
                  save under another name",
                 path.display()
-            )));
+            ))),
+            None => Ok(()),
         }
-        Ok(universe)
+    }
+
+    /// The failure for an error in working on the loaded pattern.
+    pub fn explain(&self, error: Error) -> Failure {
+        self.engine.explain(error, &self.file)
     }
 
     /// Whether `path` leads to the pattern's file, by any name or link.
@@ -62,7 +74,7 @@ impl Input {
 
 /// The options that apply to every pattern a command loads.
 #[derive(Args)]
-struct Engine {
+pub struct Engine {
     /// Use this rule instead of the file's
     #[arg(long, display_order = 100)]
     rule: Option<Rule>,
@@ -81,8 +93,8 @@ struct Engine {
 }
 
 impl Engine {
-    fn load(&self, file: &Path) -> Result<Loaded, Failure> {
-        let mut loader = Loader::new().settings(self.settings()?);
+    pub fn load(&self, file: &Path, settings: Settings) -> Result<Loaded, Failure> {
+        let mut loader = Loader::new().settings(settings);
         if let Some(rule) = &self.rule {
             loader = loader.rule(rule.clone());
         }
@@ -99,19 +111,29 @@ impl Engine {
         loaded.map_err(|error| self.explain(error, file))
     }
 
-    fn explain(&self, error: Error, file: &Path) -> Failure {
-        let piped = is_standard_stream(file);
+    pub fn explain(&self, error: Error, file: &Path) -> Failure {
         match error {
-            Error::OutOfMemory { .. } => Failure::DoesNotFit {
-                file: if piped { "standard input".into() } else { file.display().to_string() },
-                cap: self.memory.unwrap_or_else(|| Cap::of(&Universe::new())),
-            },
-            _ if piped => Failure::Stdin(error),
+            Error::OutOfMemory { .. } => {
+                Failure::DoesNotFit { file: name_of(file), cap: self.cap() }
+            }
+            _ if is_standard_stream(file) => Failure::Stdin(error),
             _ => error.into(),
         }
     }
 
-    fn settings(&self) -> Result<Settings, Failure> {
+    fn cap(&self) -> Cap {
+        self.memory.unwrap_or_else(|| Cap::of(&Universe::new()))
+    }
+
+    /// The settings for a universe that shares the process's cap with one that is only read.
+    pub fn settings_beside(&self, other: &Universe) -> Result<Settings, Failure> {
+        let held = other.stats().memory_bytes;
+        // Copying from the other takes working space too.
+        let left = self.cap().for_universe().saturating_sub(held + held / 4);
+        Ok(self.settings()?.memory_cap(left))
+    }
+
+    pub fn settings(&self) -> Result<Settings, Failure> {
         let mut settings = Settings::new().threads(self.threads.map_or(0, usize::from));
         if let Some(cap) = self.memory {
             settings = settings.memory_cap(cap.for_universe());
@@ -135,6 +157,11 @@ fn as_apgcode(file: &Path) -> Option<&str> {
     let known = if letters == prefix { &PLAIN[..] } else { &NUMBERED[..] };
     let is_word = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     (known.contains(&letters) && is_word && file.symlink_metadata().is_err()).then_some(text)
+}
+
+/// What messages call a pattern's source.
+pub fn name_of(file: &Path) -> String {
+    if is_standard_stream(file) { "standard input".into() } else { file.display().to_string() }
 }
 
 /// Whether a path is `-`, which stands for standard input or output.

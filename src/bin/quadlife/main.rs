@@ -6,6 +6,8 @@ mod analyze;
 mod bar;
 mod checkpoint;
 mod convert;
+mod coordinates;
+mod diff;
 mod estimate;
 mod failure;
 mod info;
@@ -20,6 +22,7 @@ mod signals;
 mod summary;
 mod supervisor;
 mod terminal;
+mod transform;
 mod units;
 
 use std::process::ExitCode;
@@ -35,6 +38,7 @@ Examples:
   quadlife info gemini.mc.gz               Describe a file
   quadlife analyze acorn.rle               Find out what it does
   quadlife convert big.rle big.mc.gz       Change its format
+  quadlife diff ours.mc theirs.rle         Compare two patterns
 
 `quadlife help COMMAND` shows a command's options and more examples.";
 
@@ -51,6 +55,7 @@ enum Command {
     Run(run::Run),
     Info(info::Info),
     Convert(convert::Convert),
+    Diff(diff::Compare),
     Analyze(analyze::Analyze),
 }
 
@@ -73,5 +78,6 @@ fn execute() -> Result<(), Failure> {
         Command::Analyze(analyze) => analyze.execute(),
         Command::Info(info) => info.execute(),
         Command::Convert(convert) => convert.execute(),
+        Command::Diff(diff) => diff.execute(),
     }
 }

@@ -53,7 +53,7 @@ impl Sample {
 }
 
 #[derive(Serialize)]
-struct BoundingBox {
+pub struct BoundingBox {
     x: String,
     y: String,
     width: String,
@@ -72,7 +72,7 @@ impl From<Rect> for BoundingBox {
 }
 
 impl BoundingBox {
-    fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         let [x, y, width, height] = [&self.x, &self.y, &self.width, &self.height].map(grouped);
         format!("{width} by {height}, top left at x = {x}, y = {y}")
     }
