@@ -46,3 +46,8 @@ pub use universe::{CancelHandle, Diff, Metadata, Progress, Settings, Snapshot, S
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+/// Runs the library page's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

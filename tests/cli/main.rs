@@ -4,12 +4,14 @@
 mod common;
 
 mod analyze;
+mod diff;
 mod every;
 mod files;
 mod limits;
 #[cfg(target_os = "linux")]
 mod stopping;
 mod summary;
+mod transform;
 mod usage;
 
 use std::fs;
