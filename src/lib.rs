@@ -39,7 +39,7 @@ pub use game_of_life::GameOfLife;
 pub use num_bigint::{BigInt, BigUint};
 pub use orientation::Orientation;
 pub use rule::{Rule, RuleError};
-pub use tree::{Digest, Rect};
+pub use tree::{Digest, Rect, Viewport};
 pub use universe::{CancelHandle, Diff, Metadata, Progress, Settings, Snapshot, Stats, Universe};
 
 /// Runs the README's example as a test.

@@ -14,8 +14,13 @@ pub(crate) use grid::{Grid, MAX_SIDE};
 pub(crate) use table::{CENTRE, Table};
 pub(crate) use tiling::Area;
 
-const NAMES: [(&str, &str); 4] =
-    [("life", "b3/s23"), ("conway", "b3/s23"), ("highlife", "b36/s23"), ("seeds", "b2/s")];
+const NAMES: [(&str, &str); 5] = [
+    ("conway'slife", "b3/s23"),
+    ("life", "b3/s23"),
+    ("conway", "b3/s23"),
+    ("highlife", "b36/s23"),
+    ("seeds", "b2/s"),
+];
 
 const MANY_STATES: &str = "and only rules with two states are supported";
 

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{Universe, lock};
-use crate::{Digest, Rect, tree};
+use crate::{Digest, Rect, Viewport, tree};
 
 impl Universe {
     /// The number of live cells.
@@ -27,6 +27,18 @@ impl Universe {
     /// A fingerprint of the pattern's shape, wherever it lies.
     pub fn digest(&self) -> Digest {
         tree::digest(&self.store, self.root)
+    }
+
+    /// For each pixel, row by row from the top, whether any of its cells is alive. The cost follows
+    /// the pixels, at any zoom.
+    pub fn occupancy(&self, view: &Viewport) -> Vec<bool> {
+        tree::occupancy(&self.store, self.root, view)
+    }
+
+    /// For each pixel, row by row from the top, the share of its cells that are alive. It is above
+    /// 0 if any is. The cost is that of the pixels and of one count of the population.
+    pub fn density(&self, view: &Viewport) -> Vec<f32> {
+        tree::density(&self.store, self.root, view)
     }
 
     /// Whether the cell at `x`, `y` is alive.

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use num_bigint::BigUint;
 
 use super::{Stats, Universe};
+use crate::Viewport;
 
 /// Stops advances, from any thread. Give it to [`Settings::cancel_with`](super::Settings::cancel_with).
 ///
@@ -65,6 +66,11 @@ impl<'a> Progress<'a> {
     /// The memory and work used so far.
     pub fn stats(&self) -> Stats {
         self.universe.stats()
+    }
+
+    /// [`Universe::occupancy`] at [`Progress::generation`], to draw with while the advance goes on.
+    pub fn occupancy(&self, view: &Viewport) -> Vec<bool> {
+        self.universe.occupancy(view)
     }
 
     /// The universe, if it has just reached [`Progress::generation`]. A long advance gets to such
