@@ -27,6 +27,8 @@ mod error;
 mod format;
 mod game_of_life;
 mod orientation;
+#[cfg(feature = "render")]
+mod render;
 mod rule;
 mod tree;
 mod universe;
@@ -34,10 +36,12 @@ mod universe;
 pub use analysis::{Analysis, CensusEntry, Interruption, Kind};
 pub use engine::{Kernel, MAX_DIGITS};
 pub use error::Error;
-pub use format::{Format, Loaded, Loader, Saver, Warning};
+pub use format::{Format, Loaded, Loader, OutputFile, Saver, Warning};
 pub use game_of_life::GameOfLife;
 pub use num_bigint::{BigInt, BigUint};
 pub use orientation::Orientation;
+#[cfg(feature = "render")]
+pub use render::Theme;
 pub use rule::{Rule, RuleError};
 pub use tree::{Digest, Rect, Viewport};
 pub use universe::{CancelHandle, Diff, Metadata, Progress, Settings, Snapshot, Stats, Universe};

@@ -12,6 +12,7 @@ mod loader;
 mod macrocell;
 mod mcell;
 mod number;
+mod output_file;
 mod pasted;
 mod picture;
 mod plaintext;
@@ -29,6 +30,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 pub use loader::{Loaded, Loader};
+pub use output_file::OutputFile;
 pub use saver::Saver;
 pub use warning::Warning;
 
@@ -154,6 +156,6 @@ fn runs(
     Ok(())
 }
 
-fn write_error(source: std::io::Error) -> Error {
+pub(crate) fn write_error(source: std::io::Error) -> Error {
     Error::Write { path: None, source }
 }

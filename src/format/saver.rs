@@ -1,19 +1,14 @@
 //! Saving: to any stream, or to a file that is replaced in one step.
-//!
-//! The new content goes to a temporary file beside the old one, reaches the disk, and is then
-//! renamed over it. Whenever the process dies, the path holds one version or the other, whole.
 
-use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf, is_separator};
+use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tempfile::NamedTempFile;
 
 use super::decode::FREE_UNPACKED_BYTES;
 use super::{
-    Format, Warning, in_file, life106, macrocell, names_gzip, plaintext, rle, write_error,
+    Format, OutputFile, Warning, life106, macrocell, names_gzip, plaintext, rle, write_error,
 };
 use crate::{BigUint, Error, Rule, Universe};
 
@@ -34,7 +29,7 @@ use crate::{BigUint, Error, Rule, Universe};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Saver {
-    path: PathBuf,
+    file: OutputFile,
     format: Format,
 }
 
@@ -60,7 +55,7 @@ impl Saver {
 
     /// Like [`Saver::new`], in this format whatever the extension.
     pub fn with_format(path: impl AsRef<Path>, format: Format) -> Saver {
-        Saver { path: path.as_ref().to_owned(), format }
+        Saver { file: OutputFile::new(path), format }
     }
 
     /// The format that will be written.
@@ -74,7 +69,7 @@ impl Saver {
     ///
     /// [`Error::Write`], with the reason that a save would fail.
     pub fn check(&self) -> Result<(), Error> {
-        Target::open(&self.path).map(drop).map_err(|error| in_file(write_error(error), &self.path))
+        self.file.check()
     }
 
     /// Saves `universe`. An existing file is replaced atomically and keeps its permissions, and a
@@ -84,25 +79,11 @@ impl Saver {
     ///
     /// As for [`Universe::write`]. After an error an existing file is as it was.
     pub fn save(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
-        self.save_unnamed(universe).map_err(|error| in_file(error, &self.path))
+        self.file.replace(|out| self.encode(universe, out))
     }
 
-    fn save_unnamed(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
-        match Target::open(&self.path).map_err(write_error)? {
-            Target::Special => {
-                let file = File::options().write(true).open(&self.path);
-                self.encode(universe, &file.map_err(write_error)?)
-            }
-            Target::Regular(replacement) => {
-                let warnings = self.encode(universe, replacement.draft.as_file())?;
-                replacement.commit().map_err(write_error)?;
-                Ok(warnings)
-            }
-        }
-    }
-
-    fn encode(&self, universe: &Universe, file: &File) -> Result<Vec<Warning>, Error> {
-        if !names_gzip(&self.path) {
+    fn encode(&self, universe: &Universe, file: &mut dyn Write) -> Result<Vec<Warning>, Error> {
+        if !names_gzip(&self.file.path) {
             return universe.write(file, self.format);
         }
         let mut packer = GzEncoder::new(file, Compression::default());
@@ -138,81 +119,6 @@ impl<W: Write> Write for Limited<W> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
-    }
-}
-
-/// What a path leads to.
-enum Target {
-    /// A device or a pipe. It cannot be replaced, and even opening it has effects.
-    Special,
-    /// An ordinary file, or nothing yet.
-    Regular(Replacement),
-}
-
-impl Target {
-    fn open(path: &Path) -> io::Result<Target> {
-        let permissions = match fs::metadata(path) {
-            Ok(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-            Ok(found) if !found.is_file() => return Ok(Target::Special),
-            Ok(found) => {
-                // A rename would go through even if the file is protected from writing.
-                File::options().write(true).open(path)?;
-                Some(found.permissions())
-            }
-            Err(error) if error.kind() == ErrorKind::NotFound && names_a_file(path) => None,
-            Err(error) => return Err(error),
-        };
-        Replacement::begin(follow_links(path), permissions).map(Target::Regular)
-    }
-}
-
-/// Whether `path` ends in a name, unlike `folder/` or `..`.
-fn names_a_file(path: &Path) -> bool {
-    let path = path.to_string_lossy();
-    !matches!(path.rsplit(is_separator).next(), Some("" | "." | ".."))
-}
-
-/// Where a chain of symbolic links ends, even if there is no file there yet.
-fn follow_links(path: &Path) -> PathBuf {
-    const LONGEST_CHAIN: usize = 64;
-    let mut path = path.to_owned();
-    for _ in 0..LONGEST_CHAIN {
-        let Ok(link) = fs::read_link(&path) else { break };
-        path = directory_of(&path).join(link);
-    }
-    path
-}
-
-fn directory_of(path: &Path) -> &Path {
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    parent.unwrap_or(Path::new("."))
-}
-
-/// The next version of a file. Dropping it leaves no trace.
-struct Replacement {
-    draft: NamedTempFile,
-    path: PathBuf,
-}
-
-impl Replacement {
-    fn begin(path: PathBuf, permissions: Option<Permissions>) -> io::Result<Replacement> {
-        // Created like any other file, so that the umask decides who may read a new one.
-        let draft = tempfile::Builder::new()
-            .prefix(".quadlife-")
-            .suffix(".tmp")
-            .make_in(directory_of(&path), |path| File::create_new(path))?;
-        if let Some(permissions) = permissions {
-            draft.as_file().set_permissions(permissions)?;
-        }
-        Ok(Replacement { draft, path })
-    }
-
-    fn commit(self) -> io::Result<()> {
-        self.draft.as_file().sync_all()?;
-        self.draft.persist(&self.path)?;
-        // Not every system can sync a directory, and the file is whole either way.
-        let _ = File::open(directory_of(&self.path)).and_then(|directory| directory.sync_all());
-        Ok(())
     }
 }
 

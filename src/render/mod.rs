@@ -1,0 +1,5 @@
+//! Pictures of patterns.
+
+mod theme;
+
+pub use theme::Theme;
