@@ -124,6 +124,46 @@ fn joined_lines_keep_their_meaning() {
 }
 
 #[test]
+fn a_rule_on_a_line_of_its_own_is_never_a_comment() {
+    for rule in ["B36/S23", "23/36", "B3/S23:T10,10"] {
+        let whole = format!("x = 3, y = 3, rule = {rule}\n{HEADERLESS}");
+        for mark in ["", "> "] {
+            for head in [
+                "rule = @\nx = 3, y = 3",
+                "Look:\nRule=@,\n#C A note\nx = 3, y = 3",
+                "rule = B2/S\nx = 3, y = 3, rule = @",
+                "x = 3, y = 3\nrule = @",
+                "x = 3, y = 3,\n\nrule = @",
+                "x = 3, y = 3\n, rule = @",
+            ] {
+                let text = format!("{}\n{HEADERLESS}", head.replace('@', rule));
+                assert_reads_as(&quoted(&text, mark), &whole);
+            }
+            let late = quoted(&format!("x = 3, y = 3\n{HEADERLESS}\nrule = {rule}"), mark);
+            assert!(refusal(late).1.contains("below the cells"));
+        }
+    }
+}
+
+#[test]
+fn a_header_wrapped_anywhere_is_read_exactly_or_refused() {
+    for rule in ["B3/S23", "23/36", "B3/S2-i34q", "B2/S34H", "B3/S23:T20,100", "W110", "B2/S0"] {
+        let header = format!("x = 3, y = 3, rule = {rule}");
+        for body in ["bo$2bo$3o!", "o$2bo$3o!", "3o$2bo$bo!"] {
+            for at in header.find(", rule").unwrap()..header.len() {
+                let text = format!("{}\n{}\n{body}", &header[..at], &header[at..]);
+                if let Ok(universe) = text.parse::<Universe>() {
+                    assert_eq!(universe, parse(format!("{header}\n{body}")), "{text:?}");
+                }
+            }
+        }
+    }
+    assert!(refusal("x = 3, y = 3, rule = B3/S2\n3\nbo$2bo$3o!").1.contains("end of the rule"));
+    assert_reads_as("x = 45, y = 1, rule = B3/S23\n4\n5o!", "45o!");
+    assert_reads_as("x = 0, y = 0, rule = B3/S23\n1\n2o!", "12o!");
+}
+
+#[test]
 fn a_pattern_in_a_comment_stays_a_comment() {
     let comment = "#C Not x = 1, y = 2, rule = B2/S o$o!";
     for sample in ["bo$2bo$3o!", RLE, ".O\n..O\nOOO"] {

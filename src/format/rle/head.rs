@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::{Start, joined};
+use super::{Start, joined, wrapped};
 use crate::Error;
 use crate::format::comments::split_mark;
 use crate::format::loader::Facts;
@@ -58,6 +58,9 @@ pub(super) fn read(
                 return Err(source.error("the header is too long"));
             }
             source.rewrite(length, &body);
+            if header.is_some() && body.is_empty() {
+                head.read_wrapped(source)?;
+            }
             break;
         } else if text.starts_with(b"#") {
             head.read_marked(content(line), number, facts).map_err(at_line)?;
@@ -67,6 +70,8 @@ pub(super) fn read(
                 _ => return Err(source.error("only RLE can follow so many comments")),
             };
             continue;
+        } else if let Some(rule) = wrapped::lone_rule(&text) {
+            head.set_rule(rule, number);
         } else {
             facts.comments.add_prose(prose(line));
         }
@@ -130,7 +135,7 @@ impl Head {
         self.size = size;
         if let Some(text) = value_of("rule", rest) {
             let (rule, body) = text.split_at(joined::rule_length(text, size)?);
-            self.rule = Some((rule.strip_suffix(b",").unwrap_or(rule).to_vec(), number));
+            self.set_rule(rule, number);
             return Ok(body);
         }
         if rest.iter().take_while(|&&byte| byte != b'!').any(|&byte| byte == b'=') {
@@ -145,6 +150,31 @@ impl Head {
         let (height, body) = text.split_at(joined::height_length(text, digits, size.0)?);
         self.size.1 = number::leading(height).map_or(0, |(height, _)| height);
         Ok(body)
+    }
+
+    fn set_rule(&mut self, text: &[u8], number: u64) {
+        self.rule = Some((text.strip_suffix(b",").unwrap_or(text).to_vec(), number));
+    }
+
+    /// Reads what a line break has parted from the header, whose line has just ended.
+    fn read_wrapped(&mut self, source: &mut Source) -> Result<(), Error> {
+        let mut number = source.line_number();
+        let has_rule = self.rule.as_ref().is_some_and(|(_, line)| *line == number);
+        if !has_rule && wrapped::lone_rule(&wrapped::next_line(source)?).is_some() {
+            let line = next_content(source)?.unwrap_or_default();
+            let (length, text) = (line.len(), bare(line).into_owned());
+            number = source.line_number();
+            let text = wrapped::lone_rule(&text).unwrap_or_default();
+            let end = joined::rule_length(text, self.size).map_err(|it| parse_error(number, it))?;
+            self.set_rule(&text[..end], number);
+            source.rewrite(length, &text[end..]);
+        }
+        match &self.rule {
+            Some((rule, line)) if *line == number => {
+                wrapped::refuse_cut_rule(source, rule, self.size)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Reads a line that starts with `#`.

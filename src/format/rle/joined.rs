@@ -89,7 +89,7 @@ fn only(mut splits: impl Iterator<Item = usize>) -> Result<usize, String> {
 }
 
 /// The width and height of a whole body.
-fn measure(body: &[u8]) -> Option<(u64, u64)> {
+pub(super) fn measure(body: &[u8]) -> Option<(u64, u64)> {
     let (mut width, mut x, mut height, mut count) = (0, 0u64, 1u64, None);
     for &byte in body {
         match byte {

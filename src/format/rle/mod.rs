@@ -11,6 +11,7 @@
 mod body;
 mod head;
 mod joined;
+mod wrapped;
 mod writer;
 
 pub(super) use head::is_header;
@@ -69,6 +70,7 @@ pub(super) fn read(
         facts.warnings.push(Warning::MissingRows { count: height - rows });
     }
     let tree = builder.finish()?;
+    wrapped::refuse_late_rule(source, facts)?;
     tail::read(source, facts, is_rows)?;
     Ok(tree)
 }
