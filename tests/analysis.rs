@@ -79,6 +79,21 @@ fn neighbours_are_one_object_only_if_they_touch_or_need_each_other() {
 }
 
 #[test]
+fn a_glider_and_its_reflectors_are_one_object_in_every_phase() {
+    let relay = "42bo4bo$40b2ob4ob2o$42bo4bo14$16b2o$17b2o$16bo$2bo4bo$2ob4ob2o$2bo4bo!";
+    for rule in ["B3/S23", "B3/S23:T200,200"] {
+        let mut universe = under(rule, parsed(relay));
+        for _ in 0..9 {
+            let analysis = universe.analyze();
+            assert_eq!(census(&analysis), format!("1 {}", analysis.apgcode.as_ref().unwrap()));
+            universe.advance(11).unwrap();
+        }
+    }
+    let passing = under("B3/S23:T30,30", with(parsed(common::GLIDER), "2o$2o!", 0, -15));
+    assert_eq!(census(&{ passing }.analyze()), "1 glider, 1 block");
+}
+
+#[test]
 fn a_glider_on_course_for_something_has_not_settled() {
     let far = 1_000_000_000;
     let mut universe = with(pattern("glider"), "2o$2o!", far, far);
@@ -99,6 +114,20 @@ fn a_gun_whose_gliders_are_eaten_far_away_does_not_grow() {
     let x = (30..40).find(eats).expect("a place on the gliders' lane");
     let analysis = with(parsed(gun), eater, x + 100_000, 100_020).analyze();
     assert_eq!((analysis.kind, analysis.period), (Kind::Stabilizes, Some(30u8.into())));
+}
+
+#[test]
+fn place_and_generation_make_no_difference() {
+    for cells in [common::GLIDER, "b2o$2o$bo!", "3o$bo!"] {
+        for place in ["2305843009213693900,0", "-7,-1000000000000000000000000"] {
+            let text =
+                format!("#CXRLE Pos={place} Gen=100000000000000000001\nx = 0, y = 0\n{cells}");
+            let mut far = parsed(&text);
+            let limit = 10_000u32.into();
+            assert_eq!(far.analyze_within(&limit), parsed(cells).analyze_within(&limit));
+            assert_eq!(far, parsed(&text));
+        }
+    }
 }
 
 #[test]

@@ -84,7 +84,9 @@ pub(super) fn examine(timeline: &mut Timeline, longest: u64) -> Result<Outlook, 
     if timeline.universe.rule().grid().is_some() {
         return Ok(Outlook::Active);
     }
-    let Some(ash) = Ash::find(timeline, longest)? else { return Ok(Outlook::Active) };
+    let Some(ash) = Ash::find(timeline, longest, |_, _| Ok(true))? else {
+        return Ok(Outlook::Active);
+    };
     let mut past = Vec::new();
     let mut next_meeting = None::<i64>;
     for (a, mover) in ash.pieces.iter().enumerate().filter(|(_, piece)| piece.orbit.moves()) {
@@ -107,9 +109,8 @@ pub(super) fn examine(timeline: &mut Timeline, longest: u64) -> Result<Outlook, 
     if let Some(time) = next_meeting {
         return Ok(Outlook::QuietUntil(ash.start.saturating_add_signed(time)));
     }
-    let analysis = if ash.pieces.iter().all(|it| it.orbit.keeps_pace_with(&ash.pieces[0].orbit)) {
-        let periods = ash.pieces.iter().map(|piece| BigUint::from(piece.orbit.phases.len()));
-        cycle::conclude(timeline, &periods.fold(1u8.into(), |all, period| period.lcm(&all)))?
+    let analysis = if let Some(period) = ash.common_period() {
+        cycle::conclude(timeline, &period)?
     } else {
         Some(ash.stabilization(timeline, &past)?)
     };
@@ -121,13 +122,18 @@ pub(super) fn census_of_cycle(
     timeline: &mut Timeline,
     period: u64,
 ) -> Result<Option<Vec<CensusEntry>>, Error> {
-    let ash = Ash::find(timeline, period)?;
+    let ash = Ash::find(timeline, period, |ash, timeline| ash.stays_apart(timeline, period))?;
     Ok(ash.map(|ash| ash.census(timeline.universe)))
 }
 
 impl Ash {
-    /// Tries longer and longer windows from the next even generation, where it leaves the timeline.
-    fn find(timeline: &mut Timeline, longest: u64) -> Result<Option<Ash>, Error> {
+    /// Tries longer and longer windows from the next even generation, where it leaves the timeline,
+    /// until one gives pieces that `will_do`.
+    fn find(
+        timeline: &mut Timeline,
+        longest: u64,
+        will_do: impl Fn(&Ash, &mut Timeline) -> Result<bool, Error>,
+    ) -> Result<Option<Ash>, Error> {
         if timeline.universe.is_odd() && longest > 0 {
             timeline.advance(1)?;
         }
@@ -152,7 +158,7 @@ impl Ash {
                 window,
                 tables: rule.table().phases(),
             };
-            if ash.split(&cells, &trail, rule.grid()).is_some() {
+            if ash.split(&cells, &trail, rule.grid()).is_some() && will_do(&ash, timeline)? {
                 return Ok(Some(ash));
             }
         }
@@ -196,6 +202,35 @@ impl Ash {
             self.pieces.push(piece);
         }
         Some(())
+    }
+
+    /// The period of all the pieces together, if they move alike.
+    fn common_period(&self) -> Option<BigUint> {
+        let orbits = || self.pieces.iter().map(|piece| &piece.orbit);
+        (orbits().all(|it| it.keeps_pace_with(&self.pieces[0].orbit)))
+            .then(|| orbits().fold(1u8.into(), |all, it| BigUint::from(it.phases.len()).lcm(&all)))
+    }
+
+    /// Whether the pieces leave each other alone for a whole period of the pattern. A glider
+    /// between two reflectors is a piece for a while, but they need each other.
+    fn stays_apart(&self, timeline: &mut Timeline, period: u64) -> Result<bool, Error> {
+        if let Some(common) = self.common_period() {
+            return Ok(!self.pieces[0].orbit.moves() || common <= self.window.into());
+        }
+        let grid = timeline.universe.rule().grid();
+        let Some(grid) = grid.filter(|_| period <= LONGEST_PERIOD) else { return Ok(false) };
+        timeline.excursion(|timeline| {
+            for time in 1..=period as i64 {
+                timeline.advance(1)?;
+                let cells = self.pieces.iter().flat_map(|piece| piece.at(time));
+                let mut expected: Vec<_> = cells.map(|cell| grid.wrapped(cell)).collect();
+                expected.sort_unstable();
+                if listed(timeline.universe) != Some(expected) {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })
     }
 
     fn census(&self, universe: &Universe) -> Vec<CensusEntry> {

@@ -7,6 +7,8 @@ use crate::{Error, Snapshot, Universe};
 
 pub(super) struct Timeline<'a> {
     pub universe: &'a mut Universe,
+    as_given: Snapshot,
+    /// The same pattern, where its coordinates are small.
     origin: Snapshot,
     start: BigUint,
     furthest: u64,
@@ -14,7 +16,11 @@ pub(super) struct Timeline<'a> {
 
 impl<'a> Timeline<'a> {
     pub fn new(universe: &'a mut Universe) -> Self {
+        let as_given = universe.snapshot();
+        // With no room for that it stays where it is, and at worst its cells cannot be listed.
+        let _ = universe.bring_near();
         Timeline {
+            as_given,
             origin: universe.snapshot(),
             start: universe.generation(),
             universe,
@@ -91,6 +97,6 @@ impl<'a> Timeline<'a> {
 
 impl Drop for Timeline<'_> {
     fn drop(&mut self) {
-        self.universe.restore(&self.origin).expect("the universe's own snapshot");
+        self.universe.restore(&self.as_given).expect("the universe's own snapshot");
     }
 }

@@ -23,6 +23,19 @@ impl Universe {
         Ok((expected == self.root).then_some(offset))
     }
 
+    /// Moves a distant pattern to the origin, along the grid's infinite sides.
+    pub(crate) fn bring_near(&mut self) -> Result<(), Error> {
+        let Some(bounds) = self.bounding_box() else { return Ok(()) };
+        // No finite side reaches so far.
+        let offset = [bounds.x, bounds.y].map(|at| if at.bits() > 32 { -at } else { BigInt::ZERO });
+        if offset != [BigInt::ZERO; 2] {
+            let moved = self
+                .with_room([self.root], |store, [cells]| tree::translate(store, cells, &offset))?;
+            self.root = self.settle(moved)?;
+        }
+        Ok(())
+    }
+
     /// A snapshot of the present, with the cells of another added.
     pub(crate) fn laid_over(&mut self, other: &Snapshot) -> Result<Snapshot, Error> {
         let both = self.with_room([self.root, other.cells()], |store, trees| {
