@@ -1,5 +1,7 @@
 //! Pictures of patterns.
 
+mod chart;
 mod theme;
 
+pub use chart::Chart;
 pub use theme::Theme;

@@ -8,6 +8,8 @@ mod diff;
 mod every;
 mod files;
 mod limits;
+mod manual;
+mod plot;
 #[cfg(target_os = "linux")]
 mod stopping;
 mod summary;

@@ -58,12 +58,18 @@ impl Input {
     }
 
     /// Whether `path` leads to the pattern's file, by any name or link.
-    fn is_at(&self, path: &Path) -> bool {
+    pub fn is_at(&self, path: &Path) -> bool {
         // Opening a named pipe would wait for a writer.
         let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
         let input =
             if is_standard_stream(&self.file) { Handle::stdin().ok() } else { open(&self.file) };
         input.is_some() && input == open(path)
+    }
+
+    /// The last part of the pattern's path, unless it comes from standard input.
+    pub fn file_name(&self) -> Option<String> {
+        let name = self.file.file_name().filter(|_| !is_standard_stream(&self.file))?;
+        Some(name.to_string_lossy().into_owned())
     }
 
     /// The settings that the pattern is loaded with.

@@ -12,9 +12,11 @@ mod estimate;
 mod failure;
 mod info;
 mod input;
+mod manual;
 mod memory;
 mod number;
 mod output;
+mod plot;
 mod process;
 mod run;
 mod series;
@@ -27,7 +29,7 @@ mod units;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::failure::Failure;
 
@@ -57,6 +59,9 @@ enum Command {
     Convert(convert::Convert),
     Diff(diff::Compare),
     Analyze(analyze::Analyze),
+    Plot(plot::Plot),
+    Completions(manual::Completions),
+    Man(manual::Manual),
 }
 
 fn main() -> ExitCode {
@@ -79,5 +84,8 @@ fn execute() -> Result<(), Failure> {
         Command::Info(info) => info.execute(),
         Command::Convert(convert) => convert.execute(),
         Command::Diff(diff) => diff.execute(),
+        Command::Plot(plot) => plot.execute(),
+        Command::Completions(completions) => completions.execute(Cli::command()),
+        Command::Man(manual) => manual.execute(Cli::command()),
     }
 }

@@ -59,7 +59,7 @@ pub struct Run {
 /// How far to go.
 #[derive(Args)]
 #[group(required = true, multiple = false)]
-struct Goal {
+pub struct Goal {
     /// Advance by N generations, such as 1_000_000, 2.5e9, 2^40 or 10^100
     #[arg(short, long, value_name = "N", value_parser = number::whole)]
     #[arg(allow_negative_numbers = true)]
@@ -72,7 +72,7 @@ struct Goal {
 
 impl Goal {
     /// The number of generations between `now` and the goal.
-    fn distance_from(&self, now: &BigUint) -> Result<BigUint, Failure> {
+    pub fn distance_from(&self, now: &BigUint) -> Result<BigUint, Failure> {
         match &self.to {
             Some(to) if to < now => Err(Failure::Usage(format!(
                 "--to {} has already passed: the pattern is at generation {}",

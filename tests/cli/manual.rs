@@ -1,0 +1,59 @@
+//! Shell completions and the manual page.
+
+use crate::Sandbox;
+
+/// Each command that the help lists, with the long options that its own help lists.
+fn commands(sandbox: &Sandbox) -> Vec<(String, Vec<String>)> {
+    let help = sandbox.run("--help").success().stdout;
+    let rows = help.lines().skip_while(|row| *row != "Commands:").take_while(|row| !row.is_empty());
+    let names = rows.filter_map(|row| row.strip_prefix("  ")?.split(' ').next());
+    let options = |name: &str| {
+        let help = sandbox.run(&format!("{name} --help")).success().stdout;
+        let rows = help.lines().filter(|row| row.get(6..8) == Some("--"));
+        rows.map(|row| row[8..].split(' ').next().unwrap().to_owned()).collect()
+    };
+    let names = names.filter(|name| !matches!(*name, "" | "help"));
+    let commands: Vec<(_, Vec<_>)> = names.map(|name| (name.to_owned(), options(name))).collect();
+    assert!(commands.iter().any(|(name, options)| name == "plot" && options.len() > 10));
+    commands
+}
+
+#[test]
+fn every_shell_learns_every_command_and_option() {
+    let sandbox = Sandbox::new();
+    let commands = commands(&sandbox);
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        let script = sandbox.run(&format!("completions {shell}")).success().stdout;
+        for word in commands.iter().flat_map(|(name, options)| options.iter().chain([name])) {
+            assert!(script.contains(word), "{shell} lacks {word}");
+        }
+    }
+    sandbox.run("completions dos").failure(2, &["bash"]);
+}
+
+#[test]
+fn only_paths_complete_as_files() {
+    let script = Sandbox::new().run("completions zsh").success().stdout;
+    for hint in [":OUT:_files", ":THEME:(light dark)", ":FORMAT:(rle mc cells life106)"] {
+        assert!(script.contains(hint), "{hint}");
+    }
+    assert!(!script.contains(":N:_"));
+}
+
+#[test]
+fn one_manual_page_covers_every_command_and_the_exit_codes() {
+    let sandbox = Sandbox::new();
+    let page = sandbox.run("man").success().stdout.replace("\\-", "-");
+    assert_eq!(page.matches("\n.TH QUADLIFE 1").count(), 1);
+    for (name, options) in commands(&sandbox) {
+        let (_, rest) = page.split_once(&format!(".SS \"quadlife {name}\"")).unwrap();
+        let part = rest.split("\n.S").next().unwrap();
+        for option in options {
+            assert!(part.contains(&format!("--{option}")), "{name} lacks {option}");
+        }
+    }
+    let (_, codes) = page.split_once(".SH \"EXIT STATUS\"").unwrap();
+    for code in ["0", "1", "2", "3", "4", "5", "128 + signal"] {
+        assert!(codes.contains(&format!("\\fB{code}\\fR")), "{code}");
+    }
+}
