@@ -4,7 +4,7 @@ use crate::{Sandbox, assert_same_state, json, noise, random_words};
 
 /// A macrocell file of a square 2^`level` wide, tiled at random from `kinds` leaves of noise.
 /// With few kinds it is small when loaded, and swells as neighbouring tiles mix.
-fn mosaic(kinds: usize, level: u32) -> String {
+pub fn mosaic(kinds: usize, level: u32) -> String {
     let mut random = random_words();
     let mut text = String::from("[M2]\n");
     for word in random.by_ref().take(kinds) {

@@ -5,6 +5,7 @@ mod common;
 
 mod analyze;
 mod diff;
+mod drawing;
 mod every;
 mod files;
 mod limits;

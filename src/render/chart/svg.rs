@@ -2,7 +2,7 @@
 
 use super::scene::{Anchor, CURVE_WIDTH, Colour, DOT_RADIUS, Line, Role, Scene, Text};
 
-/// The layout is measured in the first of these, and the others are no wider.
+/// The layout is measured in the first of these.
 const FONTS: &str = "'DejaVu Sans', Verdana, sans-serif";
 
 pub fn encode(scene: &Scene) -> String {
