@@ -104,6 +104,22 @@ fn a_glider_on_course_for_something_has_not_settled() {
 }
 
 #[test]
+fn ships_are_checked_against_all_that_move_otherwise() {
+    let fleet = || (0..40).fold(Universe::new(), |all, at| with(all, common::GLIDER, 8 * at, 0));
+    let clear = with(fleet(), "2o$2o!", 0, -100).analyze();
+    assert_eq!(
+        (clear.lifespan.clone(), census(&clear)),
+        (Some(0u8.into()), "40 glider, 1 block".into())
+    );
+    for (obstacle, x, y) in
+        [("2o$2o!", 100_160, 100_000), ("3o$o$bo!", 100_160, 100_000), ("bo$o$3o!", 100_160, 0)]
+    {
+        let analysis = with(fleet(), obstacle, x, y).analyze_within(&10_000u32.into());
+        assert_eq!(analysis.kind, Kind::Unknown, "{obstacle}");
+    }
+}
+
+#[test]
 fn a_gun_whose_gliders_are_eaten_far_away_does_not_grow() {
     let gun = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$\
                10bo5bo7bo$11bo3bo$12b2o!";

@@ -6,7 +6,7 @@
 //! differently never again come near each other.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use ahash::{AHashMap, AHashSet};
@@ -14,13 +14,11 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::orbit::{self, Cell, Orbit, minus, plus};
+use super::piece::{Piece, REACH};
 use super::timeline::Timeline;
 use super::{Analysis, CensusEntry, Kind, census, cycle};
 use crate::rule::{Grid, Table};
 use crate::{Error, Universe};
-
-/// Cells further apart than this in x or y have no neighbour in common.
-const REACH: i64 = 2;
 
 /// Lists of cells are kept to this length, and to what the memory cap leaves room for.
 const MOST_CELLS: usize = 1 << 21;
@@ -34,41 +32,6 @@ pub(super) enum Outlook {
     /// Every cluster is periodic, but two may have met by this generation.
     QuietUntil(u64),
     Active,
-}
-
-/// A cluster, whose orbit is shared with those of the same shape.
-struct Piece {
-    orbit: Rc<Orbit>,
-    place: Cell,
-    extent: [[i64; 2]; 2],
-}
-
-impl Piece {
-    fn at(&self, time: i64) -> impl Iterator<Item = Cell> {
-        self.orbit.at(time).map(|cell| plus(cell, self.place))
-    }
-
-    /// The times at which two pieces may be near enough to affect each other.
-    fn meeting(&self, other: &Piece) -> Option<RangeInclusive<i64>> {
-        let (mut first, mut last) = (i128::from(i64::MIN), i128::from(i64::MAX));
-        let (ours, theirs) = (&self.orbit, &other.orbit);
-        for axis in 0..2 {
-            // They are near while our lead, which is speed * time / scale, lies in the range.
-            let scale = i128::from(ours.period() * theirs.period());
-            let speed = ours.displacement[axis] * theirs.period()
-                - theirs.displacement[axis] * ours.period();
-            let apart = i128::from(other.place[axis]) - i128::from(self.place[axis]);
-            let low = apart + i128::from(other.extent[axis][0] - self.extent[axis][1] - REACH);
-            let high = apart + i128::from(other.extent[axis][1] - self.extent[axis][0] + REACH);
-            if speed != 0 {
-                let [a, b] = [low, high].map(|lead| lead * scale / i128::from(speed));
-                (first, last) = (first.max(a.min(b) - 1), last.min(a.max(b) + 1));
-            } else if low > 0 || high < 0 {
-                return None;
-            }
-        }
-        (first <= last).then_some(first as i64..=last as i64)
-    }
 }
 
 /// A pattern as periodic pieces. Their times count from `start`.
@@ -89,14 +52,16 @@ pub(super) fn examine(timeline: &mut Timeline, longest: u64) -> Result<Outlook, 
     };
     let mut past = Vec::new();
     let mut next_meeting = None::<i64>;
-    for (a, mover) in ash.pieces.iter().enumerate().filter(|(_, piece)| piece.orbit.moves()) {
-        for (b, other) in
-            ash.pieces.iter().enumerate().filter(|&(b, it)| b > a || !it.orbit.moves())
-        {
-            let Some(times) = mover.meeting(other) else { continue };
-            if mover.orbit.keeps_pace_with(&other.orbit) {
+    for (a, others) in ash.pairs_to_check() {
+        if timeline.universe.is_cancelled() {
+            return Err(Error::Cancelled {});
+        }
+        for b in others {
+            let (one, other) = (&ash.pieces[a], &ash.pieces[b]);
+            let Some(times) = one.meeting(other) else { continue };
+            if one.orbit.keeps_pace_with(&other.orbit) {
                 // The window vouches for them only if it showed every pair of their phases.
-                if mover.orbit.period().lcm(&other.orbit.period()) > ash.window as i64 {
+                if one.orbit.period().lcm(&other.orbit.period()) > ash.window as i64 {
                     return Ok(Outlook::Active);
                 }
             } else if *times.end() >= 0 {
@@ -201,7 +166,17 @@ impl Ash {
             grid.is_none_or(stays_on).then_some(())?;
             self.pieces.push(piece);
         }
+        self.pieces.sort_by_key(Piece::motion);
         Some(())
+    }
+
+    /// Each moving piece, and the earlier ones that it could meet. Those of its own motion keep
+    /// their distance, so a fleet costs no more than its size.
+    fn pairs_to_check(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let movers = self.pieces.iter().enumerate().filter(|(_, piece)| piece.orbit.moves());
+        movers.map(|(at, mover)| {
+            (at, 0..self.pieces.partition_point(|it| it.motion() < mover.motion()))
+        })
     }
 
     /// The period of all the pieces together, if they move alike.

@@ -10,6 +10,7 @@ mod cycle;
 mod growth;
 mod names;
 mod orbit;
+mod piece;
 mod search;
 mod sentence;
 mod timeline;

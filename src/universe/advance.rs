@@ -231,7 +231,10 @@ impl Universe {
     }
 
     fn check_cancelled(&self) -> Result<(), Stop> {
-        let cancelled = self.settings.cancel.as_ref().is_some_and(|handle| handle.is_cancelled());
-        if cancelled { Err(Stop::Cancelled) } else { Ok(()) }
+        if self.is_cancelled() { Err(Stop::Cancelled) } else { Ok(()) }
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.settings.cancel.as_ref().is_some_and(|handle| handle.is_cancelled())
     }
 }
