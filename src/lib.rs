@@ -41,7 +41,7 @@ pub use game_of_life::GameOfLife;
 pub use num_bigint::{BigInt, BigUint};
 pub use orientation::Orientation;
 #[cfg(feature = "render")]
-pub use render::{Chart, Theme};
+pub use render::{Animation, Chart, Drawing, Picture, Theme};
 pub use rule::{Rule, RuleError};
 pub use tree::{Digest, Rect, Viewport};
 pub use universe::{CancelHandle, Diff, Metadata, Progress, Settings, Snapshot, Stats, Universe};

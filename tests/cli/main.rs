@@ -11,6 +11,7 @@ mod files;
 mod limits;
 mod manual;
 mod plot;
+mod render;
 #[cfg(target_os = "linux")]
 mod stopping;
 mod summary;

@@ -18,6 +18,7 @@ mod number;
 mod output;
 mod plot;
 mod process;
+mod render;
 mod run;
 mod series;
 mod signals;
@@ -41,6 +42,7 @@ Examples:
   quadlife analyze acorn.rle               Find out what it does
   quadlife convert big.rle big.mc.gz       Change its format
   quadlife diff ours.mc theirs.rle         Compare two patterns
+  quadlife render pulsar.rle -o p.gif      Draw or animate it
 
 `quadlife help COMMAND` shows a command's options and more examples.";
 
@@ -59,6 +61,7 @@ enum Command {
     Convert(convert::Convert),
     Diff(diff::Compare),
     Analyze(analyze::Analyze),
+    Render(render::Render),
     Plot(plot::Plot),
     Completions(manual::Completions),
     Man(manual::Manual),
@@ -84,6 +87,7 @@ fn execute() -> Result<(), Failure> {
         Command::Info(info) => info.execute(),
         Command::Convert(convert) => convert.execute(),
         Command::Diff(diff) => diff.execute(),
+        Command::Render(render) => render.execute(),
         Command::Plot(plot) => plot.execute(),
         Command::Completions(completions) => completions.execute(Cli::command()),
         Command::Man(manual) => manual.execute(Cli::command()),

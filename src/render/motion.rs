@@ -1,0 +1,174 @@
+//! How an animation moves: the length of its loop, the path of its window, and the room it takes.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::Zero;
+
+use super::Animation;
+use super::layout::{Extent, extent_of};
+use crate::engine::{LEAF_LEVEL, Reach};
+use crate::{Error, Snapshot, Universe};
+
+/// The length of an animation that finds no loop.
+const USUAL_FRAMES: u32 = 100;
+
+/// The search for a loop ends after this many steps, or this many nodes computed and compared.
+const MOST_STEPS: u32 = 2048;
+const MOST_WORK: u64 = 1 << 22;
+
+/// A loop of more frames than this skips generations, if its period divides into enough.
+const LONG_LOOP: u32 = 300;
+const SHORT_LOOP: u32 = 50;
+
+/// A steady movement, of `cells` in every `steps` frames.
+#[derive(Clone)]
+pub(super) struct Drift {
+    pub cells: [BigInt; 2],
+    pub steps: u32,
+}
+
+impl Drift {
+    const NONE: Drift = Drift { cells: [BigInt::ZERO; 2], steps: 1 };
+
+    /// The distance covered by this frame, times `steps`.
+    pub fn by_frame(&self, frame: u32) -> [BigInt; 2] {
+        self.cells.each_ref().map(|cells| cells * frame)
+    }
+}
+
+/// The generations that an animation shows, and how its window moves.
+pub(super) struct Motion {
+    pub frames: u32,
+    pub step: BigUint,
+    pub window: Drift,
+}
+
+impl Motion {
+    /// Settles what the animation leaves open. The universe is at `start`, and ends up anywhere.
+    pub fn plan(
+        animation: &Animation,
+        universe: &mut Universe,
+        start: &Snapshot,
+    ) -> Result<Motion, Error> {
+        let mut step = animation.step.clone().unwrap_or(1u8.into());
+        let is_open = animation.frames.is_none();
+        let mut cycle =
+            if is_open || animation.follow { find_loop(universe, start, &step)? } else { None };
+        if let (Some(cycle), true, None) = (&mut cycle, is_open, &animation.step) {
+            let stride = stride_for(cycle.steps);
+            (step, cycle.steps) = (stride.into(), cycle.steps / stride);
+        }
+        let frames = animation.frames.or(cycle.as_ref().map(|it| it.steps)).unwrap_or(USUAL_FRAMES);
+        let window = match cycle {
+            // A spaceship can only loop in a window that goes with it.
+            Some(cycle) if animation.follow || animation.picture.region.is_none() => cycle,
+            None if animation.follow => drift_of_centre(universe, start, &step, frames)?,
+            _ => Drift::NONE,
+        };
+        Ok(Motion { frames, step, window })
+    }
+
+    /// Goes back to `start` and visits each frame in turn.
+    pub fn play(
+        &self,
+        universe: &mut Universe,
+        start: &Snapshot,
+        mut visit: impl FnMut(u32, &Universe) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        universe.restore(start)?;
+        visit(0, universe)?;
+        (1..self.frames).try_for_each(|frame| {
+            universe.advance_big(&self.step)?;
+            visit(frame, universe)
+        })
+    }
+
+    /// The cells that the first window must hold for every frame to fit. Ends at the last frame.
+    pub fn bounds(
+        &self,
+        universe: &mut Universe,
+        start: &Snapshot,
+    ) -> Result<Option<Extent>, Error> {
+        let mut whole: Option<Extent> = None;
+        self.play(universe, start, |frame, universe| {
+            let Some(now) = universe.bounding_box().as_ref().map(extent_of) else { return Ok(()) };
+            let moved =
+                self.window.by_frame(frame).map(|it| it.div_floor(&self.window.steps.into()));
+            whole = Some([0, 1].map(|axis| {
+                let (start, end) = (&now[axis].start - &moved[axis], &now[axis].end - &moved[axis]);
+                match &whole {
+                    Some(it) => start.min(it[axis].start.clone())..end.max(it[axis].end.clone()),
+                    None => start..end,
+                }
+            }));
+            Ok(())
+        })?;
+        Ok(whole)
+    }
+}
+
+/// The fewest steps after which the cells are back, and how far they have moved, if that is
+/// quickly found. Along a finite side of the grid they must be back in place.
+fn find_loop(
+    universe: &mut Universe,
+    start: &Snapshot,
+    step: &BigUint,
+) -> Result<Option<Drift>, Error> {
+    if universe.bounding_box().is_none() {
+        return Ok(Some(Drift::NONE));
+    }
+    let (rule, size) = (universe.rule().clone(), distinct_nodes(universe));
+    let work_before = universe.stats().nodes_computed;
+    for steps in 1..=MOST_STEPS {
+        if universe.stats().nodes_computed - work_before + size * u64::from(steps) > MOST_WORK {
+            break;
+        }
+        match universe.advance_big(step) {
+            // The frames may well stop short of these limits.
+            Err(Error::TooDeep { .. } | Error::TooManyDigits { .. }) => break,
+            outcome => outcome?,
+        }
+        let in_phase = !(rule.alternates() && step.is_odd() && steps.is_odd());
+        if in_phase
+            && let Some(cells) = universe.offset_from(start)?
+            && cells
+                .iter()
+                .zip(rule.finite_sides())
+                .all(|(moved, finite)| !finite || moved.is_zero())
+        {
+            return Ok(Some(Drift { cells, steps }));
+        }
+    }
+    Ok(None)
+}
+
+fn distinct_nodes(universe: &Universe) -> u64 {
+    let reach = Reach::of(universe.store(), universe.root());
+    (LEAF_LEVEL..=universe.root().level).map(|level| reach.count(level) as u64).sum()
+}
+
+/// The generations to a frame, for a loop of this period.
+fn stride_for(period: u32) -> u32 {
+    let shortens = |stride: &u32| period.is_multiple_of(*stride) && period / stride <= LONG_LOOP;
+    (1..=period / SHORT_LOOP).find(shortens).unwrap_or(1)
+}
+
+/// From the middle of the first frame's cells to that of the last's, where the grid has no end.
+fn drift_of_centre(
+    universe: &mut Universe,
+    start: &Snapshot,
+    step: &BigUint,
+    frames: u32,
+) -> Result<Drift, Error> {
+    let centre = |universe: &Universe| {
+        universe.bounding_box().map(|it| extent_of(&it).map(|side| (side.start + side.end) >> 1u8))
+    };
+    universe.restore(start)?;
+    let first = centre(universe);
+    universe.advance_big(&(step * (frames - 1)))?;
+    let (Some(first), Some(last)) = (first, centre(universe)) else { return Ok(Drift::NONE) };
+    let finite = universe.rule().finite_sides();
+    let cells =
+        [0, 1].map(|axis| if finite[axis] { BigInt::ZERO } else { &last[axis] - &first[axis] });
+    Ok(Drift { cells, steps: (frames - 1).max(1) })
+}

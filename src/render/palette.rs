@@ -1,0 +1,42 @@
+//! The inks that a picture is painted in, and their colours in each theme.
+
+use super::Theme;
+
+/// A place in the palette.
+pub(super) type Ink = u8;
+
+pub(super) const DEAD: Ink = 0;
+pub(super) const GRID: Ink = 1;
+/// Beyond the edge of a bounded grid, or of the region asked for.
+pub(super) const OUTSIDE: Ink = 2;
+/// Around a pixel that would be lost on its own.
+pub(super) const HALO: Ink = 3;
+/// In an animation, the same as in the frame before.
+pub(super) const UNCHANGED: Ink = 4;
+/// The shades run from this one to [`ALIVE`].
+pub(super) const SPARSEST: Ink = 5;
+pub(super) const ALIVE: Ink = 31;
+
+/// Red, green and blue for each ink in turn.
+pub(super) fn colours(theme: Theme) -> Vec<u8> {
+    let ([dead, grid, outside, halo], ramp) = match theme {
+        Theme::Light => ([0xffffff, 0xe6eaf0, 0xc9cfd9, 0x3d6cc8], [0x62b0e0, 0x2f5cc0, 0x141c3a]),
+        Theme::Dark => ([0x0d1117, 0x1d2430, 0x39414f, 0x45b4cc], [0x2c62b8, 0x3fc4c8, 0xfaf6d2]),
+    };
+    let shades = (SPARSEST..=ALIVE).map(|ink| {
+        let along = 2.0 * f32::from(ink - SPARSEST) / f32::from(ALIVE - SPARSEST);
+        let leg = usize::from(along > 1.0);
+        blend(rgb(ramp[leg]), rgb(ramp[leg + 1]), along - leg as f32)
+    });
+    [dead, grid, outside, halo, dead].map(rgb).into_iter().chain(shades).flatten().collect()
+}
+
+fn rgb(colour: u32) -> [u8; 3] {
+    let [_, rgb @ ..] = colour.to_be_bytes();
+    rgb
+}
+
+fn blend(from: [u8; 3], to: [u8; 3], share: f32) -> [u8; 3] {
+    [0, 1, 2]
+        .map(|at| (f32::from(from[at]) * (1.0 - share) + f32::from(to[at]) * share).round() as u8)
+}

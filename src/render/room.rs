@@ -1,0 +1,45 @@
+//! Pixels take their memory out of the universe's cap.
+
+use super::layout::Layout;
+use crate::{Error, Universe};
+
+/// The memory that drawing needs.
+#[derive(Clone, Copy)]
+pub(super) struct Room(usize);
+
+impl Room {
+    /// Room to sample the tree and to hold `copies` of the frame, if the cap can spare that.
+    pub fn claim(universe: &Universe, layout: &Layout, copies: u64) -> Result<Room, Error> {
+        let view = layout.viewport();
+        let sample_bytes = if view.zoom() == 0 { size_of::<bool>() } else { size_of::<f32>() };
+        let samples = u64::from(view.width()) * u64::from(view.height());
+        let bytes = samples * sample_bytes as u64 + layout.pixel_count() * copies;
+        let most = universe.stats().memory_cap_bytes / 4 * 3;
+        usize::try_from(bytes).ok().filter(|&bytes| bytes <= most).map(Room).ok_or_else(|| {
+            let [width, height] = layout.size;
+            let cause = format!(
+                "a picture of {width} by {height} pixels is too large for the memory cap: \
+                 it needs {} MiB, and may have {} MiB",
+                bytes.div_ceil(1 << 20),
+                most >> 20
+            );
+            Error::TooLarge { cause }
+        })
+    }
+
+    /// Runs `draw` with the universe's cap lowered by this much.
+    pub fn lend<T>(
+        self,
+        universe: &mut Universe,
+        draw: impl FnOnce(&mut Universe) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let settings = universe.settings().clone();
+        let left = universe.stats().memory_cap_bytes.saturating_sub(self.0);
+        universe.set_settings(settings.clone().memory_cap(left));
+        let fits = universe.stats().memory_bytes <= left
+            && universe.store().check_room_for_queries().is_ok();
+        let outcome = if fits { draw(universe) } else { Err(Error::OutOfMemory {}) };
+        universe.set_settings(settings);
+        outcome
+    }
+}

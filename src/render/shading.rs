@@ -1,0 +1,88 @@
+//! Shades for pixels that each hold many cells.
+//!
+//! The densities of a sparse giant are all close to nothing, yet differ a millionfold. So the
+//! shades follow the logarithm of the density, stretched over the range that the picture has.
+
+use super::palette::{ALIVE, DEAD, HALO, Ink, SPARSEST};
+
+/// The leading bits of a float are close to its logarithm. These keep 16 grades to a doubling.
+const DROPPED_BITS: u32 = 19;
+const GRADES: usize = 1 << (31 - DROPPED_BITS);
+
+/// The shades span at least three doublings, so that an even field does not show as noise.
+const LEAST_SPAN: usize = 3 * 16;
+
+/// One pixel in this many, at each end of the range, is let off the scale.
+const OUTLIERS: u64 = 100;
+
+/// A pixel is lone if at most `LONE_COUNT` are lit within `LONE_REACH` of it. A small object can
+/// straddle four.
+const LONE_REACH: usize = 4;
+const LONE_COUNT: usize = 4;
+
+/// How far the dot that marks a lone pixel spreads.
+const DOT_REACH: usize = 2;
+
+/// How many pixels have each grade of density, in the frames that set the scale.
+pub(super) struct Shading(Vec<u64>);
+
+impl Shading {
+    pub fn new() -> Shading {
+        Shading(vec![0; GRADES])
+    }
+
+    /// Widens the scale to suit these densities too.
+    pub fn learn(&mut self, densities: &[f32]) {
+        densities.iter().filter(|&&it| it > 0.0).for_each(|&it| self.0[grade(it)] += 1);
+    }
+
+    /// The ink for each pixel, in rows of `width`.
+    pub fn inks(&self, densities: &[f32], width: usize) -> Vec<Ink> {
+        let scale = self.scale();
+        let ink = |&density: &f32| if density > 0.0 { scale[grade(density)] } else { DEAD };
+        let mut inks: Vec<Ink> = densities.iter().map(ink).collect();
+        ring_lone_pixels(&mut inks, width);
+        inks
+    }
+
+    /// The ink for each grade.
+    fn scale(&self) -> Vec<Ink> {
+        let total: u64 = self.0.iter().sum();
+        let grade_of_rank = |rank: u64| {
+            let mut seen = 0;
+            let passes = |count: &u64| {
+                seen += count;
+                seen > rank
+            };
+            self.0.iter().position(passes).unwrap_or(0)
+        };
+        let densest = grade_of_rank(total.saturating_sub(1 + total / OUTLIERS));
+        let span = (densest - grade_of_rank(total / OUTLIERS)).max(LEAST_SPAN);
+        let lighter =
+            |grade| densest.saturating_sub(grade).min(span) * usize::from(ALIVE - SPARSEST);
+        (0..GRADES).map(|grade| ALIVE - (lighter(grade) / span) as Ink).collect()
+    }
+}
+
+fn grade(density: f32) -> usize {
+    (density.to_bits() >> DROPPED_BITS) as usize
+}
+
+/// Makes a dot of each pixel with little near it, such as a glider far from home.
+fn ring_lone_pixels(inks: &mut [Ink], width: usize) {
+    let height = inks.len() / width;
+    let around = |at: usize, reach: usize| {
+        let near = move |at: usize, end: usize| at.saturating_sub(reach)..end.min(at + reach + 1);
+        near(at / width, height)
+            .flat_map(move |y| near(at % width, width).map(move |x| y * width + x))
+    };
+    for at in 0..inks.len() {
+        let is_lit = |at: &usize| inks[*at] >= SPARSEST;
+        if is_lit(&at) && around(at, LONE_REACH).filter(is_lit).nth(LONE_COUNT).is_none() {
+            inks[at] = ALIVE;
+            for near in around(at, DOT_REACH) {
+                inks[near] = inks[near].max(HALO);
+            }
+        }
+    }
+}
