@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use num_bigint::BigUint;
 
 use super::{Stats, Universe};
-use crate::Viewport;
+use crate::{Rect, Viewport};
 
 /// Stops advances, from any thread. Give it to [`Settings::cancel_with`](super::Settings::cancel_with).
 ///
@@ -71,6 +71,11 @@ impl<'a> Progress<'a> {
     /// [`Universe::occupancy`] at [`Progress::generation`], to draw with while the advance goes on.
     pub fn occupancy(&self, view: &Viewport) -> Vec<bool> {
         self.universe.occupancy(view)
+    }
+
+    /// [`Universe::bounding_box`] at [`Progress::generation`].
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.universe.bounding_box()
     }
 
     /// The universe, if it has just reached [`Progress::generation`]. A long advance gets to such

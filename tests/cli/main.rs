@@ -17,6 +17,8 @@ mod stopping;
 mod summary;
 mod transform;
 mod usage;
+#[cfg(target_os = "linux")]
+mod view;
 
 use std::fs;
 use std::path::PathBuf;

@@ -3,17 +3,20 @@
 use std::time::Instant;
 
 use clap::Args;
+use console::Term;
 use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::summary::{Report, Summary};
 use crate::terminal::Stream;
+use crate::view::pixels;
 
 const EXAMPLES: &str = "\
 Examples:
   quadlife info gemini.mc.gz           Describe a file
   quadlife info gun.rle --json         The same for a script
+  quadlife info gun.rle --show         With a small picture
   quadlife info xq4_153                Describe an apgcode
   echo 'bo$2bo$3o!' | quadlife info -  Describe pasted RLE";
 
@@ -27,6 +30,10 @@ pub struct Info {
     /// Print the summary as one line of JSON
     #[arg(long)]
     json: bool,
+
+    /// Print a small picture of the pattern too
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
 }
 
 impl Info {
@@ -40,7 +47,14 @@ impl Info {
             comments: &metadata.comments,
             summary: Summary::of(&universe, started),
         };
-        Stream::Stdout.print(&description.render(self.json))
+        let mut text = description.render(self.json);
+        if self.show
+            && let Some(area) = universe.bounding_box()
+        {
+            let columns = Term::stdout().size_checked().map_or(u16::MAX, |(_, columns)| columns);
+            text += &format!("\n{}", pixels::inline(&universe, &area, columns));
+        }
+        Stream::Stdout.print(&text)
     }
 }
 

@@ -27,6 +27,7 @@ mod supervisor;
 mod terminal;
 mod transform;
 mod units;
+mod view;
 
 use std::process::ExitCode;
 
@@ -38,6 +39,7 @@ const EXAMPLES: &str = "\
 Examples:
   quadlife run gun.rle -g 10^100           Leap a googol generations
   quadlife run acorn.rle -g 5206 -o a.rle  Save the result
+  quadlife view gun.rle                    Watch it in the terminal
   quadlife info gemini.mc.gz               Describe a file
   quadlife analyze acorn.rle               Find out what it does
   quadlife convert big.rle big.mc.gz       Change its format
@@ -61,6 +63,7 @@ enum Command {
     Convert(convert::Convert),
     Diff(diff::Compare),
     Analyze(analyze::Analyze),
+    View(view::View),
     Render(render::Render),
     Plot(plot::Plot),
     Completions(manual::Completions),
@@ -84,6 +87,7 @@ fn execute() -> Result<(), Failure> {
     match cli.command {
         Command::Run(run) => run.execute(),
         Command::Analyze(analyze) => analyze.execute(),
+        Command::View(view) => view.execute(),
         Command::Info(info) => info.execute(),
         Command::Convert(convert) => convert.execute(),
         Command::Diff(diff) => diff.execute(),

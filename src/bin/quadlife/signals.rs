@@ -1,15 +1,15 @@
-//! Signals, turned into flags. The handlers do nothing else, so they are safe at any moment.
+//! Signals, turned into flags or messages. The handlers do nothing else, so they are safe at any moment.
 
 use std::ffi::c_int;
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::{fmt, io};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
 /// A signal that asks the process to stop.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Signal(c_int);
 
 impl Signal {
@@ -57,6 +57,22 @@ impl Signals {
     pub fn take_ctrl_c(&self) -> bool {
         self.ctrl_c.swap(false, SeqCst)
     }
+}
+
+/// From now on the signals that ask for a stop go to `receive`, on a thread that sleeps until
+/// then. This is for work that needs its terminal, so SIGHUP counts even under `nohup`.
+#[cfg(unix)]
+pub fn forward(receive: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGQUIT};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
+    let wait = move || signals.forever().map(Signal).for_each(receive);
+    std::thread::Builder::new().spawn(wait).map(drop)
+}
+
+#[cfg(not(unix))]
+pub fn forward(_: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
+    Ok(())
 }
 
 /// SIGHUP, unless the process was started with it ignored, as by `nohup`.

@@ -1,0 +1,193 @@
+//! The state of the screen, and how each event changes it.
+
+use crossterm::event::{
+    Event as Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
+};
+use num_traits::ToPrimitive;
+use quadlife::{Rect, Universe, Viewport};
+use ratatui::layout::{Position, Size};
+
+use super::Exit;
+use super::camera::{Camera, Cell, Scale};
+use super::dialog::{Dialog, Reply};
+use super::edges::Edges;
+use super::events::{Event, Notice};
+use super::keys::{self, Action};
+use super::link::{Frame, Link, Order};
+use super::pixels::Pixels;
+use super::save::Saving;
+use crate::signals::Signal;
+
+pub struct App<'a> {
+    pub link: &'a Link,
+    pub camera: Camera,
+    /// The last that the worker sent.
+    pub frame: Frame,
+    pub edges: Edges,
+    pub rule: String,
+    pub name: Option<String>,
+    pub dialog: Option<Dialog>,
+    pub notice: Option<Notice>,
+    saving: Saving<'a>,
+    /// A bounding box to fit, once the window has a size.
+    first_fit: Option<Option<Rect>>,
+    grip: Option<Grip>,
+}
+
+/// Where the mouse button went down.
+struct Grip {
+    cell: Cell,
+    place: Position,
+    has_moved: bool,
+}
+
+impl<'a> App<'a> {
+    pub fn new(universe: &Universe, link: &'a Link, saving: Saving<'a>) -> Self {
+        Self {
+            link,
+            camera: Camera::new(),
+            frame: Frame {
+                pixels: Pixels::new(Vec::new(), Viewport::new(0, 0, 0, 0, 0)),
+                generation: universe.generation(),
+                population: None,
+            },
+            edges: Edges::of(universe.rule()),
+            rule: universe.rule().to_string(),
+            name: universe.metadata().name.clone(),
+            dialog: None,
+            notice: None,
+            saving,
+            first_fit: Some(universe.bounding_box()),
+            grip: None,
+        }
+    }
+
+    /// The pattern gets all of the window but the status line.
+    pub fn resize(&mut self, window: Size) {
+        self.camera.size = Size::new(window.width, window.height.saturating_sub(1));
+        if window.width > 0
+            && let Some(bounds) = self.first_fit.take()
+        {
+            self.fit(bounds);
+        }
+    }
+
+    /// Tells the worker where the camera is, and says whether that has changed.
+    pub fn ask_for_pixels(&self) -> bool {
+        self.link.look_at(self.camera.viewport())
+    }
+
+    pub fn handle(&mut self, event: Event) -> Result<(), Exit> {
+        match event {
+            Event::Input(Input::Key(key)) if key.kind != KeyEventKind::Release => {
+                self.press(key)?
+            }
+            Event::Input(Input::Mouse(mouse)) if self.dialog.is_none() => self.point(mouse),
+            Event::Input(Input::Paste(text)) => {
+                self.dialog.iter_mut().for_each(|it| it.paste(&text))
+            }
+            Event::Input(_) => {}
+            Event::Frame => self.link.take_frame().into_iter().for_each(|it| self.frame = it),
+            Event::Bounds(bounds) => self.fit(bounds),
+            Event::Notice(notice) => self.notice = Some(notice),
+            Event::Saved(outcome) => self.notice = Some(outcome.unwrap_or_else(Notice::trouble)),
+            Event::Signal(signal) => return Err(Exit::Signal(signal)),
+            Event::TerminalLost(error) => return Err(Exit::TerminalLost(error)),
+            Event::WorkerEnded => return Err(Exit::WorkerEnded),
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Result<(), Exit> {
+        if keys::is_ctrl(key, 'c') {
+            return Err(Exit::Signal(Signal::CTRL_C));
+        }
+        self.notice = None;
+        if let Some(dialog) = self.dialog.take() {
+            self.follow(dialog.press(key, &self.saving));
+            return Ok(());
+        }
+        keys::action(key).map_or(Ok(()), |action| self.act(action))
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), Exit> {
+        let activity = self.link.activity();
+        match action {
+            Action::PlayOrPause if activity.is_playing || activity.is_slow() => self.link.stop(),
+            Action::PlayOrPause => self.link.play(),
+            Action::Step => self.link.give(Order::Step(activity.speed.step())),
+            Action::Speed(times) => self.link.double_speed(times),
+            Action::Cancel => self.link.stop(),
+            Action::Pan(eighths) => self.camera.pan(eighths),
+            Action::Zoom(times) => self.camera.magnify(times),
+            Action::ZoomToCells => self.camera.scale = Scale::BLOCKS,
+            Action::Fit => self.link.ask_for_bounds(),
+            Action::GoTo => self.dialog = Some(Dialog::GoTo(String::new())),
+            Action::Back => self.link.give(Order::Back),
+            Action::Reset => self.link.give(Order::Reset),
+            Action::Save => self.save(self.saving.default().cloned().map(Dialog::save)),
+            Action::SaveAs => self.save(None),
+            Action::Help => self.dialog = Some(Dialog::Help),
+            Action::Quit => return Err(Exit::Quit),
+        }
+        Ok(())
+    }
+
+    /// Stops first, so that what is saved is what is on the screen.
+    fn save(&mut self, to_default: Option<Reply>) {
+        self.link.stop();
+        self.follow(to_default.unwrap_or(Reply::Open(Dialog::SaveAs(String::new()))));
+    }
+
+    fn follow(&mut self, reply: Reply) {
+        match reply {
+            Reply::Open(dialog) => self.dialog = Some(dialog),
+            Reply::Refused(dialog, notice) => {
+                (self.dialog, self.notice) = (Some(dialog), Some(notice))
+            }
+            Reply::Closed(notice) => self.notice = notice,
+            Reply::Ordered(order) => self.link.give(order),
+        }
+    }
+
+    /// Shows a bounded grid whole if its single cells can still be seen, and else the live cells.
+    fn fit(&mut self, bounds: Option<Rect>) {
+        let grid = self.edges.area().filter(|grid| self.camera.scale_for(grid) <= Scale::BRAILLE);
+        self.camera.fit(&grid.or(bounds).unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8)));
+    }
+
+    fn point(&mut self, mouse: MouseEvent) {
+        let place = Position::new(mouse.column, mouse.row);
+        match mouse.kind {
+            MouseEventKind::ScrollUp => self.camera.magnify_about(1, place),
+            MouseEventKind::ScrollDown => self.camera.magnify_about(-1, place),
+            MouseEventKind::Down(MouseButton::Left) if place.y < self.camera.size.height => {
+                self.notice = None;
+                self.grip =
+                    Some(Grip { cell: self.camera.cell_at(place), place, has_moved: false });
+            }
+            MouseEventKind::Drag(MouseButton::Left) => {
+                if let Some(grip) = &mut self.grip {
+                    grip.has_moved |= place != grip.place;
+                    self.camera.hold(&grip.cell, place);
+                }
+            }
+            MouseEventKind::Up(MouseButton::Left) => {
+                if let Some(grip) = self.grip.take().filter(|grip| !grip.has_moved) {
+                    self.toggle(&grip.cell);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn toggle(&mut self, [x, y]: &Cell) {
+        if self.camera.scale > Scale::BLOCKS {
+            self.notice = Some(Notice::news(format!("zoom in to {} to edit cells", Scale::BLOCKS)));
+        } else if let (Some(x), Some(y)) = (x.to_i64(), y.to_i64()) {
+            self.link.give(Order::Toggle(x, y));
+        } else {
+            self.notice = Some(Notice::trouble("cells beyond 2^63 cannot be edited"));
+        }
+    }
+}

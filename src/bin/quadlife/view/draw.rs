@@ -1,0 +1,176 @@
+//! Painting the window: the cells, the status line, and whatever lies over them.
+
+use std::ops::Range;
+
+use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Position, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget};
+
+use super::app::App;
+use super::camera::Scale;
+use super::dialog::Dialog;
+use super::events::Notice;
+use super::keys::HELP;
+use super::link::Activity;
+use crate::number::compact;
+use crate::terminal::harmless;
+
+const BEYOND_THE_EDGE: char = '░';
+const DEAD_CELL: char = '·';
+
+/// Only this much of a name or a message is looked at, since a file can make them any length.
+const LONGEST_TEXT: usize = 1000;
+
+pub fn everything(frame: &mut Frame, app: &App, activity: &Activity) {
+    let window = frame.area();
+    if window.is_empty() {
+        return;
+    }
+    let mut free = window;
+    let status_row = take_rows(&mut free, 1);
+    cells(frame.buffer_mut(), free, app);
+    status(frame.buffer_mut(), status_row, app, activity);
+    if let Some(line) = app.dialog.as_ref().and_then(Dialog::line) {
+        let row = if free.is_empty() { status_row } else { take_rows(&mut free, 1) };
+        let cursor = prompt(frame.buffer_mut(), row, &line);
+        frame.set_cursor_position(cursor);
+    }
+    if let Some(message) = app.notice.as_ref().or(waiting(activity).as_ref()) {
+        notice(frame.buffer_mut(), free, message);
+    }
+    if let Some(Dialog::Help) = app.dialog {
+        help(frame.buffer_mut(), window);
+    }
+}
+
+/// Splits rows off the bottom, as far as there are any.
+fn take_rows(area: &mut Rect, count: usize) -> Rect {
+    let height = count.min(area.height.into()) as u16;
+    area.height -= height;
+    Rect { y: area.bottom(), height, ..*area }
+}
+
+fn cells(buffer: &mut Buffer, area: Rect, app: &App) {
+    let (view, scale) = (app.camera.viewport(), app.camera.scale);
+    let grid = app.edges.within(&view);
+    let stand_in = (app.frame.pixels.view != view).then(|| app.frame.pixels.seen_through(view));
+    let pixels = stand_in.as_ref().unwrap_or(&app.frame.pixels);
+    for place @ Position { x, y } in area.positions() {
+        match pixels.character(scale, x, y) {
+            Some(character) => buffer[place].set_char(character),
+            None => match background(scale, &grid, place) {
+                Some(character) => buffer[place].set_char(character).set_fg(Color::DarkGray),
+                None => continue,
+            },
+        };
+    }
+}
+
+/// Shade beyond a bounded grid, and a mark for each cell that is large enough to click.
+fn background(scale: Scale, grid: &[Range<u32>; 2], Position { x, y }: Position) -> Option<char> {
+    let (first, count) = (scale.whole_pixels(x, y), scale.pixels_in_character());
+    let touches = |axis: usize| {
+        first[axis].max(grid[axis].start) < (first[axis] + count[axis]).min(grid[axis].end)
+    };
+    match scale {
+        _ if !touches(0) || !touches(1) => Some(BEYOND_THE_EDGE),
+        Scale::TILES if x % 4 == 1 && y % 2 == 0 => Some(DEAD_CELL),
+        Scale::BLOCKS if x % 2 == 0 => Some(DEAD_CELL),
+        _ => None,
+    }
+}
+
+fn status(buffer: &mut Buffer, row: Rect, app: &App, activity: &Activity) {
+    let state = match activity {
+        Activity { is_playing: true, .. } => "playing",
+        _ if activity.is_slow() => "working",
+        _ => "paused",
+    };
+    let facts = format!(
+        " {state:<7}  gen {}  pop {}  step {}  zoom {}  {}",
+        compact(&app.frame.generation),
+        app.frame.population.as_ref().map_or("…".into(), compact),
+        activity.speed,
+        app.camera.scale,
+        app.rule,
+    );
+    let room = usize::from(row.width).saturating_sub(Span::raw(&facts).width() + 2);
+    let named = app.name.as_ref().map(|name| format!("{}  ? help ", shown(name)));
+    let hints = named.into_iter().chain(["? help ".into()]).map(Line::raw);
+    buffer.set_style(row, Style::new().reversed());
+    Line::raw(facts).render(row, buffer);
+    if let Some(hint) = hints.into_iter().find(|hint| hint.width() <= room) {
+        hint.right_aligned().render(row, buffer);
+    }
+}
+
+/// What to say of an order that is taking its time. Play says so only when it seems stuck.
+fn waiting(activity: &Activity) -> Option<Notice> {
+    let seconds = activity.busy_for.as_secs();
+    match activity {
+        _ if !activity.is_slow() || (activity.is_playing && seconds == 0) => None,
+        Activity { is_saving: true, .. } => Some(Notice::news(format!("saving for {seconds} s"))),
+        _ => Some(Notice::news(format!("stepping for {seconds} s; Esc cancels"))),
+    }
+}
+
+/// Draws as much of the end of a line as fits, and returns the place after it.
+fn prompt(buffer: &mut Buffer, row: Rect, text: &str) -> Position {
+    let start = text.char_indices().rev().take(LONGEST_TEXT).last().map_or(0, |(at, _)| at);
+    let line = Line::raw(shown(&text[start..])).bold().right_aligned();
+    let width = line.width().min(usize::from(row.width) - 1) as u16;
+    Clear.render(row, buffer);
+    line.render(Rect { width, ..row }, buffer);
+    Position::new(width, row.y)
+}
+
+fn notice(buffer: &mut Buffer, mut free: Rect, notice: &Notice) {
+    let colour = if notice.is_trouble { Color::Yellow } else { Color::Reset };
+    let lines = wrapped(&shown(&notice.text), free.width.into());
+    let area = take_rows(&mut free, lines.len());
+    Clear.render(area, buffer);
+    Paragraph::new(lines).fg(colour).bold().render(area, buffer);
+}
+
+/// Breaks text between words, or within one that is longer than a line.
+fn wrapped(text: &str, width: usize) -> Vec<Line<'static>> {
+    let mut lines = vec![Line::default()];
+    for word in text.split_inclusive(' ') {
+        let fits_a_line = Span::raw(word).width() <= width;
+        let pieces =
+            if fits_a_line { vec![word.into()] } else { word.chars().map(String::from).collect() };
+        for piece in pieces.into_iter().map(Span::raw) {
+            match lines.last_mut() {
+                Some(line) if line.width() + piece.width() <= width => line.push_span(piece),
+                _ => lines.push(piece.into()),
+            }
+        }
+    }
+    lines
+}
+
+fn help(buffer: &mut Buffer, window: Rect) {
+    let row = |(keys, job): (&str, &'static str)| {
+        Line::from(vec![format!("{keys:<14}").bold(), job.into()])
+    };
+    let lines = HELP.map(row).to_vec();
+    let width = lines.iter().map(Line::width).max().unwrap_or(0) as u16 + 4;
+    let height = lines.len() as u16 + 2;
+    let spare = Margin::new(
+        window.width.saturating_sub(width) / 2,
+        window.height.saturating_sub(height) / 2,
+    );
+    let area = window.inner(spare);
+    let area = Rect { width: area.width.min(width), height: area.height.min(height), ..area };
+    Clear.render(area, buffer);
+    let border = Block::bordered().title(" Keys ").padding(Padding::horizontal(1));
+    Paragraph::new(lines).block(border).render(area, buffer);
+}
+
+/// Text from a file or a person, safe to put on the screen.
+fn shown(text: &str) -> String {
+    harmless(&text.chars().take(LONGEST_TEXT).collect::<String>()).replace('\t', " ")
+}

@@ -1,0 +1,81 @@
+//! What each key does, and the help that says so.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    PlayOrPause,
+    Step,
+    /// Doubles the speed so many times.
+    Speed(i32),
+    Cancel,
+    /// In eighths of the window.
+    Pan([i32; 2]),
+    /// Doubles the size of the cells so many times.
+    Zoom(i32),
+    ZoomToCells,
+    Fit,
+    GoTo,
+    Back,
+    Reset,
+    Save,
+    SaveAs,
+    Help,
+    Quit,
+}
+
+pub const HELP: [(&str, &str); 16] = [
+    ("Space", "play or pause"),
+    ("n  Enter", "take one step"),
+    ("]  [", "faster, slower"),
+    ("Esc", "cancel a long step"),
+    ("g", "go to a generation"),
+    ("b  Backspace", "back: undo a step or an edit"),
+    ("r", "reset to the start"),
+    ("arrows  hjkl", "pan, further with Shift"),
+    ("+  -", "zoom in, out"),
+    ("z", "zoom to single cells"),
+    ("f", "fit the pattern"),
+    ("s  S", "save, save as"),
+    ("drag  wheel", "pan, zoom"),
+    ("click", "toggle a cell, from zoom 4:1"),
+    ("?", "this help"),
+    ("q", "quit"),
+];
+
+pub fn action(key: KeyEvent) -> Option<Action> {
+    let stride = if key.modifiers.contains(KeyModifiers::SHIFT) { 4 } else { 1 };
+    Some(match key.code {
+        _ if is_chord(key) => return None,
+        KeyCode::Char(' ') => Action::PlayOrPause,
+        KeyCode::Char('n') | KeyCode::Enter => Action::Step,
+        KeyCode::Char(']' | '>') => Action::Speed(1),
+        KeyCode::Char('[' | '<') => Action::Speed(-1),
+        KeyCode::Esc => Action::Cancel,
+        KeyCode::Char('h' | 'H') | KeyCode::Left => Action::Pan([-stride, 0]),
+        KeyCode::Char('j' | 'J') | KeyCode::Down => Action::Pan([0, stride]),
+        KeyCode::Char('k' | 'K') | KeyCode::Up => Action::Pan([0, -stride]),
+        KeyCode::Char('l' | 'L') | KeyCode::Right => Action::Pan([stride, 0]),
+        KeyCode::Char('+' | '=') => Action::Zoom(1),
+        KeyCode::Char('-' | '_') => Action::Zoom(-1),
+        KeyCode::Char('z') => Action::ZoomToCells,
+        KeyCode::Char('f') => Action::Fit,
+        KeyCode::Char('g') => Action::GoTo,
+        KeyCode::Char('b') | KeyCode::Backspace => Action::Back,
+        KeyCode::Char('r') => Action::Reset,
+        KeyCode::Char('s') => Action::Save,
+        KeyCode::Char('S') => Action::SaveAs,
+        KeyCode::Char('?') | KeyCode::F(1) => Action::Help,
+        KeyCode::Char('q') => Action::Quit,
+        _ => return None,
+    })
+}
+
+/// Whether Ctrl or Alt is held. Both together are AltGr on Windows, which types plain characters.
+pub fn is_chord(key: KeyEvent) -> bool {
+    key.modifiers.contains(KeyModifiers::CONTROL) != key.modifiers.contains(KeyModifiers::ALT)
+}
+
+pub fn is_ctrl(key: KeyEvent, letter: char) -> bool {
+    key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char(letter)
+}

@@ -1,0 +1,125 @@
+//! Pixels from the universe, and the characters that show them.
+
+use std::ops::Range;
+
+use num_traits::{Signed, ToPrimitive};
+use quadlife::{BigInt, Rect, Universe, Viewport};
+use ratatui::layout::Size;
+
+use super::camera::Scale;
+use super::speed::power_of_two;
+
+/// The most characters that a picture printed among other text takes.
+const INLINE: Size = Size::new(78, 20);
+
+/// The bit that Unicode gives each braille dot, by row and column.
+const BRAILLE_BITS: [[u32; 2]; 4] = [[0, 3], [1, 4], [2, 5], [6, 7]];
+const BRAILLE_BLANK: u32 = 0x2800;
+
+/// Which pixels of a viewport hold live cells.
+pub struct Pixels {
+    alive: Vec<bool>,
+    pub view: Viewport,
+}
+
+impl Pixels {
+    pub fn new(alive: Vec<bool>, view: Viewport) -> Self {
+        Self { alive, view }
+    }
+
+    fn is_alive(&self, x: u32, y: u32) -> bool {
+        let (width, height) = (self.view.width(), self.view.height());
+        x < width && y < height && self.alive[y as usize * width as usize + x as usize]
+    }
+
+    /// What these pixels tell of another view, to show until its own arrive.
+    pub fn seen_through(&self, view: Viewport) -> Self {
+        let (from, to) = (self.view.area(), view.area());
+        let sources = |offset: BigInt, count: u32, limit: u32| -> Vec<Range<u32>> {
+            let source = |cell: BigInt| cell >> self.view.zoom();
+            let edge = |pixel: u32| &offset + (BigInt::from(pixel) << view.zoom());
+            (0..count)
+                .map(|at| {
+                    clamp(source(edge(at)), limit)..clamp(source(edge(at + 1) - 1) + 1, limit)
+                })
+                .collect()
+        };
+        let columns = sources(to.x - from.x, view.width(), self.view.width());
+        let rows = sources(to.y - from.y, view.height(), self.view.height());
+        let any_alive = |xs: &Range<u32>, ys: &Range<u32>| {
+            ys.clone().any(|y| xs.clone().any(|x| self.is_alive(x, y)))
+        };
+        let alive = rows.iter().flat_map(|ys| columns.iter().map(|xs| any_alive(xs, ys))).collect();
+        Self { alive, view }
+    }
+
+    /// The character at a place, or `None` if it shows no live cell.
+    pub fn character(&self, scale: Scale, column: u16, row: u16) -> Option<char> {
+        let [x, y] = scale.whole_pixels(column, row);
+        match scale {
+            // A gap on two sides parts each tile from the next.
+            Scale::TILES if column % 4 == 3 => None,
+            Scale::TILES if row % 2 == 1 => self.is_alive(x, y).then_some('▀'),
+            Scale::TILES | Scale::BLOCKS => self.is_alive(x, y).then_some('█'),
+            Scale::HALF_BLOCKS => match (self.is_alive(x, y), self.is_alive(x, y + 1)) {
+                (true, true) => Some('█'),
+                (true, false) => Some('▀'),
+                (false, true) => Some('▄'),
+                (false, false) => None,
+            },
+            _ => self.braille(x, y),
+        }
+    }
+
+    fn braille(&self, left: u32, top: u32) -> Option<char> {
+        let mut dots = 0;
+        for (y, bits) in (top..).zip(BRAILLE_BITS) {
+            for (x, bit) in (left..).zip(bits) {
+                dots |= u32::from(self.is_alive(x, y)) << bit;
+            }
+        }
+        char::from_u32(BRAILLE_BLANK + dots).filter(|_| dots != 0)
+    }
+}
+
+/// The nearest number from 0 to `limit`.
+pub fn clamp(number: BigInt, limit: u32) -> u32 {
+    if number.is_negative() { 0 } else { number.to_u32().map_or(limit, |it| it.min(limit)) }
+}
+
+/// The live cells in `area` as a few lines of text, no wider than `columns`.
+pub fn inline(universe: &Universe, area: &Rect, columns: u16) -> String {
+    let size = Size::new(columns.clamp(1, INLINE.width), INLINE.height);
+    let scale = Scale::fitting(area, size, Scale::HALF_BLOCKS);
+    let [width, height] = scale.whole_pixels(size.width, size.height);
+    let view = Viewport::covering(area, width, height);
+    let rows = view.height().div_ceil(scale.pixels_in_character()[1]) as u16;
+    let pixels = Pixels::new(universe.occupancy(&view), view);
+    let mut text = String::new();
+    for row in 0..rows {
+        let character = |column| pixels.character(scale, column, row).unwrap_or(' ');
+        text += (0..size.width).map(character).collect::<String>().trim_end();
+        text.push('\n');
+    }
+    if scale.zoom() > 0 {
+        text += &format!("A dot is {0} by {0} cells.\n", power_of_two(scale.zoom()));
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn old_pixels_stand_in_exactly_for_a_moved_or_coarser_view() {
+        let mut universe = Universe::load("patterns/r-pentomino.rle").unwrap();
+        universe.advance(150).unwrap();
+        let pixels = |view: Viewport| Pixels::new(universe.occupancy(&view), view);
+        let all = pixels(Viewport::new(-100, -90, 1, 100, 90));
+        for (x, y, zoom) in [(-30, -9, 1), (-500, 7, 5), (3, -20, 2), (-1, -1, 300), (900, 0, 1)] {
+            let view = Viewport::new(x, y, zoom, 31, 17);
+            assert_eq!(all.seen_through(view.clone()).alive, pixels(view).alive);
+        }
+    }
+}
