@@ -64,6 +64,18 @@ pub(crate) enum States {
 }
 
 impl Rule {
+    /// The width and the height of the grid, where they are finite. A side of n cells starts at
+    /// -(n/2), with the half rounded down.
+    ///
+    /// ```
+    /// assert_eq!("Life:T0,68".parse::<quadlife::Rule>()?.grid_size(), (None, Some(68)));
+    /// # Ok::<(), quadlife::RuleError>(())
+    /// ```
+    pub fn grid_size(&self) -> (Option<u32>, Option<u32>) {
+        let sides = self.grid.map_or([0; 2], |grid| [grid.width, grid.height]);
+        sides.map(|side| (side != 0).then_some(side)).into()
+    }
+
     pub(crate) fn life_on(grid: Grid) -> Rule {
         Rule { table: Table::LIFE, grid: Some(grid) }
     }
@@ -78,7 +90,7 @@ impl Rule {
 
     /// For x and for y, whether the grid has an end that way.
     pub(crate) fn finite_sides(&self) -> [bool; 2] {
-        self.grid.map_or([false; 2], |grid| [grid.width != 0, grid.height != 0])
+        <[_; 2]>::from(self.grid_size()).map(|side| side.is_some())
     }
 
     /// Whether the background flashes, so that a step depends on the generation's parity.

@@ -11,14 +11,8 @@ use super::pixels::clamp;
 pub struct Edges([Option<u32>; 2]);
 
 impl Edges {
-    /// Reads the rule's written form, which ends as in `:T30+5,20` or `:S30`.
     pub fn of(rule: &Rule) -> Self {
-        let rule = rule.to_string();
-        let sides = rule.split_once(':').and_then(|(_, grid)| grid.get(1..)).unwrap_or("");
-        let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
-        Self([width, height].map(|side| {
-            side.split(['*', '+', '-']).next()?.parse().ok().filter(|&length| length != 0)
-        }))
+        Self(rule.grid_size().into())
     }
 
     /// The whole grid, if it is finite both ways.
