@@ -41,6 +41,33 @@ fn only_paths_complete_as_files() {
 }
 
 #[test]
+fn every_word_offered_for_an_option_is_accepted() {
+    let sandbox = Sandbox::new();
+    let script = sandbox.run("completions fish").success().stdout;
+    let mut offered = Vec::new();
+    for entry in script.split("complete -c quadlife") {
+        let after = |mark| entry.split_once(mark).map(|(_, rest)| rest);
+        let (Some(command), Some(option), Some(words)) =
+            (after("using_subcommand "), after(" -l "), after(" -a \""))
+        else {
+            continue;
+        };
+        let [command, option] = [command, option].map(|it| it.split([' ', '"']).next().unwrap());
+        // Which kernels are accepted depends on the CPU.
+        for line in words.lines().filter(|_| option != "kernel") {
+            offered.push(format!("{command} --{option} {}", line.split('\\').next().unwrap()));
+        }
+    }
+    for expected in ["run --format mc", "render --format gif", "plot --theme dark"] {
+        assert!(offered.iter().any(|it| it == expected), "{expected} is not in {offered:?}");
+    }
+    for words in offered {
+        // With every value accepted, the complaint is of the missing pattern.
+        sandbox.run(&words).failure(2, &["required arguments"]);
+    }
+}
+
+#[test]
 fn one_manual_page_covers_every_command_and_the_exit_codes() {
     let sandbox = Sandbox::new();
     let page = sandbox.run("man").success().stdout.replace("\\-", "-");
@@ -55,5 +82,21 @@ fn one_manual_page_covers_every_command_and_the_exit_codes() {
     let (_, codes) = page.split_once(".SH \"EXIT STATUS\"").unwrap();
     for code in ["0", "1", "2", "3", "4", "5", "128 + signal"] {
         assert!(codes.contains(&format!("\\fB{code}\\fR")), "{code}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_examples_that_install_work_in_a_new_home() {
+    for (command, files) in [("completions", 2), ("man", 1)] {
+        let help = Sandbox::new().run(&format!("{command} --help")).success().stdout;
+        let home = tempfile::tempdir().unwrap();
+        let lines = help.lines().filter(|line| line.contains("~/"));
+        let examples: Vec<_> = lines.map(|line| line.trim().split("  ").next().unwrap()).collect();
+        assert_eq!(examples.iter().filter(|example| example.contains(" > ")).count(), files);
+        let script = format!("quadlife() {{ \"$0\" \"$@\"; }}\n{}", examples.join("\n"));
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-ec", &script, env!("CARGO_BIN_EXE_quadlife")]).env("HOME", home.path());
+        assert!(shell.status().unwrap().success(), "{script}");
     }
 }

@@ -45,6 +45,7 @@ Examples:
   quadlife convert big.rle big.mc.gz       Change its format
   quadlife diff ours.mc theirs.rle         Compare two patterns
   quadlife render pulsar.rle -o p.gif      Draw or animate it
+  quadlife plot gun.rle -g 1e4 -o gun.svg  Chart its population
 
 `quadlife help COMMAND` shows a command's options and more examples.";
 

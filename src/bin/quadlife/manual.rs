@@ -13,12 +13,14 @@ use crate::terminal::Stream;
 
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
+  mkdir -p ~/.local/share/bash-completion/completions ~/.config/fish/completions
   quadlife completions bash > ~/.local/share/bash-completion/completions/quadlife
   quadlife completions fish > ~/.config/fish/completions/quadlife.fish";
 
 const MAN_EXAMPLES: &str = "\
 Examples:
   quadlife man | man -l -                              Read it
+  mkdir -p ~/.local/share/man/man1
   quadlife man > ~/.local/share/man/man1/quadlife.1    Install it";
 
 const DESCRIPTION: &str = "\
@@ -58,9 +60,11 @@ impl Completions {
     }
 }
 
-/// Offers the words that the library parses, and files only where the value is a path.
+/// Offers the words that the library parses, unless the option lists its own, and files only where
+/// the value is a path.
 fn with_hint(arg: Arg) -> Arg {
     let words: &[&str] = match arg.get_long() {
+        _ if !arg.get_possible_values().is_empty() => return arg,
         Some("format") => &["rle", "mc", "cells", "life106"],
         Some("kernel") => &["avx512", "avx2", "portable"],
         Some("theme") => &["light", "dark"],
@@ -118,10 +122,11 @@ fn subsection(command: &Command) -> io::Result<String> {
     for line in command.get_after_help().unwrap_or_default().to_string().lines() {
         // A remark beside an example goes under it, since a page is narrower than the help.
         let (example, remark) = line.trim().split_once("  ").unwrap_or((line.trim(), ""));
-        match example.strip_prefix("quadlife ").or(example.strip_prefix("echo ")) {
-            Some(_) => examples.text([roman("  "), bold(example)]),
-            None if line.starts_with(' ') => examples.text([roman(format!("      {example}"))]),
-            None => examples.text([roman(example)]),
+        // Commands are indented by two, and a remark with a line to itself by more.
+        match line.len() - line.trim_start().len() {
+            2 => examples.text([roman("  "), bold(example)]),
+            3.. => examples.text([roman(format!("      {example}"))]),
+            _ => examples.text([roman(example)]),
         };
         if !remark.is_empty() {
             examples.text([roman(format!("      {}", remark.trim()))]);
