@@ -47,6 +47,9 @@ pub(crate) struct Stepper {
     clock: Clock,
     base: BaseChoice,
     pub nodes_computed: u64,
+    /// The same, with each node that went through a kernel weighted by its cost. It follows the
+    /// time taken more closely, and still ignores the clock.
+    pub work: u64,
 }
 
 impl Stepper {
@@ -64,6 +67,7 @@ impl Stepper {
             clock: Clock::default(),
             base: BaseChoice::default(),
             nodes_computed: 0,
+            work: 0,
         }
     }
 
@@ -196,15 +200,15 @@ impl Stepper {
         }
     }
 
-    /// Works until the root's result is known, and returns it, or until `work` more nodes have
-    /// been computed; it runs at least one pass. When it returns anything but the result, the
+    /// Works until the root's result is known, and returns it, or until this much more work has
+    /// been done; it runs at least one pass. When it returns anything but the result, the
     /// descent is at a safe point: it can be collected, resumed or abandoned.
     pub fn resume(&mut self, store: &mut Store, work: u64) -> Result<Option<Tree>, Full> {
         let root = self.root.expect("a descent has begun");
         if !self.listed {
             self.list_root(store, root)?;
         }
-        let (pause_at, mut started) = (self.nodes_computed + work, false);
+        let (pause_at, mut started) = (self.work + work, false);
         loop {
             self.clock.update(store, self.nodes_computed);
             let at = tier_index(self.level);
@@ -221,7 +225,7 @@ impl Stepper {
                 continue;
             }
             // Pausing only before a pass means never between the root's result and its return.
-            if std::mem::replace(&mut started, true) && self.nodes_computed >= pause_at {
+            if std::mem::replace(&mut started, true) && self.work >= pause_at {
                 return Ok(None);
             }
             self.run_stage(store)?;
@@ -277,6 +281,7 @@ impl Stepper {
                 self.base.computed_wide(count)
             }
             self.nodes_computed += count as u64;
+            self.work += (count * self.program.cost() * if at == 0 { 1 } else { 4 }) as u64;
             return Ok(());
         }
         let here = Floor { frame, tier, lower: &mut [] };
@@ -293,6 +298,7 @@ impl Stepper {
                     self.base.computed_from_parts(count, tools.kernel, self.program.cost());
                 }
                 self.nodes_computed += count as u64;
+                self.work += count as u64;
             }
         }
         Ok(())

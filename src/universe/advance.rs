@@ -118,13 +118,13 @@ impl Universe {
                 Some(grid) => self.longest_slice(grid, &remaining),
                 None => remaining.clone(),
             });
-            let work_before = self.stepper.nodes_computed;
+            let work_before = self.stepper.work;
             match self.slice(&amount, work_before.saturating_add(pace.work_limit(&amount))) {
                 Ok(root) => {
                     self.root = root;
                     self.generation += &amount;
                     remaining -= &amount;
-                    pace.finished(&amount, self.stepper.nodes_computed - work_before);
+                    pace.finished(&amount, self.stepper.work - work_before);
                     if let Some(shortcuts) = &mut shortcuts {
                         self.take_shortcut(shortcuts, &amount, &mut remaining)?;
                     }
@@ -170,7 +170,7 @@ impl Universe {
         self.rule.alternates() && self.generation.bit(0)
     }
 
-    /// The root after `generations`, unless the count of nodes computed passes `work_limit` first.
+    /// The root after `generations`, unless the stepper's work passes `work_limit` first.
     fn slice(&mut self, generations: &BigUint, work_limit: u64) -> Result<Tree, Stop> {
         self.check_cancelled()?;
         let cells = match self.rule.grid() {
@@ -206,7 +206,7 @@ impl Universe {
         loop {
             match self.stepper.resume(&mut self.store, POLL) {
                 Ok(Some(result)) => return Ok(result),
-                Ok(None) if self.stepper.nodes_computed > work_limit => return Err(Stop::TooLong),
+                Ok(None) if self.stepper.work > work_limit => return Err(Stop::TooLong),
                 Ok(None) => {}
                 Err(Full::Memory)
                     if fruitless == 0 || collected_at != self.stepper.nodes_computed =>

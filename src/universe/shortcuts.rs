@@ -134,7 +134,7 @@ impl Universe {
         patience: u64,
         remaining: u64,
     ) -> Result<Option<(u64, Tree)>, Stop> {
-        let work_limit = self.stepper.nodes_computed + pace::LONG;
+        let work_limit = self.stepper.work + pace::LONG;
         for width in (4..28).step_by(2).map(|log| 1u64 << log) {
             let inner = self.confine(self.root, &inset(grid, width as i64))?;
             let Some(gap) = self.gap(inner, grid) else { break };

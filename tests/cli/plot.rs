@@ -183,8 +183,10 @@ fn a_png_shows_the_same_curve_and_has_lettering() {
 #[test]
 fn a_stop_draws_what_was_reached() {
     let sandbox = Sandbox::new();
-    sandbox.write("noise.rle", &noise(1000));
-    let outcome = sandbox.run("plot noise.rle -g 1e9 --log --time-limit 1s -o n.svg --json");
+    sandbox.write("noise.rle", &noise(100));
+    // Under this rule it never settles.
+    let outcome =
+        sandbox.run("plot noise.rle --rule B2/S -g 1e9 --log --time-limit 1s -o n.svg --json");
     let summary = json(&outcome.failure(3, &["time limit"]).stdout);
     assert_eq!(summary["stopped"], "time_limit");
     let drawing = Drawing(sandbox.read("n.svg"));
