@@ -9,9 +9,9 @@ use std::time::Instant;
 
 use quadlife::Universe;
 
-/// Life, HighLife and three other B/S rules; Hensel rules whose soups settle, tlife and Just
-/// Friends; and Hensel rules whose soups do not.
-const RULES: [&str; 9] = [
+/// Life, which comes first as the yardstick; four other B/S rules; three Hensel rules whose soups
+/// soon settle, and two whose soups do not.
+const RULES: [&str; 10] = [
     "B3/S23",
     "B36/S23",
     "B3678/S34678",
@@ -21,6 +21,7 @@ const RULES: [&str; 9] = [
     "B2-a/S12",
     "B2i34cj6a7c8/S2-i3-a4ceit6in",
     "B2-a3/S23",
+    "B2ce3/S23",
 ];
 const GENERATIONS: u64 = 1024;
 const RUNS: usize = 3;
@@ -55,13 +56,14 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("soup.rle");
     let mut soup = common::soup(1024);
-    let life = nanoseconds_per_node(&soup);
+    let mut life = None;
     println!("| Rule | ns a node | Over Life's | quadlife, s | QuickLife, s | HashLife, s |");
     println!("| --- | ---: | ---: | ---: | ---: | ---: |");
     for rule in RULES {
         soup.set_rule(rule.parse().unwrap()).unwrap();
         soup.save(&file).unwrap();
         let each = nanoseconds_per_node(&soup);
+        let life = *life.get_or_insert(each);
         let ours = command(env!("CARGO_BIN_EXE_quadlife"), &format!("run -g {GENERATIONS}"), &file);
         let [quick, hash] = ["QuickLife", "HashLife"].map(|algorithm| {
             let arguments = format!("10 bgolly -a {algorithm} -M 8000 -m {GENERATIONS}");
