@@ -4,18 +4,14 @@
 
 use std::io::{self, Write};
 
-use super::Warning;
-use super::pasted::strip_prefix;
-use super::source::LOOKAHEAD;
+use super::text::{LOOKAHEAD, strip_prefix};
+use super::warning::{COMMENT_BUDGET, Warning};
 use crate::Metadata;
-
-/// The memory that a file's comments may take, in bytes.
-pub(super) const BUDGET: usize = 1 << 20;
 
 /// What keeping a line costs beyond its text. It also puts any line that was cut at the lookahead
 /// over the budget, so that no comment is kept in part.
 const LINE_COST: usize = 32;
-const _: () = assert!(BUDGET <= LOOKAHEAD);
+const _: () = assert!(COMMENT_BUDGET <= LOOKAHEAD);
 
 /// The most text written on one line, in bytes. Golly cuts lines near 10,000 bytes, and would read
 /// the remainder as cells.
@@ -72,7 +68,7 @@ impl Comments {
     }
 
     pub fn finish(self, warnings: &mut Vec<Warning>) -> Metadata {
-        if self.spent > BUDGET {
+        if self.spent > COMMENT_BUDGET {
             warnings.push(Warning::CommentsDropped {});
         }
         self.metadata
@@ -80,7 +76,7 @@ impl Comments {
 
     fn afford(&mut self, line: &[u8]) -> bool {
         self.spent = self.spent.saturating_add(line.len() + LINE_COST);
-        self.spent <= BUDGET
+        self.spent <= COMMENT_BUDGET
     }
 }
 
@@ -103,7 +99,7 @@ pub(super) fn split_mark(line: &[u8]) -> (Option<u8>, &[u8]) {
 fn decode(text: &[u8]) -> String {
     match str::from_utf8(text) {
         Ok(text) => text.to_owned(),
-        Err(_) => text.iter().copied().map(char::from).collect(),
+        Err(_) => encoding_rs::mem::decode_latin1(text).into_owned(),
     }
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf, is_separator};
 
 use tempfile::NamedTempFile;
 
-use super::{in_file, write_error};
+use super::errors::{in_file, write_error};
 use crate::Error;
 
 /// A file for any result, which can be checked before the work and is replaced atomically.

@@ -6,6 +6,9 @@ use num_bigint::{BigInt, BigUint};
 
 use crate::Rule;
 
+/// The memory that a file's comments may take, in bytes.
+pub(super) const COMMENT_BUDGET: usize = 1 << 20;
+
 /// Something the user should know about a load or a save that succeeded. It displays as one line.
 ///
 /// ```
@@ -112,7 +115,7 @@ impl fmt::Display for Warning {
                 write!(f, "{count} live cells lie outside the bounded grid and were left out")
             }
             Warning::CommentsDropped {} => {
-                let mebibytes = super::comments::BUDGET >> 20;
+                let mebibytes = COMMENT_BUDGET >> 20;
                 write!(f, "comments past the first {mebibytes} MiB were left out")
             }
             Warning::SeveralPatterns { line } => {

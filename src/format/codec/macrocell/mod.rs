@@ -8,11 +8,11 @@
 //! ```
 //!
 //! Our trees lie where Golly's do, so files load and save node for node. Only the bottom differs:
-//! four of the file's 8x8 blocks make one of our leaves.
+//! four of the file's 8x8 squares make one of our leaves.
 
-mod block;
 mod reader;
+mod square;
 mod writer;
 
-pub(super) use reader::read;
-pub(super) use writer::write;
+pub(in crate::format) use reader::read;
+pub(in crate::format) use writer::write;

@@ -1,26 +1,22 @@
 //! Finding a rule, or the end of one, that a line break has parted from its header.
 
-use super::head::value_of;
 use super::joined::measure;
-use crate::format::loader::Facts;
-use crate::format::pasted::{bare, next_content};
-use crate::format::recognise::resembles_rule;
-use crate::format::source::{LOOKAHEAD, Source};
+use crate::format::codec::shape::{resembles_rule, value_of};
+use crate::format::header::Header;
+use crate::format::text::{LOOKAHEAD, Source};
 use crate::{Error, Rule};
 
 /// What was wrapped off a header lies within this many bytes of it.
 const NEAR: usize = 256;
 
-/// What follows `rule =` on a bare line that starts so, perhaps after the header's last comma.
+/// What follows `rule =` on a line that starts so, perhaps after the header's last comma.
 pub(super) fn lone_rule(line: &[u8]) -> Option<&[u8]> {
     value_of("rule", line.strip_prefix(b",").unwrap_or(line))
 }
 
-/// The first bare line ahead that is not blank, if it is near. It may be cut short.
+/// The first line ahead that is not blank, if it is near. It may be cut short.
 pub(super) fn next_line(source: &mut Source) -> Result<Vec<u8>, Error> {
-    let ahead = source.peek(NEAR)?;
-    let mut lines = ahead[..ahead.len().min(NEAR)].split(|&byte| byte == b'\n').map(bare);
-    Ok(lines.find(|line| !line.is_empty()).unwrap_or_default().into_owned())
+    Ok(source.look_ahead(NEAR)?.lines().next().map(|line| line.text.to_vec()).unwrap_or_default())
 }
 
 /// Call at the end of a header. Refuses a next line that could be the end of its rule, unless the
@@ -34,9 +30,7 @@ pub(super) fn refuse_cut_rule(
     if !could_continue(rule, &word) {
         return Ok(());
     }
-    let ahead = source.peek(LOOKAHEAD)?;
-    let lines = ahead[..ahead.len().min(LOOKAHEAD)].split(|&byte| byte == b'\n');
-    let body = lines.map(bare).collect::<Vec<_>>().concat();
+    let body = Vec::from_iter(source.look_ahead(LOOKAHEAD)?.lines().map(|line| line.text)).concat();
     let fits = |body: Option<&[u8]>| body.and_then(measure) == Some(size);
     if fits(Some(&body)) && !fits(body.get(word.len()..)) {
         return Ok(());
@@ -55,11 +49,11 @@ fn could_continue(rule: &[u8], word: &[u8]) -> bool {
 }
 
 /// Call after the body. Refuses a rule on the next line if the pattern would run as Life instead.
-pub(super) fn refuse_late_rule(source: &mut Source, facts: &mut Facts) -> Result<(), Error> {
-    let line = bare(next_content(source)?.unwrap_or_default());
-    if facts.file_rule.is_none() && lone_rule(&line).is_some_and(resembles_rule) {
+pub(super) fn refuse_late_rule(source: &mut Source, header: &mut Header) -> Result<(), Error> {
+    let Some(line) = source.peek_content()? else { return Ok(()) };
+    if header.file_rule.is_none() && lone_rule(&line.text).is_some_and(resembles_rule) {
         let cause = "a rule stands below the cells; move it to the header";
-        facts.refuse_rule(cause.into(), source.line_number())?;
+        header.refuse_rule(cause.into(), line.number)?;
     }
     Ok(())
 }

@@ -4,36 +4,38 @@ use std::io::Write;
 
 use num_traits::ToPrimitive;
 
-use super::loader::Facts;
-use super::pasted::{bare, is_closing_line, split_word};
-use super::recognise::{is_prose, signature};
-use super::rle::SIDE_LIMIT;
+use super::limits::SIDE_LIMIT;
+use super::pattern_ref::PatternRef;
 use super::scatter::Scatter;
-use super::source::{LOOKAHEAD, Source, parse_error, quote};
-use super::{Warning, number, runs, tail, too_large, write_error};
+use super::shape::{block_corner, is_prose, starts_pattern};
+use super::signature::signature;
+use super::tail;
 use crate::engine::{Store, Tree};
-use crate::{BigUint, Error, Metadata, Rect, Universe};
+use crate::format::errors::{parse_error, too_large, write_error};
+use crate::format::header::Header;
+use crate::format::text::{Source, number, quote, split_word};
+use crate::format::warning::Warning;
+use crate::{BigUint, Error, Metadata, Rect};
 
 /// The longest file that is written, in GiB, if every line were as long as the longest.
 const SIZE_LIMIT: u64 = 4;
 
 /// Reads a Life 1.06 file into `store`, from its first line.
-pub(super) fn read(
+pub(in crate::format) fn read(
     source: &mut Source,
     store: &mut Store,
-    facts: &mut Facts,
+    header: &mut Header,
 ) -> Result<Tree, Error> {
     let mut cells = Scatter::new(store);
     let first = source.line_number();
-    for number in first.. {
-        let Some(line) = source.peek_line()? else { break };
-        let text = bare(line);
-        if line.len() == LOOKAHEAD && (number == first || !text.starts_with(b"#")) {
-            return Err(parse_error(number, "the line is too long to be a cell"));
+    while let Some(line) = source.peek_line()? {
+        let (text, number) = (&line.text[..], line.number);
+        if line.is_cut && (number == first || !text.starts_with(b"#")) {
+            return Err(line.error("the line is too long to be a cell"));
         }
-        if let Some(cell) = parse_pair(&text) {
+        if let Some(cell) = parse_pair(text) {
             add(&mut cells, cell, number)?;
-        } else if let Some((_, mut joined)) = signature(&text).filter(|_| number == first) {
+        } else if let Some((_, mut joined)) = signature(text).filter(|_| number == first) {
             while !joined.is_empty() {
                 let (x, rest) = split_word(joined);
                 let (y, rest) = split_word(rest);
@@ -43,16 +45,16 @@ pub(super) fn read(
                 add(&mut cells, [x, y], number)?;
                 joined = rest;
             }
-        } else if is_closing_line(line) || is_prose(&text) || tail::starts_pattern(&text) {
+        } else if line.ends_pattern() || is_prose(text) || starts_pattern(text) {
             break;
-        } else if text.starts_with(b"#") && super::picture::block_corner(&text).is_none() {
-            facts.take_life_line(line, number)?;
+        } else if text.starts_with(b"#") && block_corner(text).is_none() {
+            header.take_life_line(&line)?;
         } else if !text.is_empty() {
-            return Err(not_a_cell(&text, number));
+            return Err(not_a_cell(text, number));
         }
         source.skip_line()?;
     }
-    tail::read(source, facts, |line| parse_pair(line).is_some())?;
+    tail::read(source, header, |line| parse_pair(line).is_some())?;
     Ok(cells.finish()?)
 }
 
@@ -78,24 +80,24 @@ fn add(cells: &mut Scatter, pair: [&[u8]; 2], line: u64) -> Result<(), Error> {
     Ok(cells.add_big([big(pair[0])?, big(pair[1])?])?)
 }
 
-/// Writes `universe` as Life 1.06, or nothing at all if it is too large for that.
-pub(super) fn write(
+/// Writes `pattern` as Life 1.06, or nothing at all if it is too large for that.
+pub(in crate::format) fn write(
     out: &mut impl Write,
-    universe: &Universe,
+    pattern: PatternRef,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Error> {
-    let bounds = universe.bounding_box();
+    let bounds = pattern.bounding_box();
     if let Some(bounds) = &bounds {
-        check_size(universe, bounds)?;
+        check_size(pattern, bounds)?;
     }
-    if *universe.metadata() != Metadata::default() {
+    if *pattern.metadata != Metadata::default() {
         warnings.push(Warning::MetadataNotSaved {});
     }
     out.write_all(b"#Life 1.06\n").map_err(write_error)?;
     let Some(bounds) = bounds else { return Ok(()) };
     let small_left = bounds.x.to_i64().map(i128::from);
     let (mut row, mut ending) = (None, String::new());
-    runs(universe, &bounds, "Life 1.06", |run| {
+    pattern.runs(&bounds, "Life 1.06", |run| {
         if row.replace(run.y) != Some(run.y) {
             ending = format!(" {}\n", &bounds.y + run.y);
         }
@@ -111,14 +113,14 @@ pub(super) fn write(
     })
 }
 
-fn check_size(universe: &Universe, bounds: &Rect) -> Result<(), Error> {
+fn check_size(pattern: PatternRef, bounds: &Rect) -> Result<(), Error> {
     if *(&bounds.width).max(&bounds.height) >= BigUint::from(SIDE_LIMIT) {
         return Err(too_large("a side of 2^63 cells or more", "Life 1.06"));
     }
     let longest =
         |ends: [&crate::BigInt; 2]| ends[0].to_string().len().max(ends[1].to_string().len());
     let line = longest([&bounds.x, &bounds.right()]) + longest([&bounds.y, &bounds.bottom()]) + 2;
-    match universe.population() * line > BigUint::from(SIZE_LIMIT << 30) {
+    match pattern.population() * line > BigUint::from(SIZE_LIMIT << 30) {
         true => Err(too_large(&format!("over {SIZE_LIMIT} GiB of coordinates"), "Life 1.06")),
         false => Ok(()),
     }

@@ -2,19 +2,22 @@
 
 use std::io::{self, Read, Write};
 
-use super::{Warning, comments, runs, too_large, write_error};
-use crate::{BigInt, BigUint, Error, Universe};
+use super::pattern_ref::PatternRef;
+use crate::format::comments;
+use crate::format::errors::{too_large, write_error};
+use crate::format::warning::Warning;
+use crate::{BigInt, BigUint, Error};
 
 /// The most cells and line ends that the bounding box may hold, as a power of two.
 const AREA_LOG: u32 = 30;
 
-/// Writes `universe` as plaintext, or nothing at all if it is too large for that.
-pub(super) fn write(
+/// Writes `pattern` as plaintext, or nothing at all if it is too large for that.
+pub(in crate::format) fn write(
     out: &mut impl Write,
-    universe: &Universe,
+    pattern: PatternRef,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Error> {
-    let bounds = universe.bounding_box();
+    let bounds = pattern.bounding_box();
     if let Some(bounds) = &bounds {
         if (&bounds.width + 1u8) * &bounds.height > BigUint::from(1u8) << AREA_LOG {
             return Err(too_large(&format!("a box of over 2^{AREA_LOG} cells"), "plaintext"));
@@ -23,10 +26,10 @@ pub(super) fn write(
             warnings.push(Warning::PositionNotSaved { x: bounds.x.clone(), y: bounds.y.clone() });
         }
     }
-    comments::write_plaintext(out, universe.metadata()).map_err(write_error)?;
+    comments::write_plaintext(out, pattern.metadata).map_err(write_error)?;
     let Some(bounds) = bounds else { return out.write_all(b".\n").map_err(write_error) };
     let (mut x, mut y) = (0, 0);
-    runs(universe, &bounds, "plaintext", |run| {
+    pattern.runs(&bounds, "plaintext", |run| {
         while y < run.y {
             // An empty row gets a dot, since blank lines seldom survive being pasted.
             out.write_all(if x == 0 { b".\n" } else { b"\n" })?;

@@ -1,38 +1,40 @@
 //! Writing macrocell, a level at a time from the bottom.
 //!
 //! A node's number in the file is the first number of its level plus its rank there, so no table
-//! of numbers is needed. Blocks have no rank. Their numbering depends only on the order of the
-//! leaves, so it is run twice: to write the blocks, and again to write the leaves that use them.
+//! of numbers is needed. Squares have no rank. Their numbering depends only on the order of the
+//! leaves, so it is run twice: to write the squares, and again to write the leaves that use them.
 
 use std::io::{self, Write};
 
 use ahash::AHashMap;
 use num_traits::Zero;
 
-use super::block::Block;
+use super::square::Square;
+use crate::Error;
 use crate::engine::{Id, LEAF_LEVEL, Level, Reach, Store};
-use crate::format::{comments, write_error};
-use crate::{Error, Universe};
+use crate::format::codec::pattern_ref::PatternRef;
+use crate::format::comments;
+use crate::format::errors::write_error;
 
-/// Writes `universe` as macrocell.
-pub(in crate::format) fn write(out: &mut impl Write, universe: &Universe) -> Result<(), Error> {
-    let (store, root) = (universe.store(), universe.root());
+/// Writes `pattern` as macrocell.
+pub(in crate::format) fn write(out: &mut impl Write, pattern: PatternRef) -> Result<(), Error> {
+    let PatternRef { store, root, .. } = pattern;
     let reach = Reach::of(store, root);
-    write_head(out, universe).map_err(write_error)?;
+    write_head(out, pattern).map_err(write_error)?;
     if root.id == Id::EMPTY {
         return write_node(out, LEAF_LEVEL, [0; 4]).map_err(write_error);
     }
     write_tree(out, store, &reach, root.level).map_err(write_error)
 }
 
-fn write_head(out: &mut impl Write, universe: &Universe) -> io::Result<()> {
+fn write_head(out: &mut impl Write, pattern: PatternRef) -> io::Result<()> {
     writeln!(out, "[M2] (quadlife {})", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "#R {}", universe.rule())?;
-    let generation = universe.generation();
+    writeln!(out, "#R {}", pattern.rule)?;
+    let generation = pattern.generation;
     if !generation.is_zero() {
         writeln!(out, "#G {generation}")?;
     }
-    comments::write(out, universe.metadata())
+    comments::write(out, pattern.metadata)
 }
 
 fn write_tree(out: &mut impl Write, store: &Store, reach: &Reach, top: Level) -> io::Result<()> {
@@ -50,19 +52,19 @@ fn write_tree(out: &mut impl Write, store: &Store, reach: &Reach, top: Level) ->
     Ok(())
 }
 
-/// Writes the blocks and then the leaves, and returns how many blocks there were.
+/// Writes the squares and then the leaves, and returns how many squares there were.
 fn write_leaves(out: &mut impl Write, store: &Store, reach: &Reach) -> io::Result<u64> {
-    let leaves = || reach.ids(LEAF_LEVEL).map(|id| Block::split_leaf(store.leaf(id)));
+    let leaves = || reach.ids(LEAF_LEVEL).map(|id| Square::split_leaf(store.leaf(id)));
     let mut numbering = Numbering::default();
-    for block in leaves().flatten() {
+    for square in leaves().flatten() {
         let written = numbering.count;
-        if numbering.number(block) > written {
-            block.write(out)?;
+        if numbering.number(square) > written {
+            square.write(out)?;
         }
     }
     numbering = Numbering::default();
     for quarters in leaves() {
-        write_node(out, LEAF_LEVEL, quarters.map(|block| numbering.number(block)))?;
+        write_node(out, LEAF_LEVEL, quarters.map(|square| numbering.number(square)))?;
     }
     Ok(numbering.count)
 }
@@ -77,11 +79,11 @@ fn write_node(out: &mut impl Write, level: Level, quarters: [u64; 4]) -> io::Res
     out.write_all(b"\n")
 }
 
-/// Numbers blocks in order of appearance. Its memory is bounded: a block that it has forgotten
+/// Numbers squares in order of appearance. Its memory is bounded: a square that it has forgotten
 /// gets a second number and a second line, which the format allows.
 #[derive(Default)]
 struct Numbering {
-    known: AHashMap<Block, u64>,
+    known: AHashMap<Square, u64>,
     count: u64,
 }
 
@@ -89,14 +91,14 @@ impl Numbering {
     /// As many as fit a hash table of 2^16 slots, which takes about 1 MiB.
     const CAPACITY: usize = 7 << 13;
 
-    fn number(&mut self, block: Block) -> u64 {
-        if block == Block::EMPTY {
+    fn number(&mut self, square: Square) -> u64 {
+        if square == Square::EMPTY {
             return 0;
         }
         if self.known.len() == Self::CAPACITY {
             self.known.clear();
         }
-        *self.known.entry(block).or_insert_with(|| {
+        *self.known.entry(square).or_insert_with(|| {
             self.count += 1;
             self.count
         })

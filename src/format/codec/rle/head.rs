@@ -2,14 +2,17 @@
 
 use num_bigint::BigInt;
 
-use super::{Start, joined, wrapped};
+use super::{joined, wrapped};
 use crate::Error;
+use crate::format::codec::shape::{is_rle_header, joined_header, resembles_rule, sides, value_of};
+use crate::format::codec::signature::RleStart;
 use crate::format::comments::split_mark;
-use crate::format::loader::Facts;
-use crate::format::number;
-use crate::format::pasted::{bare, content, next_content, prose, split_word, strip_prefix};
-use crate::format::recognise::{Kind, resembles_rule, survey};
-use crate::format::source::{LOOKAHEAD, Source, parse_error, quote};
+use crate::format::errors::parse_error;
+use crate::format::header::Header;
+use crate::format::text::{Line, Source, number, quote, split_word, strip_prefix};
+
+/// Looks for the start again, below comments that were too long to see past.
+pub type FindStart = fn(&mut Source) -> Result<RleStart, Error>;
 
 /// What the head has said so far, where a later line may overrule it.
 #[derive(Default)]
@@ -32,83 +35,50 @@ pub(super) struct Layout {
 /// Reads up to the body.
 pub(super) fn read(
     source: &mut Source,
-    facts: &mut Facts,
-    mut start: Start,
+    header: &mut Header,
+    mut start: RleStart,
+    find_start: FindStart,
 ) -> Result<Layout, Error> {
     let mut head = Head::default();
     loop {
-        if next_content(source)?.is_none() {
+        let Some(line) = source.peek_content()? else {
             return Err(source.error("the file has comments but no pattern"));
-        }
-        let number = source.line_number();
-        let at_line = |cause| parse_error(number, cause);
-        let line = source.peek_line()?.unwrap_or_default();
-        let text = bare(line);
-        let header = match start {
-            Start::Joined { line } if line == number => joined::joined_header(&text),
-            _ => is_header(&text).then_some(0),
         };
-        if header.is_some() || start == (Start::Body { line: number }) {
-            let body = match header {
-                Some(at) => head.read_joined(&text, at, number, facts).map_err(at_line)?,
-                None => &text,
+        let (text, number) = (&line.text[..], line.number);
+        let at_line = |cause| parse_error(number, cause);
+        let header_at = match start {
+            RleStart::Joined { line } if line == number => joined_header(text),
+            _ => is_rle_header(text).then_some(0),
+        };
+        if header_at.is_some() || start == (RleStart::Body { line: number }) {
+            let body = match header_at {
+                Some(at) => head.read_joined(text, at, number, header).map_err(at_line)?.to_vec(),
+                None => text.to_vec(),
             };
-            let (length, body) = (line.len(), body.to_vec());
-            if length == LOOKAHEAD && body.is_empty() {
-                return Err(source.error("the header is too long"));
+            if line.is_cut && body.is_empty() {
+                return Err(line.error("the header is too long"));
             }
-            source.rewrite(length, &body);
-            if header.is_some() && body.is_empty() {
+            source.leave(&body);
+            if header_at.is_some() && body.is_empty() {
                 head.read_wrapped(source)?;
             }
             break;
         } else if text.starts_with(b"#") {
-            head.read_marked(content(line), number, facts).map_err(at_line)?;
-        } else if start == Start::Unseen {
-            start = match survey(source)? {
-                (Kind::Rle(start), _) if start != Start::Unseen => start,
-                _ => return Err(source.error("only RLE can follow so many comments")),
-            };
+            head.read_marked(&line, header).map_err(at_line)?;
+        } else if start == RleStart::Unseen {
+            start = find_start(source)?;
             continue;
-        } else if let Some(rule) = wrapped::lone_rule(&text) {
+        } else if let Some(rule) = wrapped::lone_rule(text) {
             head.set_rule(rule, number);
         } else {
-            facts.comments.add_prose(prose(line));
+            header.comments.add_prose(line.prose());
         }
         source.skip_line()?;
     }
     if let Some((text, line)) = &head.rule {
-        facts.state_rule(text, *line)?;
+        header.state_rule(text, *line)?;
     }
-    Ok(Layout { height: head.size.1, corner: head.corner(facts) })
-}
-
-/// Whether `line` is an RLE header: `x`, `=` and a digit.
-pub(in crate::format) fn is_header(line: &[u8]) -> bool {
-    value_of("x", line).and_then(number::leading).is_some()
-}
-
-/// What follows `key =`, in any case and spacing.
-pub(super) fn value_of<'t>(key: &str, text: &'t [u8]) -> Option<&'t [u8]> {
-    let rest = strip_prefix(text.trim_ascii_start(), key)?;
-    Some(rest.trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start())
-}
-
-/// Splits `key = 12,` into the number and what follows.
-fn side<'t>(key: &str, text: &'t [u8]) -> Result<(u64, &'t [u8]), String> {
-    let (length, rest) = value_of(key, text).and_then(number::leading).ok_or_else(|| {
-        let found = quote(text.trim_ascii());
-        format!("expected \"{key} =\" and a number in the header, but found {found}")
-    })?;
-    let rest = rest.trim_ascii_start();
-    Ok((length, rest.strip_prefix(b",").unwrap_or(rest)))
-}
-
-/// Splits a header into its width and height, and what follows them.
-pub(super) fn sides(header: &[u8]) -> Result<((u64, u64), &[u8]), String> {
-    let (width, rest) = side("x", header)?;
-    let (height, rest) = side("y", rest)?;
-    Ok(((width, height), rest))
+    Ok(Layout { height: head.size.1, corner: head.corner(header) })
 }
 
 impl Head {
@@ -118,12 +88,12 @@ impl Head {
         line: &'t [u8],
         at: usize,
         number: u64,
-        facts: &mut Facts,
+        header: &mut Header,
     ) -> Result<&'t [u8], String> {
         for comment in joined::comment_lines(&line[..at]) {
             match comment {
-                [b'#', ..] => self.read_marked(comment, number, facts)?,
-                _ => facts.comments.add_prose(comment),
+                [b'#', ..] => self.read_marked(&Line::new(comment, number, false), header)?,
+                _ => header.comments.add_prose(comment),
             }
         }
         self.read_header(&line[at..], number)
@@ -161,13 +131,12 @@ impl Head {
         let mut number = source.line_number();
         let has_rule = self.rule.as_ref().is_some_and(|(_, line)| *line == number);
         if !has_rule && wrapped::lone_rule(&wrapped::next_line(source)?).is_some() {
-            let line = next_content(source)?.unwrap_or_default();
-            let (length, text) = (line.len(), bare(line).into_owned());
+            let text = source.peek_content()?.map(|line| line.text.to_vec()).unwrap_or_default();
             number = source.line_number();
             let text = wrapped::lone_rule(&text).unwrap_or_default();
             let end = joined::rule_length(text, self.size).map_err(|it| parse_error(number, it))?;
             self.set_rule(&text[..end], number);
-            source.rewrite(length, &text[end..]);
+            source.leave(&text[end..]);
         }
         match &self.rule {
             Some((rule, line)) if *line == number => {
@@ -178,28 +147,27 @@ impl Head {
     }
 
     /// Reads a line that starts with `#`.
-    fn read_marked(&mut self, line: &[u8], number: u64, facts: &mut Facts) -> Result<(), String> {
-        let text = bare(line);
-        if let Some(fields) = strip_prefix(&text, "#CXRLE") {
-            return match line.len() {
-                LOOKAHEAD => Err("the #CXRLE line is too long".into()),
-                _ => self.read_extension(fields, facts),
-            };
+    fn read_marked(&mut self, line: &Line, header: &mut Header) -> Result<(), String> {
+        let number = line.number;
+        match strip_prefix(&line.text, "#CXRLE") {
+            Some(_) if line.is_cut => return Err("the #CXRLE line is too long".into()),
+            Some(fields) => return self.read_extension(fields, header),
+            None => {}
         }
-        match split_mark(&text) {
+        match split_mark(&line.text) {
             (Some(b'r'), text) if is_corner(text) => {}
             (Some(b'r'), rule) => self.rule = Some((rule.to_vec(), number)),
             (Some(b'R'), rule) if resembles_rule(rule) => self.rule = Some((rule.to_vec(), number)),
             // A corner from an old program, which Golly ignores too.
             (Some(b'P' | b'p' | b'R'), text)
                 if text.iter().all(|b| b"+-0123456789 \t".contains(b)) => {}
-            _ => facts.comments.add_marked(line),
+            _ => header.comments.add_marked(line.comment()),
         }
         Ok(())
     }
 
     /// Reads the `Pos=x,y` and `Gen=n` of a `#CXRLE` line. Other fields are for other programs.
-    fn read_extension(&mut self, mut fields: &[u8], facts: &mut Facts) -> Result<(), String> {
+    fn read_extension(&mut self, mut fields: &[u8], header: &mut Header) -> Result<(), String> {
         while !fields.is_empty() {
             if let Some(value) = value_of("Pos", fields) {
                 let comma = value.iter().position(|&byte| byte == b',');
@@ -211,7 +179,7 @@ impl Head {
                 fields = rest;
             } else if let Some(value) = value_of("Gen", fields) {
                 let (generation, rest) = split_word(value);
-                facts.generation = number::generation(generation)?;
+                header.generation = number::generation(generation)?;
                 fields = rest;
             } else {
                 fields = split_word(fields).1;
@@ -221,12 +189,12 @@ impl Head {
     }
 
     /// The body's top-left cell: the stated one, or else the one that centres it on a bounded grid.
-    fn corner(self, facts: &Facts) -> (BigInt, BigInt) {
+    fn corner(self, header: &Header) -> (BigInt, BigInt) {
         if let Some(position) = self.position {
             return position;
         }
-        let file_grid = facts.file_rule.as_ref().and_then(|rule| rule.grid());
-        let Some(grid) = file_grid.or(facts.rule().grid()) else {
+        let file_grid = header.file_rule.as_ref().and_then(|rule| rule.grid());
+        let Some(grid) = file_grid.or(header.rule().grid()) else {
             return (BigInt::ZERO, BigInt::ZERO);
         };
         let fits = |side: u64, room: u32| side > 0 && (room == 0 || side <= room.into());

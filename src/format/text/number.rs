@@ -2,13 +2,13 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::source::quote;
+use super::words::quote;
 use crate::engine::MAX_DIGITS;
 
 /// Splits the leading digits from `text`, and returns their value and the rest. A value that is
 /// too large becomes `u64::MAX`, which no caller takes for valid.
 #[inline]
-pub(super) fn leading(text: &[u8]) -> Option<(u64, &[u8])> {
+pub fn leading(text: &[u8]) -> Option<(u64, &[u8])> {
     let (mut value, mut rest) = (0u64, text);
     while let [digit @ b'0'..=b'9', tail @ ..] = rest {
         value = append_digit(value, *digit);
@@ -19,18 +19,18 @@ pub(super) fn leading(text: &[u8]) -> Option<(u64, &[u8])> {
 
 /// `value` with one more ASCII digit, or `u64::MAX` if that is too large.
 #[inline]
-pub(super) fn append_digit(value: u64, digit: u8) -> u64 {
+pub fn append_digit(value: u64, digit: u8) -> u64 {
     value.saturating_mul(10).saturating_add(u64::from(digit - b'0'))
 }
 
 /// Reads a generation number, or says what is wrong with it.
-pub(super) fn generation(text: &[u8]) -> Result<BigUint, String> {
+pub fn generation(text: &[u8]) -> Result<BigUint, String> {
     let value = integer(text, "generation")?;
     BigUint::try_from(value).map_err(|_| format!("the generation {} is negative", quote(text)))
 }
 
 /// Reads an integer, or says what is wrong with it, calling it `what`.
-pub(super) fn integer(text: &[u8], what: &str) -> Result<BigInt, String> {
+pub fn integer(text: &[u8], what: &str) -> Result<BigInt, String> {
     let (negative, digits) = match text {
         [sign @ (b'-' | b'+'), digits @ ..] => (*sign == b'-', digits),
         digits => (false, digits),

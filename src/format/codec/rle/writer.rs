@@ -5,10 +5,13 @@ use std::io::{self, Write};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::SIDE_LIMIT;
-use crate::format::{Warning, comments, runs, too_large, write_error};
+use crate::format::codec::limits::SIDE_LIMIT;
+use crate::format::codec::pattern_ref::PatternRef;
+use crate::format::comments;
+use crate::format::errors::{too_large, write_error};
+use crate::format::warning::Warning;
 use crate::tree::Run;
-use crate::{Error, Rect, Universe};
+use crate::{Error, Rect};
 
 /// Past this many live cells, RLE would take gigabytes and minutes to write.
 const POPULATION_LIMIT: u64 = 1 << 32;
@@ -16,29 +19,29 @@ const POPULATION_LIMIT: u64 = 1 << 32;
 /// The longest line of a body.
 const LINE_LENGTH: usize = 70;
 
-/// Writes `universe` as RLE, or nothing at all if it is too large for that.
+/// Writes `pattern` as RLE, or nothing at all if it is too large for that.
 pub(in crate::format) fn write(
     out: &mut impl Write,
-    universe: &Universe,
+    pattern: PatternRef,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Error> {
-    let bounds = universe.bounding_box();
+    let bounds = pattern.bounding_box();
     if let Some(bounds) = &bounds {
-        check_size(universe, bounds)?;
+        check_size(pattern, bounds)?;
         if !golly_can_place(bounds) {
             warnings.push(Warning::BeyondGollyRange {});
         }
     }
-    write_head(out, universe, bounds.as_ref()).map_err(write_error)?;
+    write_head(out, pattern, bounds.as_ref()).map_err(write_error)?;
     let mut body = Body { out, x: 0, y: 0, column: 0 };
     if let Some(bounds) = &bounds {
-        runs(universe, bounds, "RLE", |run| body.run(run))?;
+        pattern.runs(bounds, "RLE", |run| body.run(run))?;
     }
     body.finish().map_err(write_error)
 }
 
-fn check_size(universe: &Universe, bounds: &Rect) -> Result<(), Error> {
-    let excess = if universe.population() > BigUint::from(POPULATION_LIMIT) {
+fn check_size(pattern: PatternRef, bounds: &Rect) -> Result<(), Error> {
+    let excess = if pattern.population() > BigUint::from(POPULATION_LIMIT) {
         "more than 2^32 live cells"
     } else if *(&bounds.width).max(&bounds.height) >= BigUint::from(SIDE_LIMIT) {
         "a side of 2^63 cells or more"
@@ -54,22 +57,22 @@ fn golly_can_place(bounds: &Rect) -> bool {
     [&bounds.x, &right, &-&bounds.y, &bottom].into_iter().all(|edge| i32::try_from(edge).is_ok())
 }
 
-fn write_head(out: &mut impl Write, universe: &Universe, bounds: Option<&Rect>) -> io::Result<()> {
+fn write_head(out: &mut impl Write, pattern: PatternRef, bounds: Option<&Rect>) -> io::Result<()> {
     // Golly obeys this line only when it is the first.
     match bounds {
         Some(bounds) => write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?,
         None => write!(out, "#CXRLE Pos=0,0")?,
     }
-    match universe.generation() {
+    match pattern.generation {
         generation if generation.is_zero() => writeln!(out)?,
         generation => writeln!(out, " Gen={generation}")?,
     }
-    comments::write(out, universe.metadata())?;
+    comments::write(out, pattern.metadata)?;
     match bounds {
         Some(bounds) => write!(out, "x = {}, y = {}", bounds.width, bounds.height)?,
         None => write!(out, "x = 0, y = 0")?,
     }
-    writeln!(out, ", rule = {}", universe.rule())
+    writeln!(out, ", rule = {}", pattern.rule)
 }
 
 /// A body being written: the next cell it would describe, and the length of its last line.

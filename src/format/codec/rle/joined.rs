@@ -1,21 +1,9 @@
 //! Finding where the line breaks were, in RLE that a chat program has put on one line.
 
-use super::head::{sides, value_of};
 use crate::Rule;
-use crate::format::number::append_digit;
-use crate::format::pasted::{split_word, strip_prefix};
-
-/// Where a header starts inside a bare line, if a rule or a body follows it or the line ends.
-pub(in crate::format) fn joined_header(line: &[u8]) -> Option<usize> {
-    memchr::memchr2_iter(b'x', b'X', line).find(|&at| {
-        // A header is short, and the line may not be.
-        let near = &line[at..line.len().min(at + 200)];
-        value_of("x", near).is_some()
-            && sides(near).is_ok_and(|(_, rest)| {
-                value_of("rule", rest).is_some() || rest.is_empty() || is_body(split_word(rest).0)
-            })
-    })
-}
+use crate::format::codec::shape::starts_rle_body;
+use crate::format::text::number::append_digit;
+use crate::format::text::{split_word, strip_prefix};
 
 /// Cuts the text before a joined header into its `#` lines, after any free text.
 pub(super) fn comment_lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -29,15 +17,6 @@ pub(super) fn comment_lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
         (line, text) = text.split_at(end);
         (!line.is_empty()).then(|| line.trim_ascii())
     })
-}
-
-/// Whether a word is the start of a body.
-fn is_body(word: &[u8]) -> bool {
-    let items = word.split(|&byte| byte == b'!').next().unwrap_or(word);
-    let is_item =
-        |byte: &u8| matches!(byte, b'0'..=b'9' | b'b' | b'o'..=b'y' | b'A'..=b'X' | b'.' | b'$');
-    items.iter().all(is_item)
-        && (word.iter().any(|byte| b"$!o.".contains(byte)) || word.ends_with(b"b"))
 }
 
 /// The length of the rule in `text`, which follows `rule =` and may run on into the body.
@@ -61,8 +40,8 @@ pub(super) fn rule_length(text: &[u8], size: (u64, u64)) -> Result<usize, String
         match word {
             [] if stray_digits && is_whole_rule(first) => return only(std::iter::empty()),
             [] => return Ok(text.len()),
-            _ if is_body(word) && stray_digits => return only(std::iter::empty()),
-            _ if is_body(word) => return Ok(text.len() - rest.len()),
+            _ if starts_rle_body(word) && stray_digits => return only(std::iter::empty()),
+            _ if starts_rle_body(word) => return Ok(text.len() - rest.len()),
             _ => (stray_digits, rest) = (word.iter().all(u8::is_ascii_digit), after),
         }
     }

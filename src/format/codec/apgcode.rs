@@ -5,12 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use super::loader::Facts;
-use super::pasted::{bare, next_content};
 use super::scatter::Scatter;
-use super::source::{LOOKAHEAD, Source, parse_error, quote, quote_first};
+use super::shape::{WITHOUT_CELLS, split_apgcode};
 use super::tail;
 use crate::engine::{Store, Tree};
+use crate::format::errors::parse_error;
+use crate::format::header::Header;
+use crate::format::text::{Source, quote, quote_first};
 use crate::{Error, Orientation};
 
 const STRIP_HEIGHT: u64 = 5;
@@ -19,49 +20,23 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The gap that `yz` stands for.
 const LONGEST_GAP: u64 = 39;
 
-/// Prefixes whose codes hold no cells, and what they name.
-const WITHOUT_CELLS: [(&str, &str); 6] = [
-    ("yl", "a pattern that grows linearly"),
-    ("zz", "a pattern that grows irregularly"),
-    ("ov", "an object too large to encode"),
-    ("methuselah", "a class of soups"),
-    ("messless", "a class of soups"),
-    ("megasized", "a class of soups"),
-];
-
-/// The letters of a code's prefix in lower case, its digits, and its body.
-fn split(line: &[u8]) -> Option<(String, &str, &str)> {
-    let (prefix, body) = str::from_utf8(line.trim_ascii()).ok()?.split_once('_')?;
-    let letters = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
-    Some((letters.to_ascii_lowercase(), &prefix[letters.len()..], body))
-}
-
-/// Whether a bare line is one word with the prefix of an apgcode.
-pub(super) fn resembles(line: &[u8]) -> bool {
-    split(line).is_some_and(|(letters, digits, body)| {
-        let has_cells = ["xs", "xp", "xq"].contains(&&*letters) && !digits.is_empty();
-        (has_cells || WITHOUT_CELLS.iter().any(|(prefix, _)| *prefix == letters))
-            && !body.contains(char::is_whitespace)
-    })
-}
-
 /// Reads a file that holds an apgcode into `store`, with the body's top-left cell at 0,0.
-pub(super) fn read(
+pub(in crate::format) fn read(
     source: &mut Source,
     store: &mut Store,
-    facts: &mut Facts,
+    header: &mut Header,
 ) -> Result<Tree, Error> {
-    while next_content(source)?.is_some_and(|line| bare(line).starts_with(b"#")) {
-        let number = source.line_number();
-        facts.take_life_line(source.peek_line()?.unwrap_or_default(), number)?;
+    let code = loop {
+        match source.peek_content()? {
+            Some(line) if line.text.starts_with(b"#") => header.take_life_line(&line)?,
+            Some(line) if line.is_cut => {
+                return Err(line.error("the line is too long to be an apgcode"));
+            }
+            line => break line.map(|line| line.text.to_vec()).unwrap_or_default(),
+        }
         source.skip_line()?;
-    }
+    };
     let number = source.line_number();
-    let line = source.peek_line()?.unwrap_or_default();
-    if line.len() == LOOKAHEAD {
-        return Err(parse_error(number, "the line is too long to be an apgcode"));
-    }
-    let code = bare(line).into_owned();
     let refuse = |cause| parse_error(number, format!("the apgcode {} {cause}", quote(&code)));
     let mut cells = Scatter::new(store);
     for [x, y, column] in decode(&code).map_err(refuse)? {
@@ -70,10 +45,10 @@ pub(super) fn read(
         }
     }
     source.skip_line()?;
-    if source.peek_line()?.is_some_and(|line| continues(&bare(line))) {
+    if source.peek_line()?.is_some_and(|line| continues(&line.text)) {
         return Err(refuse("seems to run on in the next line; put it on one".into()));
     }
-    tail::read(source, facts, |_| false)?;
+    tail::read(source, header, |_| false)?;
     Ok(cells.finish()?)
 }
 
@@ -84,7 +59,7 @@ fn continues(line: &[u8]) -> bool {
 
 /// The columns of a code, each as the x and y of its top and its bits, or what is wrong with it.
 fn decode(code: &[u8]) -> Result<impl Iterator<Item = [u64; 3]>, String> {
-    let (letters, digits, body) = split(code).ok_or("has no prefix")?;
+    let (letters, digits, body) = split_apgcode(code).ok_or("has no prefix")?;
     if let Some((_, what)) = WITHOUT_CELLS.iter().find(|(prefix, _)| *prefix == letters) {
         return Err(format!("names {what} and holds no cells; only xs, xp and xq codes do"));
     } else if body.contains('_') {
@@ -184,7 +159,7 @@ mod tests {
                      xp2_318c xq4_153 xq4_6frc xq4_27dee6 xq4_27deee6 xp15_4r4z4r4 \
                      xp30_w33z8kqrqk8zzzx33 xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
         for code in codes.split_whitespace() {
-            let (letters, digits, body) = split(code.as_bytes()).unwrap();
+            let (letters, digits, body) = split_apgcode(code.as_bytes()).unwrap();
             let mut universe: Universe = code.parse().unwrap();
             assert_eq!(encode(&cells(&universe)), body);
             let period = if letters == "xs" { 1 } else { digits.parse().unwrap() };

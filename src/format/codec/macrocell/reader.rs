@@ -3,66 +3,55 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::block::{BLOCK_LEVEL, Block};
+use super::square::{SQUARE_LEVEL, Square};
 use crate::Error;
 use crate::engine::{Array, Full, Id, LEAF_LEVEL, Level, MAX_LEVEL, Store, Tree};
+use crate::format::codec::shape::{is_prose, resembles_rule, starts_pattern};
+use crate::format::codec::tail;
 use crate::format::comments::split_mark;
-use crate::format::loader::Facts;
-use crate::format::pasted::{bare, content, is_closing_line};
-use crate::format::recognise::{is_prose, lines_joined, resembles_rule};
-use crate::format::source::{LOOKAHEAD, Source, parse_error, quote};
+use crate::format::errors::lines_joined;
+use crate::format::header::Header;
 use crate::format::states::Reducer;
-use crate::format::{Warning, number, tail};
+use crate::format::text::{Line, Source, number, quote};
+use crate::format::warning::Warning;
 
 /// Reads a macrocell file into `store`, from its `[M2]` line.
 pub(in crate::format) fn read(
     source: &mut Source,
     store: &mut Store,
-    facts: &mut Facts,
+    header: &mut Header,
 ) -> Result<Tree, Error> {
-    let mut table = Table { nodes: store.array(), store };
+    let mut table = NodeList { nodes: store.array(), store };
     let mut has_timeline = false;
-    if source.peek_line()?.is_some_and(has_joined_lines) {
+    if source.peek_line()?.is_some_and(|line| has_joined_lines(&line.text)) {
         return Err(source.error(lines_joined("macrocell")));
     }
     source.skip_line()?;
-    loop {
-        source.skip_space()?;
-        let Some(line) = source.peek_line()? else { break };
-        let (length, text) = (line.len(), bare(line));
-        match text.trim_ascii_start() {
-            node @ [b'0'..=b'9' | b'.' | b'*' | b'$', ..] if length < LOOKAHEAD => {
-                table.add(node, &mut facts.reducer).map_err(|fault| match fault {
-                    Fault::Invalid(cause) => source.error(cause),
+    while let Some(line) = source.peek_line()? {
+        match line.text.trim_ascii_start() {
+            node @ [b'0'..=b'9' | b'.' | b'*' | b'$', ..] if !line.is_cut => {
+                table.add(node, &mut header.reducer).map_err(|fault| match fault {
+                    Fault::Invalid(cause) => line.error(cause),
                     Fault::Full(full) => full.into(),
                 })?;
-                source.consume(length);
+            }
+            [] if line.ends_pattern() => break,
+            [] => {
+                source.advance()?;
                 continue;
             }
-            _ if is_closing_line(line) => break,
-            text if !table.nodes.is_empty()
-                && !text.starts_with(b"#")
-                && (is_prose(text) || tail::starts_pattern(text)) =>
-            {
-                break;
-            }
             text if text.starts_with(b"#FRAME") => has_timeline = true,
-            [b'#', ..] => read_marked(source, facts)?,
-            _ if length == LOOKAHEAD => {
-                return Err(source.error("the line is too long to be a node"));
-            }
-            [] => {}
-            text => {
-                let cause = malformed(text);
-                return Err(source.error(cause));
-            }
+            [b'#', ..] => read_marked(&line, header)?,
+            text if !table.nodes.is_empty() && (is_prose(text) || starts_pattern(text)) => break,
+            _ if line.is_cut => return Err(line.error("the line is too long to be a node")),
+            text => return Err(line.error(malformed(text))),
         }
         source.skip_line()?;
     }
-    tail::read(source, facts, |line| parse_numbers(line).is_ok())?;
+    tail::read(source, header, |line| parse_numbers(line).is_ok())?;
     let count = table.unused();
     if count > 0 && !has_timeline {
-        facts.warnings.push(Warning::UnusedNodes { count });
+        header.warnings.push(Warning::UnusedNodes { count });
     }
     Ok(table.root()?)
 }
@@ -77,20 +66,18 @@ fn has_joined_lines(line: &[u8]) -> bool {
             > 3
 }
 
-/// Takes in the current line, which starts with `#`.
-fn read_marked(source: &mut Source, facts: &mut Facts) -> Result<(), Error> {
-    let number = source.line_number();
-    let line = source.peek_line()?.unwrap_or_default();
-    let text = bare(line);
+/// Takes in a line that starts with `#`.
+fn read_marked(line: &Line, header: &mut Header) -> Result<(), Error> {
+    let (text, number) = (&line.text[..], line.number);
     if let Some(rule) = text.strip_prefix(b"#R") {
-        facts.state_rule(rule, number)?;
+        header.state_rule(rule, number)?;
     } else if let Some(rule) = text.strip_prefix(b"#r").filter(|text| resembles_rule(text)) {
-        facts.state_rule(rule, number)?;
-    } else if let (Some(b'G' | b'g'), text) = split_mark(&text) {
-        facts.generation =
-            number::generation(text.trim_ascii()).map_err(|cause| parse_error(number, cause))?;
+        header.state_rule(rule, number)?;
+    } else if let (Some(b'G' | b'g'), text) = split_mark(text) {
+        header.generation =
+            number::generation(text.trim_ascii()).map_err(|cause| line.error(cause))?;
     } else {
-        facts.comments.add_marked(content(line));
+        header.comments.add_marked(line.comment());
     }
     Ok(())
 }
@@ -99,7 +86,7 @@ fn read_marked(source: &mut Source, facts: &mut Facts) -> Result<(), Error> {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed(4))]
 struct Node {
-    /// A [`Block`] up to [`BLOCK_LEVEL`], and above that an [`Id`]. Either way 0 is empty.
+    /// A [`Square`] up to [`SQUARE_LEVEL`], and above that an [`Id`]. Either way 0 is empty.
     content: u64,
     level: Level,
 }
@@ -136,16 +123,16 @@ impl From<Full> for Fault {
 }
 
 /// The nodes read so far. Node n of the file is at index n - 1.
-struct Table<'s> {
+struct NodeList<'s> {
     store: &'s mut Store,
     nodes: Array<Node>,
 }
 
-impl Table<'_> {
+impl NodeList<'_> {
     fn add(&mut self, line: &[u8], reducer: &mut Reducer) -> Result<(), Fault> {
         let node = match line {
             cells @ [b'.' | b'*' | b'$', ..] => {
-                Node { content: Block::parse(cells)?.0, level: BLOCK_LEVEL }
+                Node { content: Square::parse(cells)?.0, level: SQUARE_LEVEL }
             }
             numbers => self.join(parse_numbers(numbers)?, reducer)?,
         };
@@ -166,9 +153,9 @@ impl Table<'_> {
             };
         }
         let content = match level {
-            ..=BLOCK_LEVEL => Block::join(level, quarters.map(Block)).0,
+            ..=SQUARE_LEVEL => Square::join(level, quarters.map(Square)).0,
             LEAF_LEVEL => {
-                content_of(self.store.intern_leaf(Block::join_leaf(quarters.map(Block)))?)
+                content_of(self.store.intern_leaf(Square::join_leaf(quarters.map(Square)))?)
             }
             _ => content_of(self.store.intern(level, quarters.map(id_of))?),
         };
@@ -211,7 +198,7 @@ impl Table<'_> {
             None => (LEAF_LEVEL, Id::EMPTY),
             Some(Node { content, level: level @ LEAF_LEVEL.. }) => (level, id_of(content)),
             Some(Node { content, level }) => {
-                (LEAF_LEVEL, self.store.intern_leaf(Block(content).centred(level))?)
+                (LEAF_LEVEL, self.store.intern_leaf(Square(content).centred(level))?)
             }
         };
         Ok(Tree { level, id })

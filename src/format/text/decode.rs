@@ -1,8 +1,8 @@
-//! From a file's bytes to its text: gzip is unpacked, UTF-16 becomes UTF-8 and a byte order mark
-//! is dropped. Each layer is known by its first bytes.
+//! From a file's bytes to its text: gzip is unpacked, and a byte order mark picks the encoding.
 
-use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read, Take};
+use std::io::{self, Cursor, ErrorKind, Read, Take};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 /// A stream of any kind.
@@ -18,21 +18,18 @@ fn undecodable(cause: impl Into<String>) -> io::Error {
     io::Error::other(Undecodable(cause.into()))
 }
 
-/// The text in `input`, in an encoding that agrees with ASCII.
+/// The text in `input`. UTF-16 becomes UTF-8, and any other bytes pass through unchanged.
 pub(super) fn text<'a>(mut input: Stream<'a>) -> io::Result<Stream<'a>> {
     let mut magic = take_magic(&mut input)?;
     if magic.starts_with(b"\x1f\x8b") {
         input = Box::new(Gzip::new(Cursor::new(magic).chain(input), FREE_UNPACKED_BYTES));
         magic = take_magic(&mut input)?;
     }
-    let rest = |skip: usize| Cursor::new(magic[skip..].to_vec()).chain(input);
-    Ok(match magic[..] {
-        [b'P', b'K', 3, 4] => return Err(undecodable("this is a zip archive; unpack it first")),
-        [0xef, 0xbb, 0xbf, ..] => Box::new(rest(3)),
-        [0xff, 0xfe, ..] => Box::new(Utf16::new(rest(2), u16::from_le_bytes)),
-        [0xfe, 0xff, ..] => Box::new(Utf16::new(rest(2), u16::from_be_bytes)),
-        _ => Box::new(rest(0)),
-    })
+    if magic == b"PK\x03\x04" {
+        return Err(undecodable("this is a zip archive; unpack it first"));
+    }
+    let bytes = Cursor::new(magic).chain(input);
+    Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)))
 }
 
 fn take_magic(input: &mut Stream<'_>) -> io::Result<Vec<u8>> {
@@ -43,7 +40,7 @@ fn take_magic(input: &mut Stream<'_>) -> io::Result<Vec<u8>> {
 
 /// A gzip stream may unpack to this much, and to [`UNPACKED_RATIO`] times its own size on top.
 /// Real patterns shrink by far less than that, so none is refused however large it is.
-pub(super) const FREE_UNPACKED_BYTES: u64 = 2 << 30;
+pub const FREE_UNPACKED_BYTES: u64 = 2 << 30;
 const UNPACKED_RATIO: u64 = 64;
 
 /// Unpacks gzip, and puts its failures in plain words.
@@ -77,53 +74,6 @@ impl<R: Read> Read for Gzip<R> {
             )));
         }
         Ok(count)
-    }
-}
-
-/// Turns UTF-16 into UTF-8.
-struct Utf16<R> {
-    input: BufReader<R>,
-    unit: fn([u8; 2]) -> u16,
-    decoded: Cursor<String>,
-}
-
-impl<R: Read> Utf16<R> {
-    const BATCH: usize = 4096;
-
-    fn new(input: R, unit: fn([u8; 2]) -> u16) -> Self {
-        let (input, decoded) = (BufReader::new(input), Cursor::default());
-        Utf16 { input, unit, decoded }
-    }
-
-    fn next_unit(&mut self) -> io::Result<Option<u16>> {
-        let mut bytes = self.input.by_ref().bytes();
-        match (bytes.next().transpose()?, bytes.next().transpose()?) {
-            (Some(first), Some(second)) => Ok(Some((self.unit)([first, second]))),
-            (Some(_), None) => Err(undecodable("the UTF-16 text ends inside a character")),
-            (None, _) => Ok(None),
-        }
-    }
-
-    fn decode_batch(&mut self) -> io::Result<()> {
-        let mut units = Vec::new();
-        while let Some(unit) = self.next_unit()? {
-            units.push(unit);
-            let opens_pair = (0xd800..0xdc00).contains(&unit);
-            if units.len() >= Self::BATCH + usize::from(opens_pair) {
-                break;
-            }
-        }
-        self.decoded = Cursor::new(String::from_utf16_lossy(&units));
-        Ok(())
-    }
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.fill_buf()?.is_empty() {
-            self.decode_batch()?;
-        }
-        self.decoded.read(buffer)
     }
 }
 

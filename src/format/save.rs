@@ -6,10 +6,12 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::decode::FREE_UNPACKED_BYTES;
-use super::{
-    Format, OutputFile, Warning, life106, macrocell, names_gzip, plaintext, rle, write_error,
-};
+use super::codec::{PatternRef, life106, macrocell, plaintext, rle};
+use super::errors::write_error;
+use super::file_format::{Format, names_gzip};
+use super::output_file::OutputFile;
+use super::text::FREE_UNPACKED_BYTES;
+use super::warning::Warning;
 use crate::{BigUint, Error, Rule, Universe};
 
 /// A file to save universes to, which can be checked before the work that fills it.
@@ -79,18 +81,23 @@ impl Saver {
     ///
     /// As for [`Universe::write`]. After an error an existing file is as it was.
     pub fn save(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
-        self.file.replace(|out| self.encode(universe, out))
+        with_pattern(universe, |pattern| self.save_pattern(pattern))
     }
 
-    fn encode(&self, universe: &Universe, file: &mut dyn Write) -> Result<Vec<Warning>, Error> {
+    /// Like [`Saver::save`], for a tree in any store.
+    pub(crate) fn save_pattern(&self, pattern: PatternRef) -> Result<Vec<Warning>, Error> {
+        self.file.replace(|out| self.encode(pattern, out))
+    }
+
+    fn encode(&self, pattern: PatternRef, file: &mut dyn Write) -> Result<Vec<Warning>, Error> {
         if !names_gzip(&self.file.path) {
-            return universe.write(file, self.format);
+            return write_pattern(file, pattern, self.format);
         }
         let mut packer = GzEncoder::new(file, Compression::default());
         // All but macrocell can shrink so much that the reader would refuse to unpack it.
         let room = if self.format == Format::Macrocell { u64::MAX } else { FREE_UNPACKED_BYTES };
         let mut limited = Limited { out: &mut packer, room: Some(room) };
-        let written = universe.write(&mut limited, self.format);
+        let written = write_pattern(&mut limited, pattern, self.format);
         if limited.room.is_none() {
             let cause = format!(
                 "over {} GiB of text is too large to gzip, but fits macrocell (.mc)",
@@ -160,30 +167,41 @@ impl Universe {
     /// RLE of more than 2^32 live cells, plaintext of more than 1 GiB, Life 1.06 of more than
     /// 4 GiB, or any of those with a side of 2^63 or more.
     pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
-        self.write_buffered(BufWriter::with_capacity(1 << 16, &mut out), format)
+        with_pattern(self, |pattern| write_pattern(&mut out, pattern, format))
     }
+}
 
-    /// Not generic, so that the writers are compiled once, here, with the tree code inlined.
-    fn write_buffered(
-        &self,
-        mut out: BufWriter<&mut dyn Write>,
-        format: Format,
-    ) -> Result<Vec<Warning>, Error> {
-        let mut warnings = Vec::new();
-        match format {
-            Format::Rle => rle::write(&mut out, self, &mut warnings)?,
-            Format::Macrocell => macrocell::write(&mut out, self)?,
-            Format::Plaintext => plaintext::write(&mut out, self, &mut warnings)?,
-            Format::Life106 => life106::write(&mut out, self, &mut warnings)?,
-        }
-        let (rule, generation) = (self.rule().clone(), self.generation());
-        if !format.is_lossless() && rule != Rule::default() {
-            warnings.push(Warning::RuleNotSaved { rule });
-        }
-        if !format.is_lossless() && generation != BigUint::ZERO {
-            warnings.push(Warning::GenerationNotSaved { generation });
-        }
-        out.flush().map_err(write_error)?;
-        Ok(warnings)
+fn with_pattern<T>(universe: &Universe, write: impl FnOnce(PatternRef) -> T) -> T {
+    write(PatternRef {
+        store: universe.store(),
+        root: universe.root(),
+        rule: universe.rule(),
+        generation: &universe.generation(),
+        metadata: universe.metadata(),
+    })
+}
+
+/// Writes `pattern` to `out`, and flushes it. This is not generic, so that the writers are compiled
+/// once, here, with the tree code inlined.
+pub(crate) fn write_pattern(
+    out: &mut dyn Write,
+    pattern: PatternRef,
+    format: Format,
+) -> Result<Vec<Warning>, Error> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let mut warnings = Vec::new();
+    match format {
+        Format::Rle => rle::write(&mut out, pattern, &mut warnings)?,
+        Format::Macrocell => macrocell::write(&mut out, pattern)?,
+        Format::Plaintext => plaintext::write(&mut out, pattern, &mut warnings)?,
+        Format::Life106 => life106::write(&mut out, pattern, &mut warnings)?,
     }
+    if !format.is_lossless() && *pattern.rule != Rule::default() {
+        warnings.push(Warning::RuleNotSaved { rule: pattern.rule.clone() });
+    }
+    if !format.is_lossless() && *pattern.generation != BigUint::ZERO {
+        warnings.push(Warning::GenerationNotSaved { generation: pattern.generation.clone() });
+    }
+    out.flush().map_err(write_error)?;
+    Ok(warnings)
 }

@@ -9,28 +9,29 @@
 
 use num_bigint::BigInt;
 
-use super::loader::Facts;
-use super::number::append_digit;
-use super::pasted::{bare, content, is_closing_line, split_word};
-use super::recognise::{is_prose, lines_joined, signature};
-use super::rle::SIDE_LIMIT;
-use super::source::{LOOKAHEAD, Source, parse_error, quote, quote_first};
-use super::states::{Reducer, lettered};
+use super::limits::SIDE_LIMIT;
+use super::shape::{is_prose, starts_pattern};
+use super::signature::signature;
 use super::tail;
 use crate::Error;
 use crate::engine::{Store, Tree};
+use crate::format::errors::{lines_joined, parse_error};
+use crate::format::header::Header;
+use crate::format::states::{Reducer, lettered};
+use crate::format::text::number::append_digit;
+use crate::format::text::{Source, quote, quote_first, split_word};
 use crate::tree::{Builder, bounding_box, translate};
 
 /// Keywords that say only how MCell shows the pattern.
 const DISPLAY_KEYWORDS: [&[u8]; 4] = [b"#SPEED", b"#CCOLORS", b"#COLORING", b"#PALETTE"];
 
 /// Reads an MCell file into `store`, from its first line.
-pub(super) fn read(
+pub(in crate::format) fn read(
     source: &mut Source,
     store: &mut Store,
-    facts: &mut Facts,
+    header: &mut Header,
 ) -> Result<Tree, Error> {
-    let first = bare(source.peek_line()?.unwrap_or_default());
+    let first = source.peek_line()?.map(|line| line.text).unwrap_or_default();
     if signature(&first).is_some_and(|(_, rest)| rest.contains(&b'#')) {
         return Err(source.error(lines_joined("MCell")));
     }
@@ -38,21 +39,20 @@ pub(super) fn read(
     let mut builder = Builder::new(store, &BigInt::ZERO, &BigInt::ZERO);
     loop {
         source.skip_line()?;
-        let number = source.line_number();
         let Some(line) = source.peek_line()? else { break };
-        let text = bare(line);
-        let (keyword, value) = split_word(&text);
+        let (text, number) = (&line.text[..], line.number);
+        let (keyword, value) = split_word(text);
         let entry = || Some((String::from_utf8_lossy(value.trim_ascii()).into_owned(), number));
         match &keyword.to_ascii_uppercase()[..] {
-            b"#L" if line.len() == LOOKAHEAD => return Err(source.error("the line is too long")),
+            b"#L" if line.is_cut => return Err(line.error("the line is too long")),
             b"#L" => {
                 if pen.is_none() {
-                    setup.state_rule(facts)?;
+                    setup.state_rule(header)?;
                 }
                 pen.get_or_insert_default().draw(
                     value,
                     &mut builder,
-                    &mut facts.reducer,
+                    &mut header.reducer,
                     number,
                 )?;
             }
@@ -61,20 +61,20 @@ pub(super) fn read(
             b"#GOLLY" => setup.golly_rule = entry(),
             b"#BOARD" => setup.board = Some(parse_board(value, number)?),
             b"#WRAP" => setup.wraps = parse_wrap(value, number)?,
-            b"#DIV" => return Err(source.error("MCell's diversities (#DIV) are not supported")),
+            b"#DIV" => return Err(line.error("MCell's diversities (#DIV) are not supported")),
             keyword if DISPLAY_KEYWORDS.contains(&keyword) => {}
-            _ if is_closing_line(line) || is_prose(&text) || tail::starts_pattern(&text) => break,
+            _ if line.ends_pattern() || is_prose(text) || starts_pattern(text) => break,
             [] => {}
-            [b'#', b'L', b'0'..=b'9' | b'.' | b'$', ..] => return Err(stray(&text, number)),
-            [b'#', ..] => facts.comments.add_marked(content(line)),
-            _ => return Err(stray(&text, number)),
+            [b'#', b'L', b'0'..=b'9' | b'.' | b'$', ..] => return Err(stray(text, number)),
+            [b'#', ..] => header.comments.add_marked(line.comment()),
+            _ => return Err(stray(text, number)),
         }
     }
     if let Some(pen) = pen.filter(|pen| pen.count.is_some() || pen.prefix.is_some()) {
         return Err(parse_error(pen.line, "the cells end in the middle of an item"));
     }
-    setup.state_rule(facts)?;
-    tail::read(source, facts, |line| split_word(line).0.eq_ignore_ascii_case(b"#L"))?;
+    setup.state_rule(header)?;
+    tail::read(source, header, |line| split_word(line).0.eq_ignore_ascii_case(b"#L"))?;
     let tree = builder.finish()?;
     match setup.board.zip(bounding_box(store, tree)) {
         Some((([width, height], _), cells)) => {
@@ -121,21 +121,21 @@ struct Setup {
 }
 
 impl Setup {
-    fn state_rule(&self, facts: &mut Facts) -> Result<(), Error> {
+    fn state_rule(&self, header: &mut Header) -> Result<(), Error> {
         if let (Some((game, line)), None) = (&self.game, &self.golly_rule)
             && !game.eq_ignore_ascii_case("Life")
         {
             let game = quote(game.as_bytes());
             let cause = format!("cannot run MCell's {game} family of rules, only its Life family");
-            return facts.refuse_rule(cause, *line);
+            return header.refuse_rule(cause, *line);
         }
         let life = ("B3/S23".to_owned(), 1);
         let (rule, line) = self.golly_rule.as_ref().or(self.rule.as_ref()).unwrap_or(&life);
-        facts.state_rule(rule.as_bytes(), *line)?;
+        header.state_rule(rule.as_bytes(), *line)?;
         match self.board.filter(|_| !rule.contains(':')) {
             Some(([width, height], line)) => {
                 let shape = if self.wraps { 'T' } else { 'P' };
-                facts.state_rule(format!("{rule}:{shape}{width},{height}").as_bytes(), line)
+                header.state_rule(format!("{rule}:{shape}{width},{height}").as_bytes(), line)
             }
             None => Ok(()),
         }

@@ -1,21 +1,17 @@
 //! What mail, forums and word processors add to a pattern: quoting marks, tags, odd spaces and
-//! invisible characters. Readers look past them, and leave the text of comments as it is.
+//! invisible characters. Nothing outside this file knows what they look like.
 
 use std::borrow::Cow;
 
-use super::source::{LOOKAHEAD, Source};
-use crate::Error;
+use super::words::strip_prefix;
 
 const OPENING_TAGS: [&str; 3] = ["[code]", "[quote]", "[pre]"];
 const CLOSING_TAGS: [&str; 3] = ["[/code]", "[/quote]", "[/pre]"];
 const QUOTES: [&str; 10] = ["\"", "'", "`", "“", "”", "„", "‘", "’", "«", "»"];
 
-/// Enough lookahead for any symbol, character or tag.
-pub(super) const TOKEN_LENGTH: usize = 8;
-
 /// Something that is no part of any format.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Litter {
+enum Markup {
     Space,
     /// A zero-width character.
     Invisible,
@@ -25,24 +21,24 @@ pub(super) enum Litter {
     Reply,
 }
 
-/// The litter that `text` starts with, and its length.
-pub(super) fn litter(text: &[u8]) -> Option<(Litter, usize)> {
+/// The markup that `text` starts with, and its length.
+fn leading_markup(text: &[u8]) -> Option<(Markup, usize)> {
     let first =
         *text.first().filter(|byte| !byte.is_ascii_alphanumeric() && !b"$.*-".contains(byte))?;
     let mut quotes = QUOTES.iter().chain(&OPENING_TAGS);
     if let Some(quote) = quotes.find(|quote| strip_prefix(text, quote).is_some()) {
-        return Some((Litter::Quote, quote.len()));
+        return Some((Markup::Quote, quote.len()));
     }
     let (character, length) = first_character(text).unwrap_or((first.into(), 1));
     match character {
-        '>' => Some((Litter::Reply, length)),
+        '>' => Some((Markup::Reply, length)),
         '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => {
-            Some((Litter::Invisible, length))
+            Some((Markup::Invisible, length))
         }
-        '\u{2060}'..='\u{2069}' | '\u{feff}' => Some((Litter::Invisible, length)),
+        '\u{2060}'..='\u{2069}' | '\u{feff}' => Some((Markup::Invisible, length)),
         // As a lone byte, this is the Windows ellipsis, which may stand for three cells.
         '\u{85}' => None,
-        _ => character.is_whitespace().then_some((Litter::Space, length)),
+        _ => character.is_whitespace().then_some((Markup::Space, length)),
     }
 }
 
@@ -52,15 +48,15 @@ fn first_character(text: &[u8]) -> Option<(char, usize)> {
     Some((character, character.len_utf8()))
 }
 
-/// `line` past the litter at its start, other than indentation. Quotes go only if `unquote`.
+/// `line` past the markup at its start, other than indentation. Quotes go only if `unquote`.
 fn past_margin(line: &[u8], unquote: bool) -> &[u8] {
     let (mut kept, mut rest, mut previous) = (line, line, None);
-    while let Some((kind, length)) = litter(rest) {
-        if kind == Litter::Quote && !unquote && rest[0] != b'[' {
+    while let Some((kind, length)) = leading_markup(rest) {
+        if kind == Markup::Quote && !unquote && rest[0] != b'[' {
             break;
         }
         rest = &rest[length..];
-        if kind != Litter::Space || previous == Some(Litter::Reply) {
+        if kind != Markup::Space || previous == Some(Markup::Reply) {
             kept = rest;
         }
         previous = Some(kind);
@@ -78,36 +74,37 @@ pub(super) fn prose(line: &[u8]) -> &[u8] {
     without_endings(past_margin(line, false), &[])
 }
 
-/// A line with no litter but plain spaces, and none at its end. Nothing is left of a fence.
+/// A line with no markup but plain spaces, and none at its end. Nothing is left of a fence. A line
+/// that `is_cut` has not reached its end yet.
 #[inline]
-pub(super) fn bare(line: &[u8]) -> Cow<'_, [u8]> {
-    match line {
-        [b'0'..=b'9' | b'.' | b'*' | b'$', .., b'0'..=b'9' | b'$'] if line.is_ascii() => {
-            line.into()
-        }
-        _ => without_litter(line),
+pub(super) fn strip_markup(line: &[u8], is_cut: bool) -> Cow<'_, [u8]> {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"$.*-".contains(byte);
+    if line.first().is_some_and(is_plain) && line.last().is_some_and(is_plain) && line.is_ascii() {
+        return line.into();
     }
+    without_markup(line, is_cut)
 }
 
-fn without_litter(line: &[u8]) -> Cow<'_, [u8]> {
+fn without_markup(line: &[u8], is_cut: bool) -> Cow<'_, [u8]> {
+    let end = |text: &[u8]| if is_cut { text.len() } else { without_endings(text, &QUOTES).len() };
     let mut rest = content(line);
     let margin = &line[..line.len() - rest.len()];
     if margin.ends_with(b"```") && rest.trim_ascii().iter().all(u8::is_ascii_alphabetic) {
         return Cow::default();
     } else if rest.is_ascii() {
-        return without_endings(rest, &QUOTES).into();
+        return rest[..end(rest)].into();
     }
     let mut text = Vec::with_capacity(rest.len());
     while !rest.is_empty() {
         let length = first_character(rest).map_or(1, |(_, length)| length);
-        match litter(rest) {
-            Some((Litter::Space, _)) => text.push(b' '),
-            Some((Litter::Invisible, _)) => {}
+        match leading_markup(rest) {
+            Some((Markup::Space, _)) => text.push(b' '),
+            Some((Markup::Invisible, _)) => {}
             _ => text.extend(&rest[..length]),
         }
         rest = &rest[length..];
     }
-    text.truncate(without_endings(&text, &QUOTES).len());
+    text.truncate(end(&text));
     text.into()
 }
 
@@ -126,38 +123,45 @@ fn without_endings<'t>(mut text: &'t [u8], quotes: &[&str]) -> &'t [u8] {
     }
 }
 
-/// Moves past lines that hold only litter, and peeks at the line that follows.
-pub(super) fn next_content<'s>(source: &'s mut Source) -> Result<Option<&'s [u8]>, Error> {
-    while let Some(line) = source.peek_line()? {
-        if !bare(line).is_empty() {
-            return source.peek_line();
-        } else if line.len() == LOOKAHEAD {
-            source.consume(LOOKAHEAD);
-        } else {
-            source.skip_line()?;
-        }
-    }
-    Ok(None)
+/// Where the first fence or closing tag in `line` starts.
+#[inline]
+pub(super) fn closing_at(line: &[u8]) -> Option<usize> {
+    memchr::memchr2_iter(b'`', b'[', line).find(|&at| closes_wrapping(&line[at..]))
 }
 
-/// Whether `text` starts with the Markdown fence or the forum tag that closes a pasted pattern.
-pub(super) fn closes_wrapping(text: &[u8]) -> bool {
+fn closes_wrapping(text: &[u8]) -> bool {
     text.starts_with(b"```") || CLOSING_TAGS.iter().any(|tag| strip_prefix(text, tag).is_some())
 }
 
-/// Whether a whole line is a fence or a closing tag.
-pub(super) fn is_closing_line(line: &[u8]) -> bool {
-    closes_wrapping(past_margin(line, false).trim_ascii_start()) && bare(line).is_empty()
+/// Whether `line` starts with a fence or a closing tag.
+pub(super) fn starts_with_closing(line: &[u8]) -> bool {
+    closes_wrapping(past_margin(line, false).trim_ascii_start())
 }
 
-/// What follows `prefix`, if `text` starts with it in any case.
-pub(super) fn strip_prefix<'t>(text: &'t [u8], prefix: &str) -> Option<&'t [u8]> {
-    let (head, rest) = text.split_at_checked(prefix.len())?;
-    head.eq_ignore_ascii_case(prefix.as_bytes()).then_some(rest)
+/// Whether [`strip_inner_markup`] could find anything in `line`.
+#[inline]
+pub(super) fn may_have_inner_markup(line: &[u8]) -> bool {
+    memchr::memchr3(b'>', b'`', b'[', line).is_some()
 }
 
-/// Splits off the first word.
-pub(super) fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
-    let text = text.trim_ascii_start();
-    text.split_at(text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len()))
+/// Like [`strip_markup`], for text that may have been wrapped afresh. The quoting marks of its old
+/// lines then stand inside the new ones, after a space, and become spaces too.
+pub(super) fn strip_inner_markup(line: &[u8], is_cut: bool) -> Vec<u8> {
+    let mut text = strip_markup(line, is_cut).into_owned();
+    for at in 1..text.len() {
+        if text[at] == b'>' && text[at - 1].is_ascii_whitespace() {
+            text[at] = b' ';
+        }
+    }
+    if !is_cut {
+        text.truncate(without_endings(&text, &[&QUOTES[..], &OPENING_TAGS].concat()).len());
+    }
+    text
+}
+
+/// A place near the end of `text` to cut it, if possible one that splits no tag or character.
+pub(super) fn safe_cut(text: &[u8]) -> usize {
+    const NEAR: usize = 16;
+    let is_cell = |byte: &u8| byte.is_ascii_digit() || b"$.*bAB".contains(byte);
+    text.len() - text.iter().rev().take(NEAR).position(is_cell).unwrap_or(0)
 }

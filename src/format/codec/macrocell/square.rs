@@ -4,23 +4,23 @@ use std::array;
 use std::io::{self, Write};
 
 use crate::engine::{LEAF_LEVEL, Leaf, Level};
-use crate::format::source::quote_first;
+use crate::format::text::quote_first;
 
-/// The level of a whole block.
-pub(super) const BLOCK_LEVEL: Level = 3;
-const _: () = assert!(LEAF_LEVEL == BLOCK_LEVEL + 1);
+/// The level of the largest square.
+pub(super) const SQUARE_LEVEL: Level = 3;
+const _: () = assert!(LEAF_LEVEL == SQUARE_LEVEL + 1);
 
-/// Up to 8x8 cells: byte y is row y, and its bit 0 the leftmost cell. A smaller square lies in the
+/// Up to 8x8 cells: byte y is row y, and its bit 0 the leftmost cell. A smaller one lies in the
 /// top-left corner.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Block(pub u64);
+pub(super) struct Square(pub u64);
 
-impl Block {
-    pub const EMPTY: Block = Block(0);
+impl Square {
+    pub const EMPTY: Square = Square(0);
 
     /// Reads a line such as `.*$..*$***$`, or says what is wrong with it.
     #[inline]
-    pub fn parse(line: &[u8]) -> Result<Block, String> {
+    pub fn parse(line: &[u8]) -> Result<Square, String> {
         let (mut cells, mut x, mut y) = (0, 0, 0);
         for (index, byte) in line.iter().enumerate() {
             match byte {
@@ -34,10 +34,10 @@ impl Block {
                 }
             }
         }
-        Ok(Block(cells))
+        Ok(Square(cells))
     }
 
-    /// Writes the block's line. It must have a live cell.
+    /// Writes the square's line. It must have a live cell.
     pub fn write(self, out: &mut impl Write) -> io::Result<()> {
         let mut line = [b'\n'; 8 * 9 + 1];
         let (mut length, mut rows) = (0, self.0);
@@ -54,10 +54,10 @@ impl Block {
         out.write_all(&line[..=length])
     }
 
-    /// The square of `level`, at most [`BLOCK_LEVEL`], that has these quarters.
-    pub fn join(level: Level, [nw, ne, sw, se]: [Block; 4]) -> Block {
+    /// The square of `level`, at most [`SQUARE_LEVEL`], that has these quarters.
+    pub fn join(level: Level, [nw, ne, sw, se]: [Square; 4]) -> Square {
         let half = 1 << (level - 1);
-        Block(nw.0 | ne.0 << half | (sw.0 | se.0 << half) << (8 * half))
+        Square(nw.0 | ne.0 << half | (sw.0 | se.0 << half) << (8 * half))
     }
 
     /// A leaf with this square of `level` at its centre.
@@ -71,8 +71,8 @@ impl Block {
     }
 
     /// The leaf that has these quarters.
-    pub fn join_leaf(quarters: [Block; 4]) -> Leaf {
-        let [nw, ne, sw, se] = quarters.map(|block| block.0.to_le_bytes());
+    pub fn join_leaf(quarters: [Square; 4]) -> Leaf {
+        let [nw, ne, sw, se] = quarters.map(|square| square.0.to_le_bytes());
         Leaf(array::from_fn(|y| match y {
             0..8 => u16::from_le_bytes([nw[y], ne[y]]),
             _ => u16::from_le_bytes([sw[y - 8], se[y - 8]]),
@@ -80,9 +80,9 @@ impl Block {
     }
 
     /// The quarters of a leaf.
-    pub fn split_leaf(leaf: Leaf) -> [Block; 4] {
+    pub fn split_leaf(leaf: Leaf) -> [Square; 4] {
         [(0, 0), (8, 0), (0, 8), (8, 8)].map(|(left, top)| {
-            Block(u64::from_le_bytes(array::from_fn(|y| (leaf.0[top + y] >> left) as u8)))
+            Square(u64::from_le_bytes(array::from_fn(|y| (leaf.0[top + y] >> left) as u8)))
         })
     }
 }

@@ -8,12 +8,14 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::comments::Comments;
-use super::recognise::{self, Kind};
-use super::source::{Source, parse_error};
-use super::states::Reducer;
-use super::{Warning, apgcode, in_file, life106, macrocell, mcell, picture, rle};
-use crate::{Error, Rule, Settings, Universe};
+use super::codec::{InputFormat, apgcode, life106, macrocell, mcell, picture, rle};
+use super::detect;
+use super::errors::in_file;
+use super::header::Header;
+use super::text::Source;
+use super::warning::Warning;
+use crate::engine::{Store, Tree};
+use crate::{Error, Metadata, Rule, Settings, Universe};
 
 /// Loads patterns with chosen settings or a chosen rule, from files or any stream, and reports
 /// warnings. The format is recognised by content, and gzip is unpacked.
@@ -84,68 +86,66 @@ impl Loader {
     /// a supported rule, [`Error::TooDeep`] if the pattern lies too far out, and
     /// [`Error::OutOfMemory`] if it does not fit.
     pub fn read(&self, input: impl Read) -> Result<Loaded, Error> {
-        let mut source = Source::new(input)?;
         let mut universe = Universe::with_settings(self.settings.clone());
-        let mut facts = Facts { chosen_rule: self.rule.clone(), ..Facts::default() };
-        let store = universe.store_mut();
-        let tree = match recognise::kind(&mut source, &mut facts.comments)? {
-            Kind::Rle(start) => rle::read(&mut source, store, &mut facts, start),
-            Kind::Macrocell => macrocell::read(&mut source, store, &mut facts),
-            kind @ (Kind::Plaintext | Kind::Life105) => {
-                picture::read(&mut source, store, &mut facts, kind)
-            }
-            Kind::Life106 => life106::read(&mut source, store, &mut facts),
-            Kind::MCell => mcell::read(&mut source, store, &mut facts),
-            Kind::Apgcode => apgcode::read(&mut source, store, &mut facts),
-        }?;
-        source.finish()?;
-
-        let count = universe.install(tree, facts.rule())?;
-        let mut warnings = facts.warnings;
-        if facts.reducer.dropped_marks {
-            warnings.push(Warning::MarksDropped {});
-        }
-        if !count.is_zero() {
-            warnings.push(Warning::CellsOutsideGrid { count });
-        }
-        universe.set_generation(facts.generation);
-        *universe.metadata_mut() = facts.comments.finish(&mut warnings);
-        Ok(Loaded { universe, warnings })
+        let mut contents = read_into(universe.store_mut(), input, self.rule.clone())?;
+        contents.report_cells_outside_grid(universe.install(contents.tree, contents.rule.clone())?);
+        universe.set_generation(contents.generation);
+        *universe.metadata_mut() = contents.metadata;
+        Ok(Loaded { universe, warnings: contents.warnings })
     }
 }
 
-/// Everything that a reader learns from a file, other than its cells.
-#[derive(Default)]
-pub(super) struct Facts {
-    chosen_rule: Option<Rule>,
-    pub file_rule: Option<Rule>,
-    pub reducer: Reducer,
+/// What a file holds.
+pub(crate) struct Contents {
+    /// The cells, not yet trimmed or cut to the rule's grid.
+    pub tree: Tree,
+    pub rule: Rule,
     pub generation: BigUint,
-    pub comments: Comments,
+    pub metadata: Metadata,
     pub warnings: Vec<Warning>,
 }
 
-impl Facts {
-    /// Takes the rule that the file states on `line`. One that we cannot run is an error, unless
-    /// the caller has chosen another.
-    pub fn state_rule(&mut self, text: &[u8], line: u64) -> Result<(), Error> {
-        match Rule::with_states(&String::from_utf8_lossy(text.trim_ascii())) {
-            Ok((rule, states)) => (self.file_rule, self.reducer.states) = (Some(rule), states),
-            Err(cause) => self.refuse_rule(cause.to_string(), line)?,
+impl Contents {
+    /// Warns that cutting the tree to the grid removed `count` cells, unless that is none.
+    pub fn report_cells_outside_grid(&mut self, count: BigUint) {
+        if !count.is_zero() {
+            // Lost cells are reported before lost comments.
+            let comments_dropped = self.warnings.ends_with(&[Warning::CommentsDropped {}]);
+            let at = self.warnings.len() - usize::from(comments_dropped);
+            self.warnings.insert(at, Warning::CellsOutsideGrid { count });
         }
-        Ok(())
     }
+}
 
-    /// Fails for a rule that we cannot run, unless the caller has chosen another.
-    pub fn refuse_rule(&mut self, cause: String, line: u64) -> Result<(), Error> {
-        self.file_rule = None;
-        if self.chosen_rule.is_some() { Ok(()) } else { Err(parse_error(line, cause)) }
+/// Reads `input` to its end, and builds its cells in `store`. A `chosen_rule` overrules the file's.
+pub(crate) fn read_into(
+    store: &mut Store,
+    input: impl Read,
+    chosen_rule: Option<Rule>,
+) -> Result<Contents, Error> {
+    let (mut source, mut header) = (Source::new(input)?, Header::new(chosen_rule));
+    let tree = read_cells(&mut source, store, &mut header)?;
+    source.finish()?;
+
+    let rule = header.rule();
+    let mut warnings = header.warnings;
+    if header.reducer.dropped_marks {
+        warnings.push(Warning::MarksDropped {});
     }
+    let metadata = header.comments.finish(&mut warnings);
+    Ok(Contents { tree, rule, generation: header.generation, metadata, warnings })
+}
 
-    /// The rule that the universe will run.
-    pub fn rule(&self) -> Rule {
-        let rule = self.chosen_rule.as_ref().or(self.file_rule.as_ref());
-        rule.cloned().unwrap_or_default()
+fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Result<Tree, Error> {
+    match detect::format(source, &mut header.comments)? {
+        InputFormat::Rle(start) => rle::read(source, store, header, start, detect::rle_start),
+        InputFormat::Macrocell => macrocell::read(source, store, header),
+        format @ (InputFormat::Plaintext | InputFormat::Life105) => {
+            picture::read(source, store, header, format)
+        }
+        InputFormat::Life106 => life106::read(source, store, header),
+        InputFormat::MCell => mcell::read(source, store, header),
+        InputFormat::Apgcode => apgcode::read(source, store, header),
     }
 }
 

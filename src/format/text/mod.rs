@@ -1,0 +1,20 @@
+//! From a file's bytes to clean lines, and the small tools that readers take those apart with.
+//!
+//! ```text
+//! bytes -> decode (gzip, encoding) -> source (line ends, a bounded window) -> markup -> Line
+//! ```
+//!
+//! A [`Source`] hands out nothing but [`Line`]s, so no reader has to know how its file was packed,
+//! encoded or pasted.
+
+mod decode;
+mod line;
+mod markup;
+pub(super) mod number;
+mod source;
+mod words;
+
+pub(super) use decode::FREE_UNPACKED_BYTES;
+pub(super) use line::Line;
+pub(super) use source::{LOOKAHEAD, Lookahead, Source};
+pub(super) use words::{quote, quote_first, split_word, strip_prefix};
