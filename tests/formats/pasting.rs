@@ -104,6 +104,25 @@ fn invisible_marks_may_stand_anywhere_in_rle() {
 }
 
 #[test]
+fn rle_may_be_wrapped_afresh_and_end_inside_a_line() {
+    for body in ["> bo$ > 2bo$ >> 3o! >", "bo$2bo$3o[/code] wow\n3o", "bo$2bo$3o```\nsorry"] {
+        assert_reads_as(&format!("x = 3, y = 3 [code]\n{body}"), HEADERLESS);
+    }
+}
+
+#[test]
+fn markup_is_stripped_all_along_a_line_that_is_read_in_pieces() {
+    let (item, count) = ("2o\u{200b}b\u{a0}", 150_000);
+    for shift in 0..item.len() {
+        let text =
+            format!("x = 0, y = 0\n> {}{}[/code]\n3o", " ".repeat(shift), item.repeat(count));
+        let universe = parse(text);
+        assert_eq!(universe.population_u64(), Some(2 * count as u64));
+        assert_eq!(bounds(&universe), format!("0,0,{},1", 3 * count - 1));
+    }
+}
+
+#[test]
 fn only_a_comments_own_spaces_are_kept() {
     assert_eq!(parse("#C\u{a0}A\u{a0}b\no!").metadata().comments, ["A\u{a0}b"]);
 }
@@ -152,8 +171,11 @@ fn a_header_wrapped_anywhere_is_read_exactly_or_refused() {
         for body in ["bo$2bo$3o!", "o$2bo$3o!", "3o$2bo$bo!"] {
             for at in header.find(", rule").unwrap()..header.len() {
                 let text = format!("{}\n{}\n{body}", &header[..at], &header[at..]);
-                if let Ok(universe) = text.parse::<Universe>() {
-                    assert_eq!(universe, parse(format!("{header}\n{body}")), "{text:?}");
+                if at <= header.find("rule").unwrap() {
+                    assert_reads_as(&text, &format!("{header}\n{body}"));
+                } else {
+                    let (line, cause) = refusal(&text);
+                    assert!(line <= 2, "{text:?}: line {line}: {cause}");
                 }
             }
         }

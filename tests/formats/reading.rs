@@ -62,6 +62,19 @@ fn encoding_line_ends_and_read_sizes_change_nothing() {
 }
 
 #[test]
+fn utf_16_that_ends_inside_a_character_does_not_lose_a_cell_unnoticed() {
+    let bytes = utf16("x = 3, y = 1\nobo", u16::to_le_bytes);
+    let (line, cause) = refusal(&bytes[..bytes.len() - 1]);
+    assert!(line == 2 && cause.contains('\u{fffd}'), "{cause}");
+}
+
+#[test]
+fn a_comment_that_is_not_utf_8_is_latin_1_even_after_a_byte_order_mark() {
+    let universe = parse(b"\xef\xbb\xbf#C \xe9\x80\n#C \xc3\xa9\no!");
+    assert_eq!(universe.metadata().comments, ["é\u{80}", "é"]);
+}
+
+#[test]
 fn mistakes_are_refused_with_their_line_and_cause() {
     for (text, line, cause) in [
         (" \n\t\n", 3, "empty"),
