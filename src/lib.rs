@@ -26,10 +26,12 @@ mod engine;
 mod error;
 mod format;
 mod game_of_life;
+mod number;
 mod orientation;
 #[cfg(feature = "render")]
 mod render;
 mod rule;
+mod run;
 mod tree;
 mod universe;
 
@@ -39,10 +41,12 @@ pub use error::Error;
 pub use format::{Format, Loaded, Loader, OutputFile, Saver, Warning};
 pub use game_of_life::GameOfLife;
 pub use num_bigint::{BigInt, BigUint};
+pub use number::{NumberError, parse_number};
 pub use orientation::Orientation;
 #[cfg(feature = "render")]
 pub use render::{Animation, Chart, Drawing, Picture, Theme};
 pub use rule::{Rule, RuleError};
+pub use run::{Sample, StepReport, StopReason, Summary, Transform};
 pub use tree::{Digest, Rect, Viewport};
 pub use universe::{CancelHandle, Diff, Metadata, Progress, Settings, Snapshot, Stats, Universe};
 

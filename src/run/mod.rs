@@ -1,0 +1,12 @@
+//! The parts of a run that every front end needs: changing a pattern beforehand, following it step
+//! by step, and summarising the result.
+
+mod follow;
+#[cfg(feature = "serde")]
+mod json;
+mod summary;
+mod transform;
+
+pub use follow::StepReport;
+pub use summary::{Sample, StopReason, Summary};
+pub use transform::Transform;
