@@ -10,10 +10,11 @@ use num_bigint::BigUint;
 
 use super::encode::Gif;
 use super::layout::Layout;
-use super::motion::Motion;
-use super::room::Room;
+use super::memory::PixelMemory;
+use super::motion::{Motion, MotionOptions};
+use super::paint;
+use super::picture::{Drawing, Picture};
 use super::shading::Shading;
-use super::{Drawing, Picture, paint};
 use crate::{Error, Snapshot, Universe};
 
 const MOST_FRAMES: u32 = 10_000;
@@ -46,10 +47,8 @@ const COPIES: u64 = 4;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Animation {
-    pub(super) picture: Picture,
-    pub(super) frames: Option<u32>,
-    pub(super) step: Option<BigUint>,
-    pub(super) follow: bool,
+    picture: Picture,
+    motion: MotionOptions,
     fps: Option<f64>,
 }
 
@@ -63,14 +62,17 @@ impl Animation {
     /// to [follow](Animation::follow).
     #[must_use]
     pub fn frames(self, frames: u32) -> Animation {
-        Animation { frames: Some(frames), ..self }
+        Animation { motion: MotionOptions { frames: Some(frames), ..self.motion }, ..self }
     }
 
     /// Advances this many generations from one frame to the next. The default is 1, or for a loop
     /// of over 300 generations a divisor of its period.
     #[must_use]
     pub fn step(self, generations: impl Into<BigUint>) -> Animation {
-        Animation { step: Some(generations.into()), ..self }
+        Animation {
+            motion: MotionOptions { step: Some(generations.into()), ..self.motion },
+            ..self
+        }
     }
 
     /// Shows this many frames a second, from 0.01 to 50. The default is the number of frames, but
@@ -84,7 +86,7 @@ impl Animation {
     /// moves along a finite side of a grid.
     #[must_use]
     pub fn follow(self, follow: bool) -> Animation {
-        Animation { follow, ..self }
+        Animation { motion: MotionOptions { follow, ..self.motion }, ..self }
     }
 
     /// Checks what can be known without advancing.
@@ -95,15 +97,16 @@ impl Animation {
     /// range, and [`Error::TooLarge`] for over 10,000 frames or 20 billion pixels in all.
     pub fn check(&self, universe: &Universe) -> Result<(), Error> {
         let setting = |cause: String| Err(Error::Setting { cause });
-        if self.frames == Some(0) {
+        if self.motion.frames == Some(0) {
             return setting("an animation needs at least one frame".into());
-        } else if self.step == Some(BigUint::ZERO) {
+        } else if self.motion.step == Some(BigUint::ZERO) {
             return setting("an animation's step must be at least one generation".into());
         } else if self.fps.is_some_and(|fps| !RATES.contains(&fps)) {
             let (least, most) = RATES.into_inner();
             return setting(format!("a GIF shows from {least} to {most} frames a second"));
         }
-        room_for(universe, &self.picture.layout(universe)?, self.frames.unwrap_or(1)).map(drop)
+        memory_for(universe, &self.picture.layout(universe)?, self.motion.frames.unwrap_or(1))
+            .map(drop)
     }
 
     /// Writes a GIF that begins with the present generation to `out`, and flushes it. Whatever
@@ -120,20 +123,21 @@ impl Animation {
     ) -> Result<Drawing, Error> {
         self.check(universe)?;
         let start = universe.snapshot();
-        let drawing = self.film(universe, &start, &mut out);
+        let drawing = self.write_frames(universe, &start, &mut out);
         universe.restore(&start).and(drawing)
     }
 
-    fn film(
+    fn write_frames(
         &self,
         universe: &mut Universe,
         start: &Snapshot,
         out: &mut dyn Write,
     ) -> Result<Drawing, Error> {
-        let motion = Motion::plan(self, universe, start)?;
-        let layout = Layout::new(&self.picture, motion.bounds(universe, start)?, universe.rule())?;
+        let framing = &self.picture.framing;
+        let motion = Motion::plan(&self.motion, framing, universe, start)?;
+        let layout = Layout::new(framing, motion.bounds(universe, start)?, universe.rule())?;
         let window = |frame| layout.moved(&motion.window.by_frame(frame), motion.window.steps);
-        room_for(universe, &layout, motion.frames)?.lend(universe, |universe| {
+        memory_for(universe, &layout, motion.frames)?.reserve_during(universe, |universe| {
             // One scale, from the last frame and the first, keeps the shades from flickering.
             let mut shading = Shading::new();
             if layout.scale.zoom > 0 {
@@ -142,8 +146,8 @@ impl Animation {
                 shading.learn(&universe.density(&layout.viewport()));
             }
             let mut gif = Gif::begin(layout.size, self.picture.theme, out)?;
-            motion.play(universe, start, |frame, universe| {
-                let inks = paint::frame(universe, &window(frame), Some(&shading));
+            motion.play(universe, start, |frame, report| {
+                let inks = paint::frame(report.universe()?, &window(frame), Some(&shading));
                 gif.add(inks, self.delay(frame, motion.frames))
             })?;
             gif.finish()
@@ -159,7 +163,7 @@ impl Animation {
     }
 }
 
-fn room_for(universe: &Universe, layout: &Layout, frames: u32) -> Result<Room, Error> {
+fn memory_for(universe: &Universe, layout: &Layout, frames: u32) -> Result<PixelMemory, Error> {
     let [width, height] = layout.size;
     let cause = if frames > MOST_FRAMES {
         format!("an animation of over {MOST_FRAMES} frames is too large")
@@ -170,7 +174,7 @@ fn room_for(universe: &Universe, layout: &Layout, frames: u32) -> Result<Room, E
             MOST_PIXELS / 1_000_000_000
         )
     } else {
-        return Room::claim(universe, layout, COPIES);
+        return PixelMemory::claim(universe, layout, COPIES);
     };
     Err(Error::TooLarge { cause })
 }

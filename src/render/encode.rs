@@ -3,8 +3,8 @@
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
-use super::Theme;
 use super::palette::{self, Ink, UNCHANGED};
+use super::theme::Theme;
 use crate::Error;
 use crate::format::write_error;
 

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::picture::{Picture, Size};
+use super::framing::{Framing, Size};
 use crate::{Error, Rect, Rule, Viewport};
 
 /// With no size given, the longer side is near the first of these. Scales come in whole steps, so
@@ -81,17 +81,17 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Lays out `picture` for a pattern that stays within `bounds`.
-    pub fn new(picture: &Picture, bounds: Option<Extent>, rule: &Rule) -> Result<Layout, Error> {
-        check_options(picture)?;
+    /// Lays out a picture for a pattern that stays within `bounds`.
+    pub fn new(framing: &Framing, bounds: Option<Extent>, rule: &Rule) -> Result<Layout, Error> {
+        check_options(framing)?;
         let grid = rule.grid().map_or([None, None], |grid| grid.ranges());
         let grid = grid.map(|side| side.map(|it| BigInt::from(*it.start())..(it.end() + 1).into()));
-        let region = picture.region.as_ref().map(extent_of);
-        let view = region.clone().unwrap_or_else(|| framed(picture, subject(bounds, &grid)));
-        let scale = scale_for(picture, &view);
+        let region = framing.region.as_ref().map(extent_of);
+        let view = region.clone().unwrap_or_else(|| framed(framing, subject(bounds, &grid)));
+        let scale = scale_for(framing, &view);
         let spans = [0, 1].map(|axis| scale.span(axis, &view[axis]));
         let size =
-            size_for(picture, spans.each_ref().map(|it| length(it) + spare(picture, scale)))?;
+            size_for(framing, spans.each_ref().map(|it| length(it) + spare(framing, scale)))?;
         let corner =
             [0, 1].map(|axis| &spans[axis].start - (size[axis] - length(&spans[axis])) / 2);
         let inside = [0, 1].map(|axis| {
@@ -135,12 +135,12 @@ impl Layout {
     }
 }
 
-fn check_options(picture: &Picture) -> Result<(), Error> {
-    let cause = if picture.size.limits().is_some_and(|it| it[0].min(it[1]) < SHORTEST_SIDE) {
+fn check_options(framing: &Framing) -> Result<(), Error> {
+    let cause = if framing.size.limits().is_some_and(|it| it[0].min(it[1]) < SHORTEST_SIDE) {
         format!("a picture's size must be at least {SHORTEST_SIDE} pixels each way")
-    } else if picture.cell_size.is_some_and(|it| !(1..=LONGEST_SIDE).contains(&it)) {
+    } else if framing.cell_size.is_some_and(|it| !(1..=LONGEST_SIDE).contains(&it)) {
         format!("a cell's size must be from 1 to {LONGEST_SIDE} pixels")
-    } else if picture.region.as_ref().is_some_and(|it| it.width.bits().min(it.height.bits()) == 0) {
+    } else if framing.region.as_ref().is_some_and(|it| it.width.bits().min(it.height.bits()) == 0) {
         "a picture's region must hold at least one cell".into()
     } else {
         return Ok(());
@@ -158,10 +158,10 @@ fn subject(bounds: Option<Extent>, grid: &[Option<Range<BigInt>>; 2]) -> Extent 
 }
 
 /// Adds a margin, and if the shape is ours to choose, fills out a tiny or thin subject.
-fn framed(picture: &Picture, subject: Extent) -> Extent {
+fn framed(framing: &Framing, subject: Extent) -> Extent {
     let margin = (longer_side(&subject) / MARGIN_DIVISOR).max(LEAST_MARGIN.into());
     let view = subject.map(|side| widened(&side, &margin));
-    let least = match (picture.cell_size, picture.size) {
+    let least = match (framing.cell_size, framing.size) {
         (Some(_), _) => return view,
         (None, Size::Exact(_)) => FEWEST_CELLS.into(),
         (None, _) => (longer_side(&view) / LONGEST_ASPECT).max(FEWEST_CELLS.into()),
@@ -170,30 +170,30 @@ fn framed(picture: &Picture, subject: Extent) -> Extent {
 }
 
 /// The closest scale at which `view` fits.
-fn scale_for(picture: &Picture, view: &Extent) -> Scale {
+fn scale_for(framing: &Framing, view: &Extent) -> Scale {
     let pixels_to_fit = |limits: [u32; 2]| {
         let [x, y] = [0, 1].map(|axis| (limits[axis] / length(&view[axis])).to_u32().unwrap_or(0));
         x.min(y)
     };
-    let limits = picture.size.limits().unwrap_or([GENEROUS_SIDE; 2]);
-    let pixels = picture.cell_size.unwrap_or_else(|| match picture.size {
+    let limits = framing.size.limits().unwrap_or([GENEROUS_SIDE; 2]);
+    let pixels = framing.cell_size.unwrap_or_else(|| match framing.size {
         Size::Usual => pixels_to_fit([USUAL_SIDE; 2]).max(pixels_to_fit(limits).min(2)),
         _ => pixels_to_fit(limits),
     });
     if pixels > 0 {
         return Scale { zoom: 0, pixels };
     }
-    let [width, height] = limits.map(|it| it - spare(picture, Scale { zoom: 1, pixels: 1 }));
+    let [width, height] = limits.map(|it| it - spare(framing, Scale { zoom: 1, pixels: 1 }));
     Scale { zoom: Viewport::covering(&rect_of(view), width, height).zoom(), pixels: 1 }
 }
 
 /// Pixels added so that the margin survives rounding, however few pixels there are.
-fn spare(picture: &Picture, scale: Scale) -> u32 {
-    if scale.zoom > 0 && picture.region.is_none() { 2 } else { 0 }
+fn spare(framing: &Framing, scale: Scale) -> u32 {
+    if scale.zoom > 0 && framing.region.is_none() { 2 } else { 0 }
 }
 
-fn size_for(picture: &Picture, needed: [BigInt; 2]) -> Result<[u32; 2], Error> {
-    let sides = match picture.size {
+fn size_for(framing: &Framing, needed: [BigInt; 2]) -> Result<[u32; 2], Error> {
+    let sides = match framing.size {
         Size::Usual => needed,
         Size::Within(most) => needed.map(|side| side.min(most.into())),
         Size::Exact(size) => size.map(BigInt::from),

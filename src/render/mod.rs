@@ -6,13 +6,15 @@
 mod animation;
 mod chart;
 mod encode;
+mod framing;
 mod layout;
+mod memory;
 mod motion;
 mod paint;
 mod palette;
 mod picture;
-mod room;
 mod shading;
+mod text;
 mod theme;
 
 pub use animation::Animation;

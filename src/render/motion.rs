@@ -1,13 +1,15 @@
 //! How an animation moves: the length of its loop, the path of its window, and the room it takes.
 
+use std::ops::ControlFlow;
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::Zero;
 
-use super::Animation;
+use super::framing::Framing;
 use super::layout::{Extent, extent_of};
 use crate::engine::{LEAF_LEVEL, Reach};
-use crate::{Error, Snapshot, Universe};
+use crate::{Error, Snapshot, StepReport, Universe};
 
 /// The length of an animation that finds no loop.
 const USUAL_FRAMES: u32 = 100;
@@ -36,6 +38,14 @@ impl Drift {
     }
 }
 
+/// What an animation was asked to show.
+#[derive(Clone, Debug, Default)]
+pub(super) struct MotionOptions {
+    pub frames: Option<u32>,
+    pub step: Option<BigUint>,
+    pub follow: bool,
+}
+
 /// The generations that an animation shows, and how its window moves.
 pub(super) struct Motion {
     pub frames: u32,
@@ -44,25 +54,26 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    /// Settles what the animation leaves open. The universe is at `start`, and ends up anywhere.
+    /// Settles what the options leave open. The universe is at `start`, and ends up anywhere.
     pub fn plan(
-        animation: &Animation,
+        options: &MotionOptions,
+        framing: &Framing,
         universe: &mut Universe,
         start: &Snapshot,
     ) -> Result<Motion, Error> {
-        let mut step = animation.step.clone().unwrap_or(1u8.into());
-        let is_open = animation.frames.is_none();
+        let mut step = options.step.clone().unwrap_or(1u8.into());
+        let is_open = options.frames.is_none();
         let mut cycle =
-            if is_open || animation.follow { find_loop(universe, start, &step)? } else { None };
-        if let (Some(cycle), true, None) = (&mut cycle, is_open, &animation.step) {
+            if is_open || options.follow { find_loop(universe, start, &step)? } else { None };
+        if let (Some(cycle), true, None) = (&mut cycle, is_open, &options.step) {
             let stride = stride_for(cycle.steps);
             (step, cycle.steps) = (stride.into(), cycle.steps / stride);
         }
-        let frames = animation.frames.or(cycle.as_ref().map(|it| it.steps)).unwrap_or(USUAL_FRAMES);
+        let frames = options.frames.or(cycle.as_ref().map(|it| it.steps)).unwrap_or(USUAL_FRAMES);
         let window = match cycle {
             // A spaceship can only loop in a window that goes with it.
-            Some(cycle) if animation.follow || animation.picture.region.is_none() => cycle,
-            None if animation.follow => drift_of_centre(universe, start, &step, frames)?,
+            Some(cycle) if options.follow || framing.region.is_none() => cycle,
+            None if options.follow => drift_of_centre(universe, start, &step, frames)?,
             _ => Drift::NONE,
         };
         Ok(Motion { frames, step, window })
@@ -73,14 +84,16 @@ impl Motion {
         &self,
         universe: &mut Universe,
         start: &Snapshot,
-        mut visit: impl FnMut(u32, &Universe) -> Result<(), Error>,
+        mut visit: impl FnMut(u32, &mut StepReport<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         universe.restore(start)?;
-        visit(0, universe)?;
-        (1..self.frames).try_for_each(|frame| {
-            universe.advance_big(&self.step)?;
-            visit(frame, universe)
-        })
+        let (length, mut frame) = (&self.step * (self.frames - 1), 0);
+        let flow = universe.advance_each(&length, &self.step, |report| {
+            let visited = visit(frame, report);
+            frame += 1;
+            visited.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        })?;
+        flow.break_value().map_or(Ok(()), Err)
     }
 
     /// The cells that the first window must hold for every frame to fit. Ends at the last frame.
@@ -90,8 +103,8 @@ impl Motion {
         start: &Snapshot,
     ) -> Result<Option<Extent>, Error> {
         let mut whole: Option<Extent> = None;
-        self.play(universe, start, |frame, universe| {
-            let Some(now) = universe.bounding_box().as_ref().map(extent_of) else { return Ok(()) };
+        self.play(universe, start, |frame, report| {
+            let Some(now) = report.bounding_box().as_ref().map(extent_of) else { return Ok(()) };
             let moved =
                 self.window.by_frame(frame).map(|it| it.div_floor(&self.window.steps.into()));
             whole = Some([0, 1].map(|axis| {

@@ -1,6 +1,6 @@
 //! The inks that a picture is painted in, and their colours in each theme.
 
-use super::Theme;
+use super::theme::Theme;
 
 /// A place in the palette.
 pub(super) type Ink = u8;

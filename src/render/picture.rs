@@ -4,9 +4,11 @@ use std::io::Write;
 
 use num_bigint::BigUint;
 
+use super::framing::{Framing, Size};
 use super::layout::{Layout, extent_of};
-use super::room::Room;
-use super::{Theme, encode, paint};
+use super::memory::PixelMemory;
+use super::theme::Theme;
+use super::{encode, paint};
 use crate::{Error, Rect, Universe};
 
 /// The frame, and at worst as much again once compressed.
@@ -30,28 +32,8 @@ const COPIES: u64 = 2;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
-    pub(super) size: Size,
-    pub(super) region: Option<Rect>,
-    pub(super) cell_size: Option<u32>,
+    pub(super) framing: Framing,
     pub(super) theme: Theme,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) enum Size {
-    #[default]
-    Usual,
-    Within(u32),
-    Exact([u32; 2]),
-}
-
-impl Size {
-    pub fn limits(self) -> Option<[u32; 2]> {
-        match self {
-            Size::Usual => None,
-            Size::Within(side) => Some([side; 2]),
-            Size::Exact(size) => Some(size),
-        }
-    }
 }
 
 impl Picture {
@@ -63,27 +45,27 @@ impl Picture {
     /// Makes the image exactly this many pixels, with the pattern in the middle.
     #[must_use]
     pub fn size(self, width: u32, height: u32) -> Picture {
-        Picture { size: Size::Exact([width, height]), ..self }
+        Picture { framing: Framing { size: Size::Exact([width, height]), ..self.framing }, ..self }
     }
 
     /// Gives the image the pattern's shape, with no side over `pixels`. This replaces
     /// [`Picture::size`].
     #[must_use]
     pub fn within(self, pixels: u32) -> Picture {
-        Picture { size: Size::Within(pixels), ..self }
+        Picture { framing: Framing { size: Size::Within(pixels), ..self.framing }, ..self }
     }
 
     /// Draws these cells, with no margin. Where a pixel holds many, the region is rounded outwards
     /// to whole pixels.
     #[must_use]
     pub fn region(self, region: Rect) -> Picture {
-        Picture { region: Some(region), ..self }
+        Picture { framing: Framing { region: Some(region), ..self.framing }, ..self }
     }
 
     /// Draws each cell this many pixels wide. If a size is set too, what does not fit is cut off.
     #[must_use]
     pub fn cell_size(self, pixels: u32) -> Picture {
-        Picture { cell_size: Some(pixels), ..self }
+        Picture { framing: Framing { cell_size: Some(pixels), ..self.framing }, ..self }
     }
 
     /// Uses these colours.
@@ -100,7 +82,7 @@ impl Picture {
     /// [`Error::TooLarge`] for a side over 65,535 pixels, more than 2^28 in all, or more than three
     /// quarters of the universe's memory cap would hold.
     pub fn check(&self, universe: &Universe) -> Result<(), Error> {
-        Room::claim(universe, &self.layout(universe)?, COPIES).map(drop)
+        PixelMemory::claim(universe, &self.layout(universe)?, COPIES).map(drop)
     }
 
     /// Writes a PNG to `out`, and flushes it. The pixels count against the universe's memory cap,
@@ -116,18 +98,18 @@ impl Picture {
         mut out: impl Write,
     ) -> Result<Drawing, Error> {
         let layout = self.layout(universe)?;
-        Room::claim(universe, &layout, COPIES)?.lend(universe, |universe| {
+        PixelMemory::claim(universe, &layout, COPIES)?.reserve_during(universe, |universe| {
             encode::png(&paint::frame(universe, &layout, None), layout.size, self.theme, &mut out)
         })?;
         Ok(Drawing::of(&layout))
     }
 
     pub(super) fn layout(&self, universe: &Universe) -> Result<Layout, Error> {
-        Layout::new(self, universe.bounding_box().as_ref().map(extent_of), universe.rule())
+        Layout::new(&self.framing, universe.bounding_box().as_ref().map(extent_of), universe.rule())
     }
 }
 
-/// What a [`Picture`] or an [`Animation`](super::Animation) came to.
+/// What a [`Picture`] or an [`Animation`](crate::Animation) came to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Drawing {

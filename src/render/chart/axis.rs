@@ -7,6 +7,7 @@ use num_traits::{One, ToPrimitive};
 
 use super::label::{self, FULL_DIGITS};
 use crate::BigUint;
+use crate::render::text::grouped;
 
 /// A logarithmic axis has no place for zero, so one is made this far before its start.
 const ZERO_GAP: f64 = 36.0;
@@ -40,7 +41,7 @@ pub struct Tick {
 }
 
 /// What an axis has to fit in.
-pub struct Room {
+pub struct AxisSpace {
     pub length: f64,
     /// How much of the length a tick with this label needs.
     pub needed_by: fn(&str) -> f64,
@@ -61,7 +62,7 @@ enum Scale {
 
 impl Axis {
     /// An axis for values from 0 to `span`, which are labelled as that much more than `origin`.
-    pub fn linear(origin: &BigUint, span: &BigUint, room: &Room) -> Axis {
+    pub fn linear(origin: &BigUint, span: &BigUint, room: &AxisSpace) -> Axis {
         let span = span.clone().max(BigUint::one());
         let unit = BigUint::from(10u8).pow((Magnitude::of(&span).0 as u32).saturating_sub(1));
         let axes = round_numbers().map(|factor| {
@@ -80,7 +81,7 @@ impl Axis {
         let mut value = origin.next_multiple_of(step);
         while value <= end {
             let label = match digits {
-                ..=FULL_DIGITS => label::grouped(&value),
+                ..=FULL_DIGITS => grouped(&value),
                 _ => label::scientific(&value, digits - 1),
             };
             axis.tick(Magnitude::of(&(&value - origin)), Some(label));
@@ -90,7 +91,7 @@ impl Axis {
     }
 
     /// A logarithmic axis that holds all of `values`.
-    pub fn log(values: impl Iterator<Item = Magnitude>, room: &Room) -> Axis {
+    pub fn log(values: impl Iterator<Item = Magnitude>, room: &AxisSpace) -> Axis {
         let (mut least, mut most, mut gap) = (f64::INFINITY, 0f64, 0.0);
         for value in values {
             least = least.min(value.0.max(0.0));
@@ -113,14 +114,14 @@ impl Axis {
         first_that_fits(axes, room)
     }
 
-    fn mark_decades(&mut self, step: usize, room: &Room) {
+    fn mark_decades(&mut self, step: usize, room: &AxisSpace) {
         let Scale::Log { low, high, gap } = self.scale else { return };
         if gap > 0.0 {
             self.tick(Magnitude(f64::NEG_INFINITY), Some("0".into()));
         }
         let label = |factor: u8, power: usize| match factor {
             _ if high <= FULL_POWER + SLACK || power == 0 => {
-                label::grouped(&(BigUint::from(10u8).pow(power as u32) * factor))
+                grouped(&(BigUint::from(10u8).pow(power as u32) * factor))
             }
             1 => label::power_of_ten(power),
             _ => format!("{factor}×{}", label::power_of_ten(power)),
@@ -160,7 +161,7 @@ impl Axis {
         self.ticks.iter().filter_map(|tick| Some((tick.at, tick.label.as_deref()?)))
     }
 
-    fn fits(&self, room: &Room) -> bool {
+    fn fits(&self, room: &AxisSpace) -> bool {
         // Zero's place is fixed on a logarithmic axis, and wide enough.
         let zero = matches!(self.scale, Scale::Log { gap, .. } if gap > 0.0);
         let labels: Vec<_> = self.labels().skip(zero.into()).collect();
@@ -174,6 +175,6 @@ fn round_numbers() -> impl Iterator<Item = usize> {
     (0..7).flat_map(|power| [1, 2, 5].map(|factor| factor * 10usize.pow(power)))
 }
 
-fn first_that_fits(mut axes: impl Iterator<Item = Axis>, room: &Room) -> Axis {
+fn first_that_fits(mut axes: impl Iterator<Item = Axis>, room: &AxisSpace) -> Axis {
     axes.find(|axis| axis.fits(room)).expect("the longest step leaves one tick, or one at each end")
 }

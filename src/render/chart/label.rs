@@ -1,16 +1,10 @@
 //! Whole numbers of any size as short text.
 
 use crate::BigUint;
+use crate::render::text::grouped;
 
 /// Numbers of up to this many digits are written in full.
 pub const FULL_DIGITS: usize = 10;
-
-/// `1,234,567`.
-pub fn grouped(number: &BigUint) -> String {
-    let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
 
 /// `10¹⁰⁰`.
 pub fn power_of_ten(exponent: usize) -> String {

@@ -2,12 +2,13 @@
 
 use num_traits::{One, Zero};
 
-use super::axis::{Axis, Room};
+use super::axis::{Axis, AxisSpace};
+use super::font::{ChartFont, clean};
+use super::label;
 use super::record::Curve;
 use super::scene::{Colour, Line, Palette, Place, Role, Scene, Text};
-use super::text::{Lettering, clean};
-use super::{Chart, label};
 use crate::BigUint;
+use crate::render::theme::Theme;
 
 /// A larger chart than this is the same chart magnified.
 const NATURAL_SIZE: Place = (1000.0, 600.0);
@@ -27,17 +28,25 @@ struct Frame {
     bottom: f64,
 }
 
-pub fn scene(chart: &Chart) -> Scene {
-    let (width, height) = (f64::from(chart.size.0), f64::from(chart.size.1));
+/// How a chart was asked to look.
+#[derive(Clone, Debug)]
+pub struct Style {
+    pub log: bool,
+    pub size: (u32, u32),
+    pub theme: Theme,
+    pub title: Option<String>,
+}
+
+pub fn scene(curve: &Curve, style: &Style) -> Scene {
+    let (width, height) = (f64::from(style.size.0), f64::from(style.size.1));
     let times = |size: Place| (width / size.0).min(height / size.1);
     let zoom = times(NATURAL_SIZE).max(1.0).min(times(CRAMPED_SIZE));
     let (width, height) = (width / zoom, height / zoom);
-    let curve = &chart.curve;
     let mut scene = Scene {
-        size: chart.size,
+        size: style.size,
         zoom,
-        palette: Palette::of(chart.theme),
-        title: clean(chart.title.as_ref().unwrap_or(&curve.name)),
+        palette: Palette::of(style.theme),
+        title: clean(style.title.as_ref().unwrap_or(&curve.name)),
         lines: Vec::new(),
         texts: Vec::new(),
         curve: Vec::new(),
@@ -45,18 +54,19 @@ pub fn scene(chart: &Chart) -> Scene {
 
     let top = add_heading(&mut scene, curve, width - 2.0 * MARGIN);
     let bottom = height - FOOT;
-    let y = population_axis(chart, bottom - top);
+    let y = population_axis(curve, style, bottom - top);
     let widest = y.labels().map(|(_, text)| label_width(text)).fold(0.0, f64::max);
     let left = MARGIN + LINE_HEIGHT + widest + 2.0 * TICK_LENGTH;
     // The last label may stick out past the axis, by as much as a first try shows.
-    let trial = generation_axis(chart, width - left - MARGIN);
+    let trial = generation_axis(curve, style, width - left - MARGIN);
     let overhang = trial.labels().map(|(_, text)| label_width(text) / 2.0).fold(0.0, f64::max);
     let right = width - MARGIN.max(overhang + MARGIN / 2.0);
-    let x = generation_axis(chart, right - left);
+    let x = generation_axis(curve, style, right - left);
 
     let frame = Frame { left, right, top, bottom };
     add_grid(&mut scene, &frame, &x, &y);
-    let x_name = Lettering::new().fit(&x_name(chart), Role::XName.size(), width - 2.0 * MARGIN);
+    let x_name =
+        ChartFont::new().fit(&x_name(curve, style), Role::XName.size(), width - 2.0 * MARGIN);
     let x_middle = ((left + right) / 2.0).min(width - MARGIN - label_width(&x_name) / 2.0);
     add_text(&mut scene, Role::XName, x_name, (x_middle, height - 14.0));
     add_text(&mut scene, Role::YName, "Population".into(), (MARGIN + 10.0, (top + bottom) / 2.0));
@@ -73,7 +83,7 @@ fn add_heading(scene: &mut Scene, curve: &Curve, room: f64) -> f64 {
     for (role, text) in [(Role::Title, scene.title.clone()), (Role::Subtitle, subtitle(curve))] {
         if !text.is_empty() {
             baseline += LINE_HEIGHT;
-            let text = Lettering::new().fit(&text, role.size(), room);
+            let text = ChartFont::new().fit(&text, role.size(), room);
             add_text(scene, role, text, (MARGIN, baseline));
         }
     }
@@ -90,39 +100,38 @@ fn subtitle(curve: &Curve) -> String {
     format!("{stopped}{population} {cells} at generation {end} · {}", curve.rule)
 }
 
-fn population_axis(chart: &Chart, length: f64) -> Axis {
+fn population_axis(curve: &Curve, style: &Style, length: f64) -> Axis {
     let needed_by = |_: &str| 36.0;
-    let room = Room { length, needed_by, ends_on_tick: true };
-    if chart.log {
-        Axis::log(chart.curve.points.iter().map(|point| point.population), &room)
+    let room = AxisSpace { length, needed_by, ends_on_tick: true };
+    if style.log {
+        Axis::log(curve.points.iter().map(|point| point.population), &room)
     } else {
         // The headroom keeps a constant population off the edge.
-        let peak = &chart.curve.peak_population;
+        let peak = &curve.peak_population;
         Axis::linear(&BigUint::ZERO, &(peak + peak / 50u8 + 1u8), &room)
     }
 }
 
-fn generation_axis(chart: &Chart, length: f64) -> Axis {
+fn generation_axis(curve: &Curve, style: &Style, length: f64) -> Axis {
     let needed_by = |text: &str| label_width(text).max(28.0) + 28.0;
-    let room = Room { length, needed_by, ends_on_tick: false };
-    let curve = &chart.curve;
-    if chart.log {
+    let room = AxisSpace { length, needed_by, ends_on_tick: false };
+    if style.log {
         return Axis::log(curve.points.iter().map(|point| point.elapsed), &room);
     }
-    let origin = if counts_from_start(chart) { &BigUint::ZERO } else { &curve.start };
+    let origin = if counts_from_start(curve, style) { &BigUint::ZERO } else { &curve.start };
     Axis::linear(origin, &(&curve.end - &curve.start), &room)
 }
 
 /// Whether the axis counts from a late start, since whole generations could not be told apart.
-fn counts_from_start(chart: &Chart) -> bool {
-    let Curve { start, end, .. } = &chart.curve;
+fn counts_from_start(curve: &Curve, style: &Style) -> bool {
+    let Curve { start, end, .. } = curve;
     let is_long = end.to_string().len() > label::FULL_DIGITS;
-    !start.is_zero() && (chart.log || (is_long && (end - start) * 100u8 < *end))
+    !start.is_zero() && (style.log || (is_long && (end - start) * 100u8 < *end))
 }
 
-fn x_name(chart: &Chart) -> String {
-    if counts_from_start(chart) {
-        format!("Generations after {}", label::brief(&chart.curve.start))
+fn x_name(curve: &Curve, style: &Style) -> String {
+    if counts_from_start(curve, style) {
+        format!("Generations after {}", label::brief(&curve.start))
     } else {
         "Generation".into()
     }
@@ -163,7 +172,7 @@ fn add_text(scene: &mut Scene, role: Role, text: String, at: Place) {
 }
 
 fn label_width(text: &str) -> f64 {
-    Lettering::new().width(text, Role::XTick.size())
+    ChartFont::new().width(text, Role::XTick.size())
 }
 
 /// Keeps the first, highest, lowest and last place in each column of pixels, which look like all.

@@ -4,20 +4,22 @@
 //! curve into a scene of lines and text, and `svg` or `png` writes that scene, so the two agree.
 
 mod axis;
+mod font;
 mod label;
 mod layout;
 mod png;
 mod record;
 mod scene;
 mod svg;
-mod text;
 
 use std::io::Write;
 use std::ops::RangeInclusive;
 
+use self::layout::Style;
 use self::record::Curve;
 use crate::format::write_error;
-use crate::{BigUint, Error, Theme, Universe};
+use crate::render::theme::Theme;
+use crate::{BigUint, Error, Universe};
 
 const WIDTHS: RangeInclusive<u32> = 320..=4096;
 const HEIGHTS: RangeInclusive<u32> = 200..=4096;
@@ -41,11 +43,8 @@ const SAMPLES: RangeInclusive<u32> = 1..=100_000;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Chart {
-    log: bool,
+    style: Style,
     samples: Option<u32>,
-    size: (u32, u32),
-    theme: Theme,
-    title: Option<String>,
     curve: Curve,
 }
 
@@ -58,14 +57,14 @@ impl Default for Chart {
 impl Chart {
     /// An empty chart of 1000 by 600 pixels, with linear axes and the light theme.
     pub fn new() -> Chart {
-        let (theme, curve) = (Theme::default(), Curve::default());
-        Chart { log: false, samples: None, size: (1000, 600), theme, title: None, curve }
+        let style = Style { log: false, size: (1000, 600), theme: Theme::default(), title: None };
+        Chart { style, samples: None, curve: Curve::default() }
     }
 
     /// Makes both axes logarithmic, and spaces the samples to match. Set it before recording.
     #[must_use]
     pub fn log(self, log: bool) -> Chart {
-        Chart { log, ..self }
+        Chart { style: Style { log, ..self.style }, ..self }
     }
 
     /// Samples a run at no more than this many places after its start. Set it before recording.
@@ -84,19 +83,20 @@ impl Chart {
     /// [`Error::Setting`] unless it is from 320 by 200 to 4096 by 4096.
     pub fn size(self, width: u32, height: u32) -> Result<Chart, Error> {
         let width = within("a chart's width", width, WIDTHS)?;
-        Ok(Chart { size: (width, within("a chart's height", height, HEIGHTS)?), ..self })
+        let size = (width, within("a chart's height", height, HEIGHTS)?);
+        Ok(Chart { style: Style { size, ..self.style }, ..self })
     }
 
     /// Sets the colours.
     #[must_use]
     pub fn theme(self, theme: Theme) -> Chart {
-        Chart { theme, ..self }
+        Chart { style: Style { theme, ..self.style }, ..self }
     }
 
     /// Shows this plain text instead of the pattern's name. What does not fit on a line is cut.
     #[must_use]
     pub fn title(self, title: impl Into<String>) -> Chart {
-        Chart { title: Some(title.into()), ..self }
+        Chart { style: Style { title: Some(title.into()), ..self.style }, ..self }
     }
 
     /// Advances `universe` by `generations` and keeps its populations, in place of any kept before.
@@ -106,7 +106,7 @@ impl Chart {
     /// still be written.
     pub fn record(&mut self, universe: &mut Universe, generations: &BigUint) -> Result<(), Error> {
         self.curve = Curve::starting_at(universe);
-        self.curve.follow(universe, generations, self.samples, self.log)
+        self.curve.follow(universe, generations, self.samples, self.style.log)
     }
 
     /// Writes an SVG document, in which text stays text.
@@ -114,7 +114,7 @@ impl Chart {
     /// # Errors
     /// [`Error::Write`].
     pub fn write_svg(&self, out: impl Write) -> Result<(), Error> {
-        write(svg::encode(&layout::scene(self)).as_bytes(), out)
+        write(svg::encode(&layout::scene(&self.curve, &self.style)).as_bytes(), out)
     }
 
     /// Writes a PNG, lettered in the embedded DejaVu Sans. A character that it lacks shows as a box.
@@ -122,7 +122,7 @@ impl Chart {
     /// # Errors
     /// [`Error::Write`].
     pub fn write_png(&self, out: impl Write) -> Result<(), Error> {
-        write(&png::encode(&layout::scene(self)).map_err(write_error)?, out)
+        write(&png::encode(&layout::scene(&self.curve, &self.style)).map_err(write_error)?, out)
     }
 }
 

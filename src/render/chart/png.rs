@@ -5,15 +5,15 @@ use std::io;
 use ab_glyph::{Font, OutlineCurve};
 use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
+use super::font::ChartFont;
 use super::scene::{Anchor, CURVE_WIDTH, Colour, DOT_RADIUS, Place, Role, Scene, Text};
-use super::text::Lettering;
 
 pub fn encode(scene: &Scene) -> io::Result<Vec<u8>> {
     let mut pixels = Pixmap::new(scene.size.0, scene.size.1).expect("the size was checked");
     let [red, green, blue] = scene.palette.background;
     pixels.fill(Color::from_rgba8(red, green, blue, u8::MAX));
     let zoom = Transform::from_scale(scene.zoom as f32, scene.zoom as f32);
-    let mut canvas = Canvas { pixels, zoom, lettering: Lettering::new() };
+    let mut canvas = Canvas { pixels, zoom, font: ChartFont::new() };
 
     for line in &scene.lines {
         canvas.segment(line.from, line.to, 1.0, LineCap::Square, line.colour);
@@ -35,7 +35,7 @@ pub fn encode(scene: &Scene) -> io::Result<Vec<u8>> {
 struct Canvas {
     pixels: Pixmap,
     zoom: Transform,
-    lettering: Lettering,
+    font: ChartFont,
 }
 
 impl Canvas {
@@ -52,22 +52,22 @@ impl Canvas {
         let size = role.size();
         let mut pen = match role.anchor() {
             Anchor::Start => 0.0,
-            Anchor::Middle => -self.lettering.width(text, size) / 2.0,
-            Anchor::End => -self.lettering.width(text, size),
+            Anchor::Middle => -self.font.width(text, size) / 2.0,
+            Anchor::End => -self.font.width(text, size),
         };
         let angle = if *role == Role::YName { -90.0 } else { 0.0 };
         let origin = self.zoom.pre_translate(at.0.round() as f32, at.1.round() as f32);
-        let scale = (size * self.lettering.unit()) as f32;
+        let scale = (size * self.font.unit()) as f32;
         for character in text.chars() {
             let place = origin.pre_rotate(angle).pre_translate(pen as f32, 0.0);
             self.fill(self.glyph(character), place.pre_scale(scale, -scale), colour);
-            pen += self.lettering.advance(character) * size;
+            pen += self.font.advance(character) * size;
         }
     }
 
     /// A character's outline in the font's units, with y growing upwards. A space has none.
     fn glyph(&self, character: char) -> Option<Path> {
-        let font = &self.lettering.0;
+        let font = &self.font.0;
         let mut path = PathBuilder::new();
         let mut pen = None;
         for curve in font.outline(font.glyph_id(character))?.curves {

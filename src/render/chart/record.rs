@@ -5,6 +5,8 @@
 //! pattern is small enough for that to be seen, each sample also takes the least and greatest
 //! population of the generations just after it, and an oscillation is drawn as a band.
 
+use std::ops::ControlFlow;
+
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::axis::Magnitude;
@@ -66,8 +68,10 @@ impl Curve {
     ) -> Result<(), Error> {
         let samples = samples.unwrap_or_else(|| default_samples(distance, &self.last_population));
         let spacing = Spacing::new(distance, samples.into(), log);
-        let outcome = check_reach(&self.start, distance)
-            .and_then(|()| self.walk(universe, distance, &spacing));
+        let outcome = check_reach(&self.start, distance).and_then(|()| match spacing {
+            Spacing::Even { log: 0 } => self.sample_every_generation(universe, distance),
+            _ => self.sample_in_strides(universe, distance, &spacing),
+        });
         if outcome.is_err() {
             self.stopped = true;
             let reached = Magnitude::of(&(universe.generation() - &self.start));
@@ -77,7 +81,22 @@ impl Curve {
         outcome
     }
 
-    fn walk(
+    fn sample_every_generation(
+        &mut self,
+        universe: &mut Universe,
+        distance: &BigUint,
+    ) -> Result<(), Error> {
+        let followed = universe.advance_each(distance, &BigUint::one(), |report| {
+            let generation = report.generation();
+            if generation > self.end {
+                self.extend_to(generation, report.population());
+            }
+            ControlFlow::<()>::Continue(())
+        });
+        followed.map(drop)
+    }
+
+    fn sample_in_strides(
         &mut self,
         universe: &mut Universe,
         distance: &BigUint,
@@ -95,8 +114,11 @@ impl Curve {
     }
 
     fn sample(&mut self, universe: &Universe) {
-        self.end = universe.generation();
-        self.last_population = universe.population();
+        self.extend_to(universe.generation(), universe.population());
+    }
+
+    fn extend_to(&mut self, generation: BigUint, population: BigUint) {
+        (self.end, self.last_population) = (generation, population);
         self.push(&(&self.end - &self.start), self.last_population.clone());
     }
 

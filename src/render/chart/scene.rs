@@ -1,6 +1,6 @@
 //! What a chart looks like, whatever file it goes to. y grows downwards.
 
-use crate::Theme;
+use crate::render::theme::Theme;
 
 pub type Colour = [u8; 3];
 pub type Place = (f64, f64);

@@ -5,30 +5,32 @@ use crate::{Error, Universe};
 
 /// The memory that drawing needs.
 #[derive(Clone, Copy)]
-pub(super) struct Room(usize);
+pub(super) struct PixelMemory(usize);
 
-impl Room {
-    /// Room to sample the tree and to hold `copies` of the frame, if the cap can spare that.
-    pub fn claim(universe: &Universe, layout: &Layout, copies: u64) -> Result<Room, Error> {
+impl PixelMemory {
+    /// Enough to sample the tree and to hold `copies` of the frame, if the cap can spare that.
+    pub fn claim(universe: &Universe, layout: &Layout, copies: u64) -> Result<PixelMemory, Error> {
         let view = layout.viewport();
         let sample_bytes = if view.zoom() == 0 { size_of::<bool>() } else { size_of::<f32>() };
         let samples = u64::from(view.width()) * u64::from(view.height());
         let bytes = samples * sample_bytes as u64 + layout.pixel_count() * copies;
         let most = universe.stats().memory_cap_bytes / 4 * 3;
-        usize::try_from(bytes).ok().filter(|&bytes| bytes <= most).map(Room).ok_or_else(|| {
-            let [width, height] = layout.size;
-            let cause = format!(
-                "a picture of {width} by {height} pixels is too large for the memory cap: \
+        usize::try_from(bytes).ok().filter(|&bytes| bytes <= most).map(PixelMemory).ok_or_else(
+            || {
+                let [width, height] = layout.size;
+                let cause = format!(
+                    "a picture of {width} by {height} pixels is too large for the memory cap: \
                  it needs {} MiB, and may have {} MiB",
-                bytes.div_ceil(1 << 20),
-                most >> 20
-            );
-            Error::TooLarge { cause }
-        })
+                    bytes.div_ceil(1 << 20),
+                    most >> 20
+                );
+                Error::TooLarge { cause }
+            },
+        )
     }
 
     /// Runs `draw` with the universe's cap lowered by this much.
-    pub fn lend<T>(
+    pub fn reserve_during<T>(
         self,
         universe: &mut Universe,
         draw: impl FnOnce(&mut Universe) -> Result<T, Error>,

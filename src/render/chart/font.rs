@@ -2,6 +2,8 @@
 
 use ab_glyph::{Font, FontRef};
 
+use crate::render::text::is_layout_control;
+
 /// More characters than a line can show. It also bounds those that have no width.
 const LONGEST: usize = 500;
 
@@ -9,11 +11,11 @@ const LONGEST: usize = 500;
 const FOREIGN_WIDTH: f64 = 1.25;
 
 /// The embedded font.
-pub struct Lettering(pub FontRef<'static>);
+pub struct ChartFont(pub FontRef<'static>);
 
-impl Lettering {
-    pub fn new() -> Lettering {
-        Lettering(FontRef::try_from_slice(dejavu::sans::regular()).expect("the font is valid"))
+impl ChartFont {
+    pub fn new() -> ChartFont {
+        ChartFont(FontRef::try_from_slice(dejavu::sans::regular()).expect("the font is valid"))
     }
 
     /// The length of one of the font's units at a size of 1.
@@ -48,9 +50,7 @@ impl Lettering {
 /// One line, without what XML forbids and the marks that reorder text.
 pub fn clean(text: &str) -> String {
     let is_kept = |character: &char| {
-        !character.is_control()
-            && !matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-            && !matches!(character, '\u{fffe}' | '\u{ffff}')
+        !is_layout_control(*character) && !matches!(character, '\u{fffe}' | '\u{ffff}')
     };
     let words = text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
     let line: String = words.filter(is_kept).take(LONGEST).collect();
