@@ -2,13 +2,18 @@
 
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../src/bin/quadlife/number.rs"]
+#[path = "../../src/bin/quadlife/args/number.rs"]
 mod number;
-#[path = "../../src/bin/quadlife/units.rs"]
+#[allow(dead_code)]
+#[path = "../../src/bin/quadlife/report/numbers.rs"]
+mod numbers;
+#[allow(dead_code)]
+#[path = "../../src/render/text.rs"]
+mod text;
+#[path = "../../src/bin/quadlife/args/units.rs"]
 mod units;
 
-use quadlife::{BigUint, MAX_DIGITS};
+use quadlife::{BigUint, MAX_DIGITS, parse_number};
 use quadlife_fuzz::assert_one_line;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -19,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 });
 
 fn check_number(text: &str) {
-    let value = match number::whole(text) {
+    let value = match parse_number(text) {
         Ok(value) => value,
         Err(error) => return assert_one_line(&error),
     };
@@ -29,8 +34,8 @@ fn check_number(text: &str) {
     // Printing the longest numbers would take most of the fuzzer's time.
     if value.bits() < 4096 {
         assert_eq!(number::positive(text).is_ok(), value != BigUint::ZERO);
-        assert_eq!(number::whole(&number::grouped(&value)).as_ref(), Ok(&value));
-        assert!(number::whole(&number::compact(&value)).unwrap() <= value);
+        assert_eq!(parse_number(&text::grouped(&value)).as_ref(), Ok(&value));
+        assert!(parse_number(&numbers::compact(&value)).unwrap() <= value);
     } else if value.bits() > 3 * MAX_DIGITS as u64 {
         assert!(value.to_string().len() <= MAX_DIGITS);
     }
@@ -50,7 +55,7 @@ fn check_duration(text: &str) {
     match units::duration(text) {
         Err(error) => assert_one_line(&error),
         Ok(time) => {
-            assert_one_line(&units::brief(time));
+            assert_one_line(&numbers::brief(time));
             let seconds = time.as_secs();
             assert_eq!(units::duration(&format!("{seconds}s")).unwrap().as_secs(), seconds);
         }

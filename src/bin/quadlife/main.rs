@@ -1,100 +1,22 @@
 //! The `quadlife` command: parse the arguments, run one subcommand, report at most one failure.
 //!
-//! Each subcommand has a file of its own, and they all use only the library's public interface.
+//! The work is done by the library, through its public interface. Each folder here uses only those
+//! listed before it: [`process`], [`report`], [`args`], [`supervise`], [`view`], [`commands`].
 
-mod analyze;
-mod bar;
-mod checkpoint;
-mod convert;
-mod coordinates;
-mod diff;
-mod estimate;
-mod failure;
-mod info;
-mod input;
-mod manual;
-mod memory;
-mod number;
-mod output;
-mod plot;
+mod args;
+mod commands;
 mod process;
-mod render;
-mod run;
-mod series;
-mod signals;
-mod summary;
-mod supervisor;
-mod terminal;
-mod transform;
-mod units;
+mod report;
+mod supervise;
 mod view;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::failure::Failure;
-
-const EXAMPLES: &str = "\
-Examples:
-  quadlife run gun.rle -g 10^100           Leap a googol generations
-  quadlife run acorn.rle -g 5206 -o a.rle  Save the result
-  quadlife view gun.rle                    Watch it in the terminal
-  quadlife info gemini.mc.gz               Describe a file
-  quadlife analyze acorn.rle               Find out what it does
-  quadlife convert big.rle big.mc.gz       Change its format
-  quadlife diff ours.mc theirs.rle         Compare two patterns
-  quadlife render pulsar.rle -o p.gif      Draw or animate it
-  quadlife plot gun.rle -g 1e4 -o gun.svg  Chart its population
-
-`quadlife help COMMAND` shows a command's options and more examples.";
-
-/// Conway's Game of Life on an unbounded grid, fast and exact
-#[derive(Parser)]
-#[command(version, after_help = EXAMPLES, max_term_width = 100)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    Run(run::Run),
-    Info(info::Info),
-    Convert(convert::Convert),
-    Diff(diff::Compare),
-    Analyze(analyze::Analyze),
-    View(view::View),
-    Render(render::Render),
-    Plot(plot::Plot),
-    Completions(manual::Completions),
-    Man(manual::Manual),
-}
-
 fn main() -> ExitCode {
-    signals::survive_file_size_limit();
-    match execute() {
+    process::allocator::spare_address_space();
+    process::signals::survive_file_size_limit();
+    match commands::execute() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
-    }
-}
-
-fn execute() -> Result<(), Failure> {
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
-        Err(error) if error.use_stderr() => return Err(Failure::Arguments(error)),
-        Err(help) => return help.print().map_err(Failure::Print),
-    };
-    match cli.command {
-        Command::Run(run) => run.execute(),
-        Command::Analyze(analyze) => analyze.execute(),
-        Command::View(view) => view.execute(),
-        Command::Info(info) => info.execute(),
-        Command::Convert(convert) => convert.execute(),
-        Command::Diff(diff) => diff.execute(),
-        Command::Render(render) => render.execute(),
-        Command::Plot(plot) => plot.execute(),
-        Command::Completions(completions) => completions.execute(Cli::command()),
-        Command::Man(manual) => manual.execute(Cli::command()),
     }
 }

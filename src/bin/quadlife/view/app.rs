@@ -1,5 +1,7 @@
 //! The state of the screen, and how each event changes it.
 
+use std::io;
+
 use crossterm::event::{
     Event as Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
 };
@@ -7,19 +9,26 @@ use num_traits::ToPrimitive;
 use quadlife::{Rect, Universe, Viewport};
 use ratatui::layout::{Position, Size};
 
-use super::Exit;
 use super::camera::{Camera, Cell, Scale};
 use super::dialog::{Dialog, Reply};
 use super::edges::Edges;
 use super::events::{Event, Notice};
 use super::keys::{self, Action};
-use super::link::{Frame, Link, Order};
+use super::mailbox::{Frame, Mailbox, Order};
 use super::pixels::Pixels;
 use super::save::Saving;
-use crate::signals::Signal;
+use crate::process::signals::Signal;
+
+/// Why the screen closes.
+pub enum Exit {
+    Quit,
+    Signal(Signal),
+    TerminalLost(io::Error),
+    WorkerEnded,
+}
 
 pub struct App<'a> {
-    pub link: &'a Link,
+    pub mailbox: &'a Mailbox,
     pub camera: Camera,
     /// The last that the worker sent.
     pub frame: Frame,
@@ -31,20 +40,20 @@ pub struct App<'a> {
     saving: Saving<'a>,
     /// A bounding box to fit, once the window has a size.
     first_fit: Option<Option<Rect>>,
-    grip: Option<Grip>,
+    drag: Option<DragStart>,
 }
 
 /// Where the mouse button went down.
-struct Grip {
+struct DragStart {
     cell: Cell,
     place: Position,
     has_moved: bool,
 }
 
 impl<'a> App<'a> {
-    pub fn new(universe: &Universe, link: &'a Link, saving: Saving<'a>) -> Self {
+    pub fn new(universe: &Universe, mailbox: &'a Mailbox, saving: Saving<'a>) -> Self {
         Self {
-            link,
+            mailbox,
             camera: Camera::new(),
             frame: Frame {
                 pixels: Pixels::new(Vec::new(), Viewport::new(0, 0, 0, 0, 0)),
@@ -58,7 +67,7 @@ impl<'a> App<'a> {
             notice: None,
             saving,
             first_fit: Some(universe.bounding_box()),
-            grip: None,
+            drag: None,
         }
     }
 
@@ -74,7 +83,7 @@ impl<'a> App<'a> {
 
     /// Tells the worker where the camera is, and says whether that has changed.
     pub fn ask_for_pixels(&self) -> bool {
-        self.link.look_at(self.camera.viewport())
+        self.mailbox.look_at(self.camera.viewport())
     }
 
     pub fn handle(&mut self, event: Event) -> Result<(), Exit> {
@@ -87,7 +96,7 @@ impl<'a> App<'a> {
                 self.dialog.iter_mut().for_each(|it| it.paste(&text))
             }
             Event::Input(_) => {}
-            Event::Frame => self.link.take_frame().into_iter().for_each(|it| self.frame = it),
+            Event::Frame => self.mailbox.take_frame().into_iter().for_each(|it| self.frame = it),
             Event::Bounds(bounds) => self.fit(bounds),
             Event::Notice(notice) => self.notice = Some(notice),
             Event::Saved(outcome) => self.notice = Some(outcome.unwrap_or_else(Notice::trouble)),
@@ -111,20 +120,20 @@ impl<'a> App<'a> {
     }
 
     fn act(&mut self, action: Action) -> Result<(), Exit> {
-        let activity = self.link.activity();
+        let activity = self.mailbox.activity();
         match action {
-            Action::PlayOrPause if activity.is_playing || activity.is_slow() => self.link.stop(),
-            Action::PlayOrPause => self.link.play(),
-            Action::Step => self.link.give(Order::Step(activity.speed.step())),
-            Action::Speed(times) => self.link.double_speed(times),
-            Action::Cancel => self.link.stop(),
+            Action::PlayOrPause if activity.is_playing || activity.is_slow() => self.mailbox.stop(),
+            Action::PlayOrPause => self.mailbox.play(),
+            Action::Step => self.mailbox.give(Order::Step(activity.speed.step())),
+            Action::Speed(times) => self.mailbox.double_speed(times),
+            Action::Cancel => self.mailbox.stop(),
             Action::Pan(eighths) => self.camera.pan(eighths),
             Action::Zoom(times) => self.camera.magnify(times),
             Action::ZoomToCells => self.camera.scale = Scale::BLOCKS,
-            Action::Fit => self.link.ask_for_bounds(),
+            Action::Fit => self.mailbox.ask_for_bounds(),
             Action::GoTo => self.dialog = Some(Dialog::GoTo(String::new())),
-            Action::Back => self.link.give(Order::Back),
-            Action::Reset => self.link.give(Order::Reset),
+            Action::Back => self.mailbox.give(Order::Back),
+            Action::Reset => self.mailbox.give(Order::Reset),
             Action::Save => self.save(self.saving.default().cloned().map(Dialog::save)),
             Action::SaveAs => self.save(None),
             Action::Help => self.dialog = Some(Dialog::Help),
@@ -135,7 +144,7 @@ impl<'a> App<'a> {
 
     /// Stops first, so that what is saved is what is on the screen.
     fn save(&mut self, to_default: Option<Reply>) {
-        self.link.stop();
+        self.mailbox.stop();
         self.follow(to_default.unwrap_or(Reply::Open(Dialog::SaveAs(String::new()))));
     }
 
@@ -146,7 +155,7 @@ impl<'a> App<'a> {
                 (self.dialog, self.notice) = (Some(dialog), Some(notice))
             }
             Reply::Closed(notice) => self.notice = notice,
-            Reply::Ordered(order) => self.link.give(order),
+            Reply::Ordered(order) => self.mailbox.give(order),
         }
     }
 
@@ -163,18 +172,18 @@ impl<'a> App<'a> {
             MouseEventKind::ScrollDown => self.camera.magnify_about(-1, place),
             MouseEventKind::Down(MouseButton::Left) if place.y < self.camera.size.height => {
                 self.notice = None;
-                self.grip =
-                    Some(Grip { cell: self.camera.cell_at(place), place, has_moved: false });
+                self.drag =
+                    Some(DragStart { cell: self.camera.cell_at(place), place, has_moved: false });
             }
             MouseEventKind::Drag(MouseButton::Left) => {
-                if let Some(grip) = &mut self.grip {
-                    grip.has_moved |= place != grip.place;
-                    self.camera.hold(&grip.cell, place);
+                if let Some(drag) = &mut self.drag {
+                    drag.has_moved |= place != drag.place;
+                    self.camera.hold(&drag.cell, place);
                 }
             }
             MouseEventKind::Up(MouseButton::Left) => {
-                if let Some(grip) = self.grip.take().filter(|grip| !grip.has_moved) {
-                    self.toggle(&grip.cell);
+                if let Some(drag) = self.drag.take().filter(|drag| !drag.has_moved) {
+                    self.toggle(&drag.cell);
                 }
             }
             _ => {}
@@ -185,7 +194,7 @@ impl<'a> App<'a> {
         if self.camera.scale > Scale::BLOCKS {
             self.notice = Some(Notice::news(format!("zoom in to {} to edit cells", Scale::BLOCKS)));
         } else if let (Some(x), Some(y)) = (x.to_i64(), y.to_i64()) {
-            self.link.give(Order::Toggle(x, y));
+            self.mailbox.give(Order::Toggle(x, y));
         } else {
             self.notice = Some(Notice::trouble("cells beyond 2^63 cannot be edited"));
         }

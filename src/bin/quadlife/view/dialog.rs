@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use crossterm::event::{KeyCode, KeyEvent};
+use quadlife::parse_number;
 
 use super::events::Notice;
 use super::keys;
-use super::link::Order;
+use super::mailbox::Order;
 use super::save::Saving;
-use crate::number;
-use crate::output::Destination;
+use crate::args::output::Destination;
 
 /// Something that takes the keys until it closes.
 pub enum Dialog {
@@ -78,7 +78,7 @@ impl Dialog {
 
     fn submit(self, saving: &Saving) -> Reply {
         let reply = match &self {
-            Self::GoTo(text) => number::whole(text)
+            Self::GoTo(text) => parse_number(text)
                 .map(|generation| Reply::Ordered(Order::GoTo(generation)))
                 .map_err(Notice::trouble),
             Self::SaveAs(text) => {

@@ -14,9 +14,9 @@ use super::camera::Scale;
 use super::dialog::Dialog;
 use super::events::Notice;
 use super::keys::HELP;
-use super::link::Activity;
-use crate::number::compact;
-use crate::terminal::harmless;
+use super::mailbox::Activity;
+use crate::report::numbers::compact;
+use crate::report::terminal::escape_controls;
 
 const BEYOND_THE_EDGE: char = '░';
 const DEAD_CELL: char = '·';
@@ -172,5 +172,5 @@ fn help(buffer: &mut Buffer, window: Rect) {
 
 /// Text from a file or a person, safe to put on the screen.
 fn shown(text: &str) -> String {
-    harmless(&text.chars().take(LONGEST_TEXT).collect::<String>()).replace('\t', " ")
+    escape_controls(&text.chars().take(LONGEST_TEXT).collect::<String>()).replace('\t', " ")
 }

@@ -6,14 +6,14 @@ use std::{io, thread};
 use crossterm::event::{self, MouseEventKind};
 use quadlife::Rect;
 
-use crate::failure::Failure;
-use crate::signals::{self, Signal};
+use crate::process::signals::{self, Signal};
+use crate::report::failure::Failure;
 
 pub enum Event {
     Input(event::Event),
     Signal(Signal),
     TerminalLost(io::Error),
-    /// The link holds a new frame.
+    /// The mailbox holds a new frame.
     Frame,
     /// The bounding box, which was asked for.
     Bounds(Option<Rect>),

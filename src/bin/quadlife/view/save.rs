@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use quadlife::{Saver, Universe};
 
 use super::events::Notice;
-use crate::failure::Failure;
-use crate::input::Input;
-use crate::number::compact;
-use crate::output::{Destination, Output};
+use crate::args::input::Input;
+use crate::args::output::{Destination, Output};
+use crate::report::failure::Failure;
+use crate::report::numbers::compact;
 
 pub struct Saving<'a> {
     input: &'a Input,

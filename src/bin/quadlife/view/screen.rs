@@ -14,7 +14,7 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Size;
 use ratatui::{Frame, Terminal};
 
-use crate::failure::Failure;
+use crate::report::failure::Failure;
 
 /// Whether the terminal has yet to be given back. A panic on any thread may do that.
 static TAKEN: AtomicBool = AtomicBool::new(false);

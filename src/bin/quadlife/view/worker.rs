@@ -9,68 +9,68 @@ use std::time::{Duration, Instant};
 use quadlife::{BigUint, Progress, Universe, Viewport};
 
 use super::events::{Event, Notice};
-use super::link::{Frame, Link, Order};
+use super::mailbox::{Frame, Mailbox, Order};
 use super::pixels::Pixels;
 use super::save;
-use super::timeline::{Timeline, Trouble};
+use super::undo::{ChangeError, UndoableUniverse};
 
 /// The least time between frames that a long advance posts unasked.
-const GLIMPSE_INTERVAL: Duration = Duration::from_millis(100);
+const PREVIEW_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Such frames also wait this many times as long as the last took, to leave the time to stepping.
-const GLIMPSE_THRIFT: u32 = 10;
+const PREVIEW_COST_FACTOR: u32 = 10;
 
-pub fn spawn(mut universe: Universe, link: Arc<Link>) -> io::Result<JoinHandle<()>> {
-    let reporter = Arc::new(Reporter { link: Arc::clone(&link), last: Mutex::default() });
+pub fn spawn(mut universe: Universe, mailbox: Arc<Mailbox>) -> io::Result<JoinHandle<()>> {
+    let reporter = Arc::new(Reporter { mailbox: Arc::clone(&mailbox), last: Mutex::default() });
     let watcher = Arc::clone(&reporter);
-    let settings = universe.settings().clone().cancel_with(link.cancel_handle());
+    let settings = universe.settings().clone().cancel_with(mailbox.cancel_handle());
     universe.set_settings(settings.on_progress(move |progress| watcher.during_advance(progress)));
     thread::Builder::new().spawn(move || {
-        let _farewell = Farewell(&link);
-        work(Timeline::new(universe), &link, &reporter);
+        let _notifier = EndNotifier(&mailbox);
+        work(UndoableUniverse::new(universe), &mailbox, &reporter);
     })
 }
 
 /// Tells the screen that the worker has ended, even by a panic.
-struct Farewell<'a>(&'a Link);
+struct EndNotifier<'a>(&'a Mailbox);
 
-impl Drop for Farewell<'_> {
+impl Drop for EndNotifier<'_> {
     fn drop(&mut self) {
         self.0.tell(Event::WorkerEnded);
     }
 }
 
-fn work(mut timeline: Timeline, link: &Link, reporter: &Reporter) {
+fn work(mut undoable: UndoableUniverse, mailbox: &Mailbox, reporter: &Reporter) {
     loop {
-        let order = link.next_order();
-        reporter.postpone_glimpse(GLIMPSE_INTERVAL);
+        let order = mailbox.next_order();
+        reporter.postpone_preview(PREVIEW_INTERVAL);
         let outcome = match order {
-            Order::Step(generations) => timeline.step(&generations),
-            Order::GoTo(generation) => timeline.go_to(&generation),
-            Order::Toggle(x, y) => timeline.toggle(x, y),
-            Order::Back => timeline.back(),
-            Order::Reset => timeline.reset(),
+            Order::Step(generations) => undoable.step(&generations),
+            Order::GoTo(generation) => undoable.go_to(&generation),
+            Order::Toggle(x, y) => undoable.toggle(x, y),
+            Order::Back => undoable.back(),
+            Order::Reset => undoable.reset(),
             Order::Save(destination) => {
-                link.tell(Event::Saved(save::write(&destination, timeline.universe())));
+                mailbox.tell(Event::Saved(save::write(&destination, undoable.universe())));
                 Ok(())
             }
             Order::Answer => Ok(()),
             Order::Quit => return,
         };
-        if matches!(outcome, Err(Trouble::OutOfMemory(_) | Trouble::Engine(_))) {
-            link.stop();
+        if matches!(outcome, Err(ChangeError::OutOfMemory(_) | ChangeError::Engine(_))) {
+            mailbox.stop();
         }
-        link.finish_order();
-        reporter.between_orders(timeline.universe());
+        mailbox.finish_order();
+        reporter.between_orders(undoable.universe());
         if let Err(trouble) = outcome {
-            link.tell(Event::Notice(Notice::trouble(trouble)));
+            mailbox.tell(Event::Notice(Notice::trouble(trouble)));
         }
     }
 }
 
 /// Makes frames, and answers the screen's questions.
 struct Reporter {
-    link: Arc<Link>,
+    mailbox: Arc<Mailbox>,
     last: Mutex<LastCount>,
 }
 
@@ -78,31 +78,31 @@ struct Reporter {
 struct LastCount {
     generation: BigUint,
     population: Option<BigUint>,
-    next_glimpse: Option<Instant>,
+    next_preview: Option<Instant>,
 }
 
 impl Reporter {
     fn between_orders(&self, universe: &Universe) {
-        let questions = self.link.take_questions();
+        let questions = self.mailbox.take_questions();
         self.post_counted(universe);
         if questions.bounds {
-            self.link.tell(Event::Bounds(universe.bounding_box()));
+            self.mailbox.tell(Event::Bounds(universe.bounding_box()));
         }
     }
 
     fn during_advance(&self, progress: Progress<'_>) {
-        let questions = self.link.take_questions();
+        let questions = self.mailbox.take_questions();
         if let Some(universe) = progress.checkpoint()
-            && self.last().next_glimpse.is_none_or(|due| due <= Instant::now())
+            && self.last().next_preview.is_none_or(|due| due <= Instant::now())
         {
             let started = Instant::now();
             self.post_counted(universe);
-            self.postpone_glimpse(GLIMPSE_INTERVAL.max(started.elapsed() * GLIMPSE_THRIFT));
+            self.postpone_preview(PREVIEW_INTERVAL.max(started.elapsed() * PREVIEW_COST_FACTOR));
         } else if questions.pixels {
             self.post(progress.generation(), |view| progress.occupancy(view));
         }
         if questions.bounds {
-            self.link.tell(Event::Bounds(progress.bounding_box()));
+            self.mailbox.tell(Event::Bounds(progress.bounding_box()));
         }
     }
 
@@ -117,15 +117,15 @@ impl Reporter {
     }
 
     fn post(&self, generation: &BigUint, occupancy: impl FnOnce(&Viewport) -> Vec<bool>) {
-        let Some(view) = self.link.view() else { return };
+        let Some(view) = self.mailbox.view() else { return };
         let last = self.last();
         let population = last.population.clone().filter(|_| last.generation == *generation);
         let pixels = Pixels::new(occupancy(&view), view);
-        self.link.post(Frame { pixels, generation: generation.clone(), population });
+        self.mailbox.post(Frame { pixels, generation: generation.clone(), population });
     }
 
-    fn postpone_glimpse(&self, wait: Duration) {
-        self.last().next_glimpse = Some(Instant::now() + wait);
+    fn postpone_preview(&self, wait: Duration) {
+        self.last().next_preview = Some(Instant::now() + wait);
     }
 
     fn last(&self) -> MutexGuard<'_, LastCount> {

@@ -1,0 +1,104 @@
+//! The options that say how patterns are loaded, and which engine settings they get.
+
+use std::io;
+use std::path::Path;
+
+use clap::{Args, value_parser};
+use quadlife::{Error, Kernel, Loaded, Loader, Rule, Settings, Universe};
+
+use super::paths::{is_standard_stream, name_of};
+use super::units;
+use crate::process::memory_cap::Cap;
+use crate::report::failure::Failure;
+
+/// The options that apply to every pattern a command loads.
+#[derive(Args)]
+pub struct EngineOptions {
+    /// Use this rule instead of the file's
+    #[arg(long, display_order = 100)]
+    rule: Option<Rule>,
+
+    /// Keep the whole process within SIZE, such as 512M or 8G [default: 3/4 of what is available]
+    #[arg(long, value_name = "SIZE", display_order = 101, allow_hyphen_values = true)]
+    #[arg(value_parser = memory_cap)]
+    memory: Option<Cap>,
+
+    /// Use at most N threads; the result is the same [default: one for each core]
+    #[arg(long, value_name = "N", display_order = 102, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// Instruction set: avx512, avx2 or portable [default: the fastest this CPU has]
+    #[arg(long, env = "QUADLIFE_KERNEL", hide_env_values = true, display_order = 103)]
+    kernel: Option<Kernel>,
+}
+
+impl EngineOptions {
+    pub fn load(&self, file: &Path, settings: Settings) -> Result<Loaded, Failure> {
+        let mut loader = Loader::new().settings(settings);
+        if let Some(rule) = &self.rule {
+            loader = loader.rule(rule.clone());
+        }
+        let loaded = if is_standard_stream(file) {
+            loader.read(io::stdin().lock())
+        } else if let Some(code) = as_apgcode(file) {
+            match loader.read(code.as_bytes()) {
+                Err(Error::Parse { cause, .. }) => return Err(Failure::Apgcode(cause)),
+                outcome => outcome,
+            }
+        } else {
+            loader.load(file)
+        };
+        loaded.map_err(|error| self.explain(error, file))
+    }
+
+    pub fn explain(&self, error: Error, file: &Path) -> Failure {
+        match error {
+            Error::OutOfMemory { .. } => {
+                Failure::DoesNotFit { file: name_of(file), cap: self.cap() }
+            }
+            _ if is_standard_stream(file) => Failure::Stdin(error),
+            _ => error.into(),
+        }
+    }
+
+    fn cap(&self) -> Cap {
+        self.memory.unwrap_or_else(|| Cap::of(&Universe::new()))
+    }
+
+    /// The settings for a universe that shares the process's cap with one that is only read.
+    pub fn settings_beside(&self, other: &Universe) -> Result<Settings, Failure> {
+        let held = other.stats().memory_bytes;
+        // Copying from the other takes working space too.
+        let left = self.cap().for_universe().saturating_sub(held + held / 4);
+        Ok(self.settings()?.memory_cap(left))
+    }
+
+    pub fn settings(&self) -> Result<Settings, Failure> {
+        let mut settings = Settings::new().threads(self.threads.map_or(0, usize::from));
+        if let Some(cap) = self.memory {
+            settings = settings.memory_cap(cap.for_universe());
+        }
+        if let Some(kernel) = self.kernel {
+            settings = settings
+                .kernel(kernel)
+                .map_err(|error| Failure::Usage(format!("--kernel: {error}")))?;
+        }
+        Ok(settings)
+    }
+}
+
+fn memory_cap(text: &str) -> Result<Cap, String> {
+    Cap::new(units::size(text)?)
+}
+
+/// The argument as text, if it has the shape of an apgcode and no file has that name.
+fn as_apgcode(file: &Path) -> Option<&str> {
+    const NUMBERED: [&str; 4] = ["xs", "xp", "xq", "yl"];
+    const PLAIN: [&str; 5] = ["zz", "ov", "methuselah", "messless", "megasized"];
+    let text = file.to_str()?;
+    let prefix = text.split_once('_')?.0.to_ascii_lowercase();
+    let letters = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
+    let known = if letters == prefix { &PLAIN[..] } else { &NUMBERED[..] };
+    let is_word = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    (known.contains(&letters) && is_word && file.symlink_metadata().is_err()).then_some(text)
+}

@@ -1,0 +1,79 @@
+//! The pattern that a command works on.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use quadlife::{Error, Loaded, Settings, Universe};
+use same_file::Handle;
+
+use super::engine::EngineOptions;
+use super::output::Destination;
+use super::paths::is_standard_stream;
+use crate::report::failure::Failure;
+use crate::report::terminal;
+
+/// One pattern file, and how to load it.
+#[derive(Args)]
+pub struct Input {
+    /// The pattern: a file in any format, plain or gzipped, or an apgcode; `-` is standard input
+    file: PathBuf,
+
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl Input {
+    /// Loads the pattern and prints its warnings.
+    pub fn load(&self) -> Result<Universe, Failure> {
+        self.load_for(None)
+    }
+
+    /// Loads a pattern that will be saved. If part of the file was left out, it may not be replaced.
+    pub fn load_for(&self, destination: Option<&Destination>) -> Result<Universe, Failure> {
+        let Loaded { universe, warnings, .. } = self.engine.load(&self.file, self.settings()?)?;
+        terminal::warn(&warnings);
+        if let Some(destination) = destination
+            && warnings.iter().any(|warning| warning.is_partial_load())
+        {
+            self.protect_from(destination)?;
+        }
+        Ok(universe)
+    }
+
+    /// Refuses a destination that is the pattern's own file, for a result that lacks part of it.
+    pub fn protect_from(&self, destination: &Destination) -> Result<(), Failure> {
+        match destination.paths().iter().find(|path| self.is_at(path)) {
+            Some(path) => Err(Failure::Usage(format!(
+                "{} is the input, and overwriting it would destroy what was left out; \
+                 save under another name",
+                path.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The failure for an error in working on the loaded pattern.
+    pub fn explain(&self, error: Error) -> Failure {
+        self.engine.explain(error, &self.file)
+    }
+
+    /// Whether `path` leads to the pattern's file, by any name or link.
+    pub fn is_at(&self, path: &Path) -> bool {
+        // Opening a named pipe would wait for a writer.
+        let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let input =
+            if is_standard_stream(&self.file) { Handle::stdin().ok() } else { open(&self.file) };
+        input.is_some() && input == open(path)
+    }
+
+    /// The last part of the pattern's path, unless it comes from standard input.
+    pub fn file_name(&self) -> Option<String> {
+        let name = self.file.file_name().filter(|_| !is_standard_stream(&self.file))?;
+        Some(name.to_string_lossy().into_owned())
+    }
+
+    /// The settings that the pattern is loaded with.
+    pub fn settings(&self) -> Result<Settings, Failure> {
+        self.engine.settings()
+    }
+}

@@ -1,0 +1,13 @@
+//! Groups of options that commands share, and the parsers of their values.
+
+pub mod coordinates;
+pub mod engine;
+pub mod goal;
+pub mod input;
+pub mod number;
+pub mod output;
+pub mod paths;
+pub mod picture;
+pub mod time_limit;
+pub mod transform;
+pub mod units;

@@ -1,0 +1,124 @@
+//! Where a resulting pattern goes: checked before the work starts, and written after it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use quadlife::{Error, Format, Saver, Universe, Warning};
+
+use super::paths::is_standard_stream;
+use crate::report::failure::Failure;
+use crate::report::terminal;
+
+/// The options that ask for a pattern to be written.
+#[derive(Args)]
+pub struct Output {
+    /// Save the result as .rle, .mc, .cells or .lif, adding .gz to compress; `-` is standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+
+    /// Write rle, mc, cells or life106, whatever the extension of OUT
+    #[arg(long)]
+    pub format: Option<Format>,
+}
+
+impl Output {
+    /// The destination asked for, if any.
+    pub fn destination(&self) -> Result<Option<Destination>, Failure> {
+        match (&self.output, self.format) {
+            (Some(path), format) => Destination::new(path, format).map(Some),
+            (None, Some(_)) => Err(Failure::Usage("--format needs -o OUT".into())),
+            (None, None) => Ok(None),
+        }
+    }
+}
+
+/// A place that was writable when the command started.
+#[derive(Clone)]
+pub enum Destination {
+    Stdout(Format),
+    File { path: PathBuf, saver: Saver },
+}
+
+impl Destination {
+    /// Settles the format and checks the path, leaving any file there untouched.
+    pub fn new(path: &Path, format: Option<Format>) -> Result<Self, Failure> {
+        if is_standard_stream(path) {
+            return Ok(Self::Stdout(format.unwrap_or(Format::Rle)));
+        }
+        let saver = match format {
+            Some(format) => Saver::with_format(path, format),
+            None => Saver::new(path)
+                .map_err(|error| Failure::Usage(format!("{error}, or give --format")))?,
+        };
+        saver.check()?;
+        let path = path.to_owned();
+        Ok(Self::File { path, saver })
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        matches!(self, Self::Stdout(_))
+    }
+
+    pub fn format(&self) -> Format {
+        match self {
+            Self::Stdout(format) => *format,
+            Self::File { saver, .. } => saver.format(),
+        }
+    }
+
+    /// The files that a save may replace.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Stdout(_) => Vec::new(),
+            Self::File { path, .. } if self.format() == Format::Macrocell => vec![path.clone()],
+            Self::File { path, .. } => vec![path.clone(), fallback_path(path)],
+        }
+    }
+
+    /// Writes the pattern. One too large for its format is kept as macrocell, and still fails.
+    pub fn save(&self, universe: &Universe) -> Result<(), Failure> {
+        self.save_quietly(universe).map(|warnings| terminal::warn(&warnings))
+    }
+
+    /// Saves, and returns the warnings instead of printing them.
+    pub fn save_quietly(&self, universe: &Universe) -> Result<Vec<Warning>, Failure> {
+        match self.write(universe) {
+            Err(cause @ Error::TooLarge { .. }) => {
+                let fallback = self.as_macrocell()?;
+                terminal::warn(&fallback.write(universe)?);
+                let place = fallback.name();
+                Err(Failure::Diverted { cause, place })
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+
+    fn write(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
+        match self {
+            Self::Stdout(format) => universe.write(io::stdout().lock(), *format),
+            Self::File { saver, .. } => saver.save(universe),
+        }
+    }
+
+    fn as_macrocell(&self) -> Result<Self, Failure> {
+        match self {
+            Self::Stdout(_) => Ok(Self::Stdout(Format::Macrocell)),
+            Self::File { path, .. } => Self::new(&fallback_path(path), None),
+        }
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Stdout(_) => "standard output".into(),
+            Self::File { path, .. } => path.display().to_string(),
+        }
+    }
+}
+
+/// Where a result goes that is too large for the format of `path`.
+fn fallback_path(path: &Path) -> PathBuf {
+    let mut name = path.to_owned().into_os_string();
+    name.push(".mc.gz");
+    name.into()
+}

@@ -1,0 +1,13 @@
+//! `-` in place of a path.
+
+use std::path::Path;
+
+/// What messages call a pattern's source.
+pub fn name_of(file: &Path) -> String {
+    if is_standard_stream(file) { "standard input".into() } else { file.display().to_string() }
+}
+
+/// Whether a path is `-`, which stands for standard input or output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}

@@ -1,0 +1,172 @@
+//! `quadlife render`: draw a pattern as a PNG or an animated GIF.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::{Args, ValueEnum};
+use quadlife::{Animation, Drawing, Error, Format, OutputFile, Picture, Universe};
+
+use crate::args::goal::Goal;
+use crate::args::input::Input;
+use crate::args::output::Destination;
+use crate::args::paths::is_standard_stream;
+use crate::args::picture::{AnimationOptions, PictureOptions};
+use crate::args::time_limit::TimeLimit;
+use crate::report::estimate::Span;
+use crate::report::failure::Failure;
+use crate::report::picture::PictureReport;
+use crate::report::rows::Report;
+use crate::report::stream::Stream;
+use crate::report::summary::summarise;
+use crate::report::terminal;
+use crate::supervise::supervisor::Supervisor;
+
+const EXAMPLES: &str = "\
+Examples:
+  quadlife render acorn.rle -g 5206 -o acorn.png           Fit it into about 1000 pixels
+  quadlife render gun.rle --region 0,0,36,9 --cell-size 8 -o gun.png
+  quadlife render pulsar.rle --theme dark -o pulsar.gif    Loop one period
+  quadlife render acorn.rle --frames 200 --step 10 -o acorn.gif";
+
+/// Draw a pattern as a PNG or an animated GIF
+#[derive(Args)]
+#[command(after_help = EXAMPLES, mut_group("Goal", |goal| goal.required(false)))]
+pub struct Render {
+    #[command(flatten)]
+    input: Input,
+
+    /// Write the picture to this .png or .gif file; `-` is standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+
+    /// Write this format, whatever the extension of OUT
+    #[arg(long, ignore_case = true)]
+    format: Option<ImageFormat>,
+
+    #[command(flatten)]
+    goal: Goal,
+
+    #[command(flatten)]
+    picture: PictureOptions,
+
+    #[command(flatten)]
+    animation: AnimationOptions,
+
+    #[command(flatten)]
+    time_limit: TimeLimit,
+
+    /// Print the summary as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ImageFormat {
+    Png,
+    Gif,
+}
+
+/// What is to be drawn.
+enum Job {
+    Png(Picture),
+    Gif(Animation),
+}
+
+impl Job {
+    fn check(&self, universe: &Universe) -> Result<(), Error> {
+        match self {
+            Self::Png(picture) => picture.check(universe),
+            Self::Gif(animation) => animation.check(universe),
+        }
+    }
+
+    fn write(&self, universe: &mut Universe, out: &mut dyn Write) -> Result<Drawing, Error> {
+        match self {
+            Self::Png(picture) => picture.write_png(universe, out),
+            Self::Gif(animation) => animation.write_gif(universe, out),
+        }
+    }
+}
+
+impl Render {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let started = Instant::now();
+        let (job, file) = (self.job()?, self.file()?);
+        let mut universe = self.input.load()?;
+        let start = universe.generation();
+        let distance = self.goal.distance_from(&start)?;
+        job.check(&universe).map_err(as_failure)?;
+
+        let span = Span { start, distance: &distance + self.animation.generations() };
+        let supervisor = Supervisor::start(&self.time_limit, started, span, None);
+        universe.set_settings(supervisor.attach(self.input.settings()?));
+        let drawn = universe.advance_big(&distance).and_then(|()| match &file {
+            Some(file) => file.replace(|out| job.write(&mut universe, out)),
+            None => job.write(&mut universe, &mut io::stdout().lock()),
+        });
+        let drawing = drawn.as_ref().ok().cloned();
+        let stop = supervisor.end_of_work(drawn.map(drop).map_err(as_failure), &universe)?;
+        if stop.is_some() && file.is_some() {
+            terminal::note(&format!("{} was not written", self.output.display()));
+        }
+        let report = PictureReport::new(summarise(&universe, started, stop), drawing);
+        let printed = Stream::stdout_unless(file.is_none()).print(&report.render(self.json));
+        supervisor.conclude(printed.map(|()| stop), &universe.generation())
+    }
+
+    fn job(&self) -> Result<Job, Failure> {
+        let picture = self.picture.picture();
+        match (self.image_format()?, self.animation.first_given()) {
+            (ImageFormat::Gif, _) => Ok(Job::Gif(self.animation.animation(picture))),
+            (ImageFormat::Png, None) => Ok(Job::Png(picture)),
+            (ImageFormat::Png, Some(option)) => {
+                Err(Failure::Usage(format!("{option} is for animations; write a .gif, not a PNG")))
+            }
+        }
+    }
+
+    fn image_format(&self) -> Result<ImageFormat, Failure> {
+        let implied = if is_standard_stream(&self.output) {
+            Some(if self.animation.first_given().is_some() {
+                ImageFormat::Gif
+            } else {
+                ImageFormat::Png
+            })
+        } else {
+            self.output.extension().and_then(|it| ImageFormat::from_str(it.to_str()?, true).ok())
+        };
+        self.format.or(implied).ok_or_else(|| {
+            Failure::Usage(format!(
+                "{}: the extension names no kind of picture; use .png or .gif, or give --format",
+                self.output.display()
+            ))
+        })
+    }
+
+    /// The file to replace, once it is known to be writable, or `None` for standard output.
+    fn file(&self) -> Result<Option<OutputFile>, Failure> {
+        if !is_standard_stream(&self.output) {
+            // Macrocell is the format whose destination is this one path, with no fallback.
+            self.input.protect_from(&Destination::new(&self.output, Some(Format::Macrocell))?)?;
+            Ok(Some(OutputFile::new(&self.output)))
+        } else if io::stdout().is_terminal() {
+            Err(Failure::Usage(
+                "a terminal cannot show a picture's bytes; give -o a file name".into(),
+            ))
+        } else {
+            Ok(None)
+        }
+    }
+}
+
+/// Tells what the options asked too much of from trouble with files.
+fn as_failure(error: Error) -> Failure {
+    match error {
+        Error::Setting { .. } | Error::TooLarge { .. } => Failure::Usage(error.to_string()),
+        Error::TooDeep { .. } | Error::TooManyDigits { .. } => {
+            Failure::Usage(format!("too many generations: {error}"))
+        }
+        _ => error.into(),
+    }
+}

@@ -1,0 +1,121 @@
+//! The result of `analyze`.
+
+use quadlife::{Analysis, BigUint, Kind, Summary};
+use serde::Serialize;
+
+use super::rows::Report;
+use super::text::grouped;
+
+#[derive(Serialize)]
+pub struct AnalysisReport {
+    #[serde(flatten)]
+    pub findings: Findings,
+    #[serde(flatten)]
+    pub summary: Summary,
+}
+
+#[derive(Default, Serialize)]
+pub struct Findings {
+    #[serde(skip)]
+    sentence: String,
+    #[serde(skip)]
+    pub reach: BigUint,
+    kind: &'static str,
+    proved: bool,
+    searched_to: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    period: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    displacement: Option<Displacement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lifespan: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    final_population: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    growth_per_period: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    growth_exponent: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    apgcode: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    census: Option<Vec<Tally>>,
+}
+
+#[derive(Serialize)]
+struct Displacement {
+    x: String,
+    y: String,
+}
+
+#[derive(Serialize)]
+struct Tally {
+    apgcode: String,
+    name: Option<&'static str>,
+    count: u64,
+}
+
+impl Findings {
+    pub fn none(reach: &BigUint) -> Findings {
+        let (sentence, searched_to) = ("unknown".into(), reach.to_string());
+        Findings {
+            sentence,
+            reach: reach.clone(),
+            kind: "unknown",
+            searched_to,
+            ..Findings::default()
+        }
+    }
+
+    pub fn of(analysis: Analysis) -> Findings {
+        let text = |number: Option<BigUint>| number.map(|number| number.to_string());
+        let tally = |entry: quadlife::CensusEntry| Tally {
+            apgcode: entry.apgcode,
+            name: entry.name,
+            count: entry.count,
+        };
+        Findings {
+            sentence: analysis.to_string(),
+            kind: match analysis.kind {
+                Kind::StillLife => "still_life",
+                Kind::Oscillator => "oscillator",
+                Kind::Spaceship => "spaceship",
+                Kind::Dies => "dies",
+                Kind::Stabilizes => "stabilizes",
+                Kind::Grows => "grows",
+                _ => "unknown",
+            },
+            proved: analysis.proved,
+            searched_to: analysis.searched_to.to_string(),
+            reach: analysis.searched_to,
+            period: text(analysis.period),
+            displacement: analysis
+                .displacement
+                .map(|(x, y)| Displacement { x: x.to_string(), y: y.to_string() }),
+            lifespan: text(analysis.lifespan),
+            final_population: text(analysis.final_population),
+            growth_per_period: text(analysis.growth_per_period),
+            growth_exponent: analysis.growth_exponent,
+            apgcode: analysis.apgcode,
+            census: analysis.census.map(|census| census.into_iter().map(tally).collect()),
+        }
+    }
+}
+
+impl Report for AnalysisReport {
+    fn rows(&self) -> Vec<(&'static str, String)> {
+        let Findings { sentence, apgcode, census, .. } = &self.findings;
+        let mut rows = vec![("Verdict", sentence.clone())];
+        rows.extend(apgcode.clone().map(|code| ("Apgcode", code)));
+        let census = census.as_deref().unwrap_or_default();
+        let digits = census.first().map_or(0, |most| grouped(&most.count).len());
+        for (at, Tally { apgcode, name, count }) in census.iter().enumerate() {
+            let object = name.map_or(apgcode.clone(), |name| format!("{name} ({apgcode})"));
+            rows.push((
+                if at == 0 { "Census" } else { "" },
+                format!("{:>digits$} {object}", grouped(count)),
+            ));
+        }
+        rows.extend(self.summary.rows());
+        rows
+    }
+}

@@ -1,0 +1,146 @@
+//! The progress bar: one line on standard error, if that is a terminal.
+//!
+//! A process has one terminal, so it has one bar, and whatever else prints goes through [`suspend`].
+
+use std::io::{self, IsTerminal};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use console::Term;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
+use quadlife::{BigUint, Stats};
+
+use super::estimate::{Forecast, Span};
+use super::numbers::{brief, compact, counted};
+
+/// A command that is done sooner than this shows no bar.
+const DELAY: Duration = Duration::from_secs(1);
+const YEAR: Duration = Duration::from_secs(365 * 86_400);
+const STEPS: u64 = 1000;
+
+static BAR: Mutex<Option<Bar>> = Mutex::new(None);
+
+/// Where a run was when it was last asked.
+#[derive(Clone)]
+pub struct Reading {
+    pub generation: BigUint,
+    pub stats: Stats,
+}
+
+struct Bar {
+    span: Span,
+    /// When the command started, and when it began to advance.
+    started: Instant,
+    opened: Instant,
+    forecast: Forecast,
+    /// The line on the terminal, once the delay is over.
+    line: Option<ProgressBar>,
+}
+
+/// Prepares the bar, and says whether there is a terminal to draw it on.
+pub fn open(span: Span, started: Instant) -> bool {
+    let possible =
+        io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+    let (opened, forecast) = (Instant::now(), Forecast::default());
+    *lock() = possible.then_some(Bar { span, started, opened, forecast, line: None });
+    possible
+}
+
+/// Redraws the bar, if it is open.
+pub fn show(reading: &Reading) {
+    if let Some(bar) = lock().as_mut() {
+        bar.show(reading);
+    }
+}
+
+/// Takes the bar off the terminal while `print` runs.
+pub fn suspend<T>(print: impl FnOnce() -> T) -> T {
+    match lock().as_ref().and_then(|bar| bar.line.as_ref()) {
+        Some(line) => line.suspend(print),
+        None => print(),
+    }
+}
+
+/// Clears the bar for good.
+pub fn close() {
+    if let Some(line) = lock().take().and_then(|bar| bar.line) {
+        line.finish_and_clear();
+    }
+}
+
+fn lock() -> MutexGuard<'static, Option<Bar>> {
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Bar {
+    fn show(&mut self, Reading { generation, stats }: &Reading) {
+        let estimate = match self.forecast.update(&self.span, generation, self.opened.elapsed()) {
+            None => "no estimate".into(),
+            Some(left) if left > YEAR => "years left".into(),
+            Some(left) => format!("~{} left", brief(left)),
+        };
+        let elapsed = self.started.elapsed();
+        if elapsed < DELAY {
+            return;
+        }
+        let line = self.line.get_or_insert_with(|| new_line(self.span.is_logarithmic()));
+        line.set_position((self.span.fraction(generation) * STEPS as f64) as u64);
+        line.set_message(format!(
+            "gen {}  {}  {estimate}  {} MiB  {}",
+            compact(generation),
+            brief(elapsed),
+            stats.memory_bytes.div_ceil(1 << 20),
+            counted(stats.collections, "collection"),
+        ));
+    }
+}
+
+fn new_line(logarithmic: bool) -> ProgressBar {
+    let template = if logarithmic { "log[{bar:10}] {wide_msg}" } else { "[{bar:13}] {wide_msg}" };
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let target = ProgressDrawTarget::term_like(Box::new(WithMargin(Term::buffered_stderr())));
+    ProgressBar::with_draw_target(Some(STEPS), target).with_style(style.progress_chars("=> "))
+}
+
+/// The terminal, less its last columns. On a full line the echo of Ctrl-C would wrap, and the bar
+/// would be left behind on the line above.
+#[derive(Debug)]
+struct WithMargin(Term);
+
+impl TermLike for WithMargin {
+    fn width(&self) -> u16 {
+        self.0.size().1.saturating_sub(2).max(1)
+    }
+
+    fn move_cursor_up(&self, lines: usize) -> io::Result<()> {
+        self.0.move_cursor_up(lines)
+    }
+
+    fn move_cursor_down(&self, lines: usize) -> io::Result<()> {
+        self.0.move_cursor_down(lines)
+    }
+
+    fn move_cursor_right(&self, columns: usize) -> io::Result<()> {
+        self.0.move_cursor_right(columns)
+    }
+
+    fn move_cursor_left(&self, columns: usize) -> io::Result<()> {
+        self.0.move_cursor_left(columns)
+    }
+
+    fn write_line(&self, text: &str) -> io::Result<()> {
+        self.0.write_line(text)
+    }
+
+    fn write_str(&self, text: &str) -> io::Result<()> {
+        self.0.write_str(text)
+    }
+
+    fn clear_line(&self) -> io::Result<()> {
+        self.0.clear_line()
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

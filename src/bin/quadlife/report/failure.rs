@@ -1,0 +1,102 @@
+//! Every way a command can fail, with its message and exit code.
+
+use std::io;
+use std::process::ExitCode;
+
+use quadlife::Error;
+
+use super::early_stop::EarlyStop;
+use super::terminal;
+use crate::process::memory_cap::Cap;
+
+const FILE_TROUBLE: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+/// The codes of diff(1).
+const NOT_SAME: u8 = 1;
+const NO_VERDICT: u8 = 2;
+const OUT_OF_TIME: u8 = 3;
+const OUT_OF_MEMORY: u8 = 4;
+const FALSE_PERIOD: u8 = 5;
+/// 128 + SIGPIPE, which is what a shell reports for other tools.
+const CLOSED_PIPE: u8 = 141;
+
+/// Why a command did not do all that it was asked.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// The command line did not parse.
+    #[error(transparent)]
+    Arguments(clap::Error),
+    /// The command line parsed, but asks for something impossible.
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Library(#[from] Error),
+    /// Loading failed, and the library had no file to name.
+    #[error("standard input: {0}")]
+    Stdin(#[source] Error),
+    /// The argument names no file, and is not a usable apgcode either.
+    #[error("there is no such file, and {0}")]
+    Apgcode(String),
+    /// The cap was reached while loading.
+    #[error("{file}: {}", cap.complaint())]
+    DoesNotFit { file: String, cap: Cap },
+    /// The work ended early, with its results printed and saved.
+    #[error("stopped at generation {generation}: {stop}")]
+    Stopped { stop: EarlyStop, generation: String },
+    #[error("the pattern is not back after {0} generations")]
+    FalsePeriod(String),
+    #[error("cannot print the result: {0}")]
+    Print(#[source] io::Error),
+    /// The result did not fit the format asked for, and was kept in another.
+    #[error("{cause}; wrote macrocell to {place} instead")]
+    Diverted { cause: Error, place: String },
+    /// `diff` has printed its verdict, and it is not "same".
+    #[error("the patterns differ")]
+    NotSame,
+    /// Any trouble in `diff`, where exit code 1 has another meaning.
+    #[error(transparent)]
+    NoVerdict(Box<Failure>),
+}
+
+impl Failure {
+    /// Tells the user, unless they merely stopped reading, and returns the exit code.
+    pub fn report(&self) -> ExitCode {
+        match self {
+            Self::Arguments(error) => error.to_string().lines().for_each(terminal::note),
+            Self::NotSame => {}
+            _ if self.is_closed_pipe() => {}
+            Self::Stopped { .. } | Self::FalsePeriod(_) => terminal::note(&self.to_string()),
+            _ => terminal::note(&format!("error: {self}")),
+        }
+        ExitCode::from(self.exit_code())
+    }
+
+    fn exit_code(&self) -> u8 {
+        match self {
+            _ if self.is_closed_pipe() => CLOSED_PIPE,
+            Self::NotSame => NOT_SAME,
+            Self::NoVerdict(_) => NO_VERDICT,
+            Self::Arguments(_) | Self::Usage(_) => WRONG_USAGE,
+            Self::FalsePeriod(_) => FALSE_PERIOD,
+            Self::Stopped { stop: EarlyStop::TimeLimit, .. } => OUT_OF_TIME,
+            Self::Stopped { stop: EarlyStop::Memory(_), .. } | Self::DoesNotFit { .. } => {
+                OUT_OF_MEMORY
+            }
+            Self::Stopped { stop: EarlyStop::Signal(signal), .. } => signal.exit_code(),
+            Self::Library(_)
+            | Self::Stdin(_)
+            | Self::Apgcode(_)
+            | Self::Print(_)
+            | Self::Diverted { .. } => FILE_TROUBLE,
+        }
+    }
+
+    pub fn is_closed_pipe(&self) -> bool {
+        match self {
+            Self::Print(source) | Self::Library(Error::Write { source, .. }) => {
+                source.kind() == io::ErrorKind::BrokenPipe
+            }
+            _ => false,
+        }
+    }
+}

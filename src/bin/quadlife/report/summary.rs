@@ -1,0 +1,47 @@
+//! The summary that most commands end with.
+
+use std::time::Instant;
+
+use quadlife::{Rect, Summary, Universe};
+
+use super::early_stop::EarlyStop;
+use super::numbers::counted;
+use super::rows::Report;
+use super::text::grouped;
+use crate::process::status;
+
+/// The summary of a command that began at `started`, with what only the binary can know.
+pub fn summarise(universe: &Universe, started: Instant, stop: Option<EarlyStop>) -> Summary {
+    let mut summary = Summary::of(universe, started);
+    summary.stopped = stop.map(EarlyStop::reason);
+    summary.peak_memory_bytes = status::peak_memory_bytes();
+    summary
+}
+
+pub fn describe_rect(Rect { x, y, width, height }: &Rect) -> String {
+    let ([width, height], [x, y]) = ([width, height].map(grouped), [x, y].map(grouped));
+    format!("{width} by {height}, top left at x = {x}, y = {y}")
+}
+
+impl Report for Summary {
+    fn rows(&self) -> Vec<(&'static str, String)> {
+        let Summary { sample, stats, .. } = self;
+        let mut rows = vec![
+            ("Rule", self.rule.to_string()),
+            ("Generation", grouped(&sample.generation)),
+            ("Population", grouped(&sample.population)),
+            ("Bounding box", sample.bounding_box.as_ref().map_or("none".into(), describe_rect)),
+            ("Digest", self.digest.to_string()),
+        ];
+        rows.extend(self.stopped.map(|reason| ("Stopped", reason.to_string())));
+        rows.push(("Time", format!("{:.3} s", self.elapsed.as_secs_f64())));
+        if let Some(bytes) = self.peak_memory_bytes {
+            let mebibytes = bytes as f64 / f64::from(1 << 20);
+            rows.push(("Peak memory", format!("{mebibytes:.1} MiB")));
+        }
+        let threads = counted(stats.threads as u64, "thread");
+        let collections = counted(stats.collections, "collection");
+        rows.push(("Engine", format!("{} kernel, {threads}, {collections}", stats.kernel)));
+        rows
+    }
+}

@@ -1,0 +1,51 @@
+//! `--checkpoint-every`: rewriting the output while a run goes on.
+
+use std::time::{Duration, Instant};
+
+use quadlife::Universe;
+
+use crate::args::output::Destination;
+use crate::report::failure::Failure;
+use crate::report::terminal;
+
+/// A file to rewrite, and when.
+pub struct Checkpoints {
+    destination: Destination,
+    interval: Duration,
+    /// When the last attempt ended, so that slow saves cannot crowd out the run.
+    last: Instant,
+    /// Why the last attempt failed. The same warning is not given twice in a row.
+    trouble: Option<String>,
+}
+
+impl Checkpoints {
+    pub fn new(destination: Option<&Destination>, interval: Duration) -> Result<Self, Failure> {
+        match destination.filter(|destination| !destination.is_stdout()).cloned() {
+            Some(destination) if !destination.format().is_lossless() => {
+                Err(Failure::Usage(format!(
+                    "--checkpoint-every needs .rle or .mc: a run cannot carry on from the {} format, \
+                 which holds no rule or generation",
+                    destination.format()
+                )))
+            }
+            Some(destination) => {
+                Ok(Self { destination, interval, last: Instant::now(), trouble: None })
+            }
+            None => Err(Failure::Usage("--checkpoint-every needs -o with a file name".into())),
+        }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.last.elapsed() >= self.interval
+    }
+
+    /// Saves, or warns. Remarks about the format are left to the final save.
+    pub fn save(&mut self, universe: &Universe) {
+        let trouble = self.destination.save_quietly(universe).err().map(|error| error.to_string());
+        if let Some(cause) = trouble.as_ref().filter(|_| trouble != self.trouble) {
+            terminal::warn(&[format!("checkpoint failed, and the run goes on: {cause}")]);
+        }
+        self.trouble = trouble;
+        self.last = Instant::now();
+    }
+}

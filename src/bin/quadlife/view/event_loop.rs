@@ -1,0 +1,102 @@
+//! The screen's thread: draw, wait for an event, and in the end wait for the worker.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+use std::{io, panic};
+
+use quadlife::Universe;
+
+use super::app::{App, Exit};
+use super::events::{self, Event, Notice};
+use super::mailbox::{Mailbox, Order};
+use super::save::Saving;
+use super::screen::Screen;
+use super::{draw, worker};
+use crate::process::signals::Signal;
+use crate::report::early_stop::EarlyStop;
+use crate::report::failure::Failure;
+use crate::report::terminal;
+use crate::report::text::grouped;
+
+/// How often the time that a long step has taken is redrawn.
+const TICK: Duration = Duration::from_millis(250);
+
+/// How long a redraw waits for the pixels of a new view, before it makes do with the old ones.
+const PIXEL_WAIT: Duration = Duration::from_millis(15);
+
+/// How long SIGHUP may lag behind the loss of the terminal.
+const HANGUP_LAG: Duration = Duration::from_millis(100);
+
+/// Shows a universe until the user leaves.
+pub fn run(universe: Universe, saving: Saving<'_>) -> Result<(), Failure> {
+    let (sender, events) = mpsc::channel();
+    let mailbox = Arc::new(Mailbox::new(sender.clone()));
+    let mut app = App::new(&universe, &mailbox, saving);
+    events::forward_signals(sender.clone()).map_err(cannot_start)?;
+    let worker = worker::spawn(universe, Arc::clone(&mailbox)).map_err(cannot_start)?;
+
+    let exit = show(&mut app, &events, sender)?;
+    mailbox.give(Order::Quit);
+    let ending = wait_for_worker(exit, &events);
+    worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+    match ending? {
+        Exit::Quit | Exit::WorkerEnded => Ok(()),
+        Exit::TerminalLost(error) => Err(Failure::Print(error)),
+        Exit::Signal(signal) => Err(Failure::Stopped {
+            stop: EarlyStop::Signal(signal),
+            generation: grouped(&app.frame.generation),
+        }),
+    }
+}
+
+fn cannot_start(error: io::Error) -> Failure {
+    Failure::Usage(format!("cannot start the viewer: {error}"))
+}
+
+/// Holds the terminal until there is a reason to leave.
+fn show(app: &mut App, events: &Receiver<Event>, sender: Sender<Event>) -> Result<Exit, Failure> {
+    let mut screen = Screen::open()?;
+    events::forward_input(sender).map_err(cannot_start)?;
+    loop {
+        if let Err(exit) = draw_and_wait(app, &mut screen, events) {
+            return Ok(exit);
+        }
+    }
+}
+
+/// Draws, and then deals with the next events. While nothing is going on it sleeps.
+fn draw_and_wait(app: &mut App, screen: &mut Screen, events: &Receiver<Event>) -> Result<(), Exit> {
+    app.resize(screen.size().map_err(Exit::TerminalLost)?);
+    if app.ask_for_pixels()
+        && let Ok(event) = events.recv_timeout(PIXEL_WAIT)
+    {
+        app.handle(event)?;
+        app.ask_for_pixels();
+    }
+    let activity = app.mailbox.activity();
+    screen.draw(|frame| draw::everything(frame, app, &activity)).map_err(Exit::TerminalLost)?;
+    let next = if activity.is_idle { events.recv().ok() } else { events.recv_timeout(TICK).ok() };
+    next.into_iter().chain(events.try_iter()).try_for_each(|event| app.handle(event))
+}
+
+/// Waits for the worker, which may have a save to finish. Another Ctrl-C leaves at once.
+fn wait_for_worker(mut exit: Exit, events: &Receiver<Event>) -> Result<Exit, Failure> {
+    let (mut ended, mut saved) = (matches!(exit, Exit::WorkerEnded), Ok(()));
+    loop {
+        let event = match exit {
+            _ if !ended => events.recv().ok(),
+            Exit::TerminalLost(_) => events.recv_timeout(HANGUP_LAG).ok(),
+            _ => None,
+        };
+        match event {
+            None => return saved.map(|()| exit),
+            Some(Event::WorkerEnded) => ended = true,
+            Some(Event::Signal(Signal::CTRL_C)) => Signal::CTRL_C.leave(),
+            Some(Event::Signal(signal)) => exit = Exit::Signal(signal),
+            Some(Event::Saved(Ok(Notice { text, .. }))) => terminal::note(&text),
+            Some(Event::Saved(Err(failure))) => saved = Err(failure),
+            Some(_) => {}
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! The universe with its past: undo, reset, and going to an earlier generation.
+//!
+//! Every state descends, by stepping alone, from an origin: the loaded pattern or the result of an
+//! edit. Origins are kept, so an earlier generation is right even when the history has been lost.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use quadlife::{BigUint, Error, Snapshot, Universe};
+
+use crate::process::memory_cap::Cap;
+use crate::report::numbers::compact;
+
+/// How many changes can be undone.
+const HISTORY: usize = 256;
+
+/// How many are kept after a change that had to collect with memory nearly full.
+const SHORT_HISTORY: usize = 4;
+
+/// Why a change was not made, or not completed.
+#[derive(Debug, thiserror::Error)]
+pub enum ChangeError {
+    #[error("there is nothing further back; g goes to any generation, and r to the start")]
+    NoHistory,
+    #[error("the pattern starts at generation {}", compact(.0))]
+    BeforeStart(BigUint),
+    #[error("that cell is outside the grid")]
+    OffGrid,
+    #[error("{}", .0.complaint())]
+    OutOfMemory(Cap),
+    #[error(transparent)]
+    Engine(#[from] Error),
+}
+
+struct SavedState {
+    snapshot: Snapshot,
+    generation: BigUint,
+    /// What it descends from. Only the loaded pattern has none.
+    origin: Option<Rc<SavedState>>,
+}
+
+impl SavedState {
+    fn of(universe: &Universe, origin: Option<Rc<SavedState>>) -> Self {
+        Self { snapshot: universe.snapshot(), generation: universe.generation(), origin }
+    }
+
+    fn descends_from(&self, origin: &Rc<SavedState>) -> bool {
+        self.origin.as_ref().is_some_and(|own| Rc::ptr_eq(own, origin))
+    }
+}
+
+pub struct UndoableUniverse {
+    universe: Universe,
+    start: Rc<SavedState>,
+    origin: Rc<SavedState>,
+    /// The state before each change, oldest first.
+    history: VecDeque<SavedState>,
+}
+
+impl UndoableUniverse {
+    pub fn new(universe: Universe) -> Self {
+        let start = Rc::new(SavedState::of(&universe, None));
+        Self { universe, origin: Rc::clone(&start), start, history: VecDeque::new() }
+    }
+
+    pub fn universe(&self) -> &Universe {
+        &self.universe
+    }
+
+    pub fn step(&mut self, generations: &BigUint) -> Result<(), ChangeError> {
+        self.go_to(&(self.universe.generation() + generations))
+    }
+
+    /// Goes forwards or backwards. A cancelled advance keeps the generation that it reached.
+    pub fn go_to(&mut self, target: &BigUint) -> Result<(), ChangeError> {
+        if *target < self.start.generation {
+            return Err(ChangeError::BeforeStart(self.start.generation.clone()));
+        }
+        let before = self.universe.generation();
+        self.remember();
+        if *target < before {
+            self.rewind(target)?;
+        }
+        let outcome = self.advance_to(target);
+        if before <= *target && self.universe.generation() == before {
+            self.history.pop_back();
+        }
+        outcome
+    }
+
+    pub fn toggle(&mut self, x: i64, y: i64) -> Result<(), ChangeError> {
+        self.remember();
+        let set =
+            if self.universe.is_alive(x, y) { Universe::set_dead } else { Universe::set_alive };
+        if !set(&mut self.universe, x, y) {
+            self.history.pop_back();
+            return Err(ChangeError::OffGrid);
+        }
+        // Edits at one generation need only one origin.
+        let superseded = self.origin.generation == self.universe.generation();
+        let earlier = self.origin.origin.as_ref().filter(|_| superseded).unwrap_or(&self.origin);
+        self.origin = Rc::new(SavedState::of(&self.universe, Some(Rc::clone(earlier))));
+        Ok(())
+    }
+
+    pub fn back(&mut self) -> Result<(), ChangeError> {
+        let moment = self.history.pop_back().ok_or(ChangeError::NoHistory)?;
+        self.origin = moment.origin.unwrap_or_else(|| Rc::clone(&self.start));
+        Ok(self.universe.restore(&moment.snapshot)?)
+    }
+
+    pub fn reset(&mut self) -> Result<(), ChangeError> {
+        self.remember();
+        self.origin = Rc::clone(&self.start);
+        Ok(self.universe.restore(&self.start.snapshot)?)
+    }
+
+    fn remember(&mut self) {
+        self.keep_latest(HISTORY - 1);
+        self.history.push_back(SavedState::of(&self.universe, Some(Rc::clone(&self.origin))));
+    }
+
+    fn keep_latest(&mut self, count: usize) {
+        self.history.drain(..self.history.len().saturating_sub(count));
+    }
+
+    /// Restores the latest known state that leads to `target`, leaving out the edits after it.
+    fn rewind(&mut self, target: &BigUint) -> Result<(), Error> {
+        while self.origin.generation > *target
+            && let Some(earlier) = &self.origin.origin
+        {
+            self.origin = Rc::clone(earlier);
+        }
+        let nearest = (self.history.iter())
+            .filter(|moment| moment.descends_from(&self.origin) && moment.generation <= *target)
+            .max_by_key(|moment| &moment.generation);
+        self.universe.restore(&nearest.unwrap_or(&self.origin).snapshot)
+    }
+
+    fn advance_to(&mut self, target: &BigUint) -> Result<(), ChangeError> {
+        let collections = self.universe.stats().collections;
+        let mut outcome = self.universe.advance_to(target);
+        if matches!(outcome, Err(Error::OutOfMemory { .. })) && !self.history.is_empty() {
+            self.history.clear();
+            outcome = self.universe.advance_to(target);
+        }
+        let stats = self.universe.stats();
+        if stats.collections > collections && stats.memory_bytes > stats.memory_cap_bytes / 2 {
+            self.keep_latest(SHORT_HISTORY);
+        }
+        match outcome {
+            Ok(()) | Err(Error::Cancelled { .. }) => Ok(()),
+            Err(Error::OutOfMemory { .. }) => {
+                Err(ChangeError::OutOfMemory(Cap::of(&self.universe)))
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quadlife::{Loader, Settings};
+
+    use super::*;
+
+    fn r_pentomino_at(generation: u64) -> Universe {
+        let mut universe: Universe = "b2o$2o$bo!".parse().unwrap();
+        universe.advance(generation).unwrap();
+        universe
+    }
+
+    #[test]
+    fn earlier_generations_keep_the_edits_before_them_when_the_history_has_run_out() {
+        let mut undoable = UndoableUniverse::new(r_pentomino_at(0));
+        undoable.go_to(&5u8.into()).unwrap();
+        let mut edited = r_pentomino_at(5);
+        for x in 40..43 {
+            undoable.toggle(x, 0).unwrap();
+            edited.set_alive(x, 0);
+        }
+        (0..HISTORY + 50).for_each(|_| undoable.step(&1u8.into()).unwrap());
+        assert_eq!(undoable.history.len(), HISTORY);
+
+        edited.advance(4).unwrap();
+        undoable.go_to(&9u8.into()).unwrap();
+        assert_eq!(*undoable.universe(), edited);
+        // The history now holds states of the edited line, which must not be built on.
+        for generation in [4, 200, 100] {
+            undoable.go_to(&generation.into()).unwrap();
+            assert_eq!(*undoable.universe(), r_pentomino_at(generation));
+        }
+        (0..3).for_each(|_| undoable.back().unwrap());
+        undoable.go_to(&7u8.into()).unwrap();
+        undoable.step(&2u8.into()).unwrap();
+        assert_eq!(*undoable.universe(), edited);
+    }
+
+    #[test]
+    fn the_history_gives_way_before_the_pattern_does() {
+        let loader = Loader::new().settings(Settings::new().memory_cap(1 << 20));
+        let mut undoable =
+            UndoableUniverse::new(loader.load("patterns/acorn.rle").unwrap().universe);
+        (0..5206).for_each(|_| undoable.step(&1u8.into()).unwrap());
+        assert_eq!(undoable.universe().population_u64(), Some(633));
+        assert!(undoable.history.len() < HISTORY);
+    }
+
+    #[test]
+    fn a_pattern_that_outgrows_the_cap_can_still_be_reset() {
+        let loader = Loader::new().settings(Settings::new().memory_cap(256 << 10));
+        let seeds = loader.rule("B2/S".parse().unwrap()).load("patterns/acorn.rle");
+        let mut undoable = UndoableUniverse::new(seeds.unwrap().universe);
+        let start = undoable.universe().clone();
+        assert!(matches!(undoable.step(&1_000_000u32.into()), Err(ChangeError::OutOfMemory(_))));
+        assert!(undoable.history.is_empty());
+        undoable.reset().unwrap();
+        assert_eq!(*undoable.universe(), start);
+    }
+}
