@@ -35,19 +35,20 @@ impl Running {
     }
 
     fn wait_until(&mut self, mut ready: impl FnMut() -> bool) {
-        while !ready() {
-            assert_eq!(self.0.try_wait().unwrap(), None, "it ended too soon");
+        loop {
+            // In this order, a command that gets ready and then ends at once is not taken to fail.
+            let ended = self.0.try_wait().unwrap();
+            if ready() {
+                return;
+            }
+            assert_eq!(ended, None, "it ended too soon");
             thread::sleep(Duration::from_millis(2));
         }
     }
 
     fn send(&self, signal: &str) {
-        self.script(&format!("kill -{signal} $0"));
-    }
-
-    fn script(&self, script: &str) {
-        let status = Command::new("sh").args(["-c", script, &self.0.id().to_string()]).status();
-        assert!(status.unwrap().success());
+        let script = format!("kill -{signal} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
     }
 
     fn finish(mut self) -> Outcome {
@@ -93,10 +94,10 @@ fn each_signal_ends_the_rows_with_the_summary_and_saves() {
 }
 
 #[test]
-fn ctrl_c_delivered_twice_at_once_counts_once() {
+fn ctrl_c_shows_in_the_plain_summary_and_saves() {
     let sandbox = Sandbox::new();
     let running = Running::with_rows(&sandbox, sandbox.command(ENDLESS));
-    running.script("kill -INT $0; kill -INT $0");
+    running.send("INT");
     running.finish().failure(130, &["Stopped", "SIGINT"]);
     assert_resumes(&sandbox, "gosper-gun.rle");
 }

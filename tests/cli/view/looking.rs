@@ -69,21 +69,33 @@ fn a_bounded_grid_has_an_edge_that_cannot_be_drawn_past() {
     viewer.click((0, 0)).see("outside the grid").press("b").see("nothing further back");
 }
 
+/// As columns and rows.
+const TINY_WINDOWS: [(u16, u16); 5] = [(1, 1), (1, 5), (9, 1), (2, 2), (0, 0)];
+
 #[test]
 fn every_dialog_survives_tiny_windows() {
     let sandbox = Sandbox::new();
     let mut viewer = Session::start(&sandbox, "glider.rle");
-    for (index, (columns, rows)) in [(1, 1), (1, 5), (9, 1), (2, 2), (0, 0)].into_iter().enumerate()
+    for (open, shown, close) in [("?", " Keys ", "x"), ("g生命\r", "expected a whole", "\x15\r")]
     {
-        for (open, close) in [("?", "x"), ("g生命\r", "\x15\r"), ("f+n", "-")] {
-            viewer.resize(columns, rows).press(open);
-            // Long enough, as a rule, for the small window to be drawn.
-            std::thread::sleep(std::time::Duration::from_millis(30));
-            viewer.press(close);
+        viewer.press(open).see(shown);
+        for (columns, rows) in TINY_WINDOWS {
+            viewer.resize(columns, rows).resize(80, 24).see(shown);
         }
-        viewer.resize(80, 24).see(&format!("gen {}  pop 5 ", index + 1));
+        viewer.press(close).until("no dialog", |text| !text.contains(shown));
     }
     viewer.press("q").ends_with(0);
+}
+
+#[test]
+fn keys_work_in_tiny_windows() {
+    for (columns, rows) in TINY_WINDOWS {
+        let sandbox = Sandbox::new();
+        let mut viewer = Session::start(&sandbox, "glider.rle -o out.rle");
+        viewer.press("n").see("gen 1  pop 5 ");
+        viewer.resize(columns, rows).press("f+-lnbrsq").ends_with(0);
+        assert_eq!(sandbox.json("info out.rle")["generation"], "0");
+    }
 }
 
 #[test]

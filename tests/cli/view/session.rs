@@ -70,9 +70,16 @@ impl Session {
         self.press(&format!("\x1b[<{button};{};{}{end}", column + 1, row + 1))
     }
 
+    /// Waits until the viewer clears the screen, which it does just before it paints at a new size.
     /// The emulator keeps its size, so the viewer draws in its corner.
+    #[track_caller]
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
+        const CLEAR: &[u8] = b"\x1b[2J";
+        let (before, deadline) = (self.printed.len(), Instant::now() + GIVE_UP);
         self.pty.resize(Size::new(rows, columns)).unwrap();
+        while !self.printed[before..].windows(CLEAR.len()).any(|bytes| bytes == CLEAR) {
+            assert!(self.read(deadline), "ended at {columns} by {rows}:\n{}", self.text());
+        }
         self
     }
 
