@@ -1,5 +1,5 @@
 //! The cases file: a header, then a pattern, a number of generations and the population
-//! expected on each line. Patterns are found relative to the cases file.
+//! expected on each line. The patterns themselves are files in one folder.
 
 use std::fs::{self, File};
 use std::io;
@@ -20,8 +20,9 @@ pub struct Case {
     pub population: BigUint,
 }
 
-/// Reads the cases whose names contain `only`. Finding none is an error.
-pub fn read(path: &Path, only: &str) -> Result<Vec<Case>> {
+/// Reads the cases whose names contain `only`. Finding none is an error, and so is one whose
+/// file is not in the folder `patterns`.
+pub fn read(path: &Path, patterns: &Path, only: &str) -> Result<Vec<Case>> {
     let shown = path.display();
     let text = fs::read_to_string(path).map_err(|error| format!("{shown}: {error}"))?;
     let mut lines = text.lines().zip(1..);
@@ -31,25 +32,26 @@ pub fn read(path: &Path, only: &str) -> Result<Vec<Case>> {
     let mut cases = lines
         .filter(|(line, _)| !line.trim().is_empty())
         .map(|(line, number)| {
-            Case::parse(line, path).map_err(|error| format!("{shown}:{number}: {error}").into())
+            Case::parse(line, patterns).map_err(|error| format!("{shown}:{number}: {error}").into())
         })
         .collect::<Result<Vec<_>>>()?;
     cases.retain(|case| case.name.contains(only));
     if cases.is_empty() {
         return Err(format!("{shown}: no case to run").into());
     }
+    if let Some(Case { path, .. }) = cases.iter().find(|case| !case.path.is_file()) {
+        let hint = "name the folder that holds the patterns with --patterns DIR";
+        return Err(format!("{shown}: there is no file {path:?}; {hint}").into());
+    }
     Ok(cases)
 }
 
 impl Case {
-    fn parse(line: &str, cases_file: &Path) -> Result<Self> {
+    fn parse(line: &str, patterns: &Path) -> Result<Self> {
         let [name, generations, population] = line.split('\t').collect::<Vec<_>>()[..] else {
             return Err("expected three fields with tabs between them".into());
         };
-        let path = path::absolute(cases_file.with_file_name(name))?;
-        if !path.is_file() {
-            return Err(format!("there is no file {path:?}").into());
-        }
+        let path = path::absolute(patterns.join(name))?;
         Ok(Self {
             name: name.to_owned(),
             path,

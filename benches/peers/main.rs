@@ -28,6 +28,10 @@ struct Options {
     /// Tab-separated cases, under the header: file, generations, population
     cases: Option<PathBuf>,
 
+    /// The folder that holds the cases' patterns [default: the cases file's folder]
+    #[arg(long, value_name = "DIR")]
+    patterns: Option<PathBuf>,
+
     /// "none", or a comma-separated list of hashlife, quicklife, lifelib and gol-engines
     /// [default: those installed]
     #[arg(long, value_name = "LIST", value_parser = parse_peers)]
@@ -85,7 +89,8 @@ fn run(options: &Options) -> Result<()> {
     let Some(path) = &options.cases else {
         return Ok(Options::command().print_help()?);
     };
-    let cases = cases::read(path, options.only.as_deref().unwrap_or(""))?;
+    let patterns = options.patterns.as_deref().or(path.parent()).unwrap_or(path);
+    let cases = cases::read(path, patterns, options.only.as_deref().unwrap_or(""))?;
     let engines = choose_engines(options)?;
     let timeout = Duration::from_secs(options.timeout);
     let rows = cases

@@ -6,7 +6,7 @@ use crate::report::{self, geometric_mean};
 
 /// The setting that the others are compared with.
 const ALONE: &str = "--threads 1";
-const CORES: [f64; 2] = [8.0, 64.0];
+const CORES: f64 = 8.0;
 
 /// Prints nothing unless the cases were run both on one thread and on several.
 pub fn print(rows: &[Row]) {
@@ -14,7 +14,7 @@ pub fn print(rows: &[Row]) {
     let names = rows.iter().map(|row| row.case.name.clone());
     let footer = ["Geometric mean", "Worst case"].map(String::from);
     let mut columns = vec![report::column("Case".to_owned(), names, footer)];
-    let headings = ["Measured", "Serial share", "Bound for 8 cores", "Bound for 64 cores"];
+    let headings = ["Measured", "Serial share", "Bound for 8 cores"];
     for (at, heading) in headings.into_iter().enumerate() {
         let values: Vec<f64> = figures.iter().map(|figures| figures[at]).collect();
         let is_share = at == 1;
@@ -26,11 +26,11 @@ pub fn print(rows: &[Row]) {
         let footer = [geometric_mean(&values), worst.unwrap_or_default()].map(show);
         columns.push(report::column(heading.to_owned(), values.into_iter().map(show), footer));
     }
-    let title = "Speed-up over one thread. The bounds are Amdahl's law for the serial share.";
+    let title = "Speed-up over one thread. The bound is Amdahl's law for the serial share.";
     report::print_table(title, &columns);
 }
 
-fn figures(row: &Row) -> Option<[f64; 4]> {
+fn figures(row: &Row) -> Option<[f64; 3]> {
     let runs =
         || row.outcomes.iter().filter_map(|(engine, run)| Some((engine, run.measurement()?)));
     let alone = row.least(|engine| *engine == Engine::Ours(ALONE.into()), |run| run.seconds)?;
@@ -40,6 +40,5 @@ fn figures(row: &Row) -> Option<[f64; 4]> {
         })?;
     // The time outside shared passes would be the same on one thread, and so is its serial part.
     let serial = ((seconds - parallel) / alone).clamp(0.0, 1.0);
-    let [few, many] = CORES.map(|cores| 1.0 / (serial + (1.0 - serial) / cores));
-    Some([alone / seconds, serial, few, many])
+    Some([alone / seconds, serial, 1.0 / (serial + (1.0 - serial) / CORES)])
 }
