@@ -8,7 +8,7 @@ use super::text::{LOOKAHEAD, strip_prefix};
 use super::warning::{COMMENT_BUDGET, Warning};
 use crate::Metadata;
 
-/// What keeping a line costs beyond its text. It also puts any line that was cut at the lookahead
+/// What keeping a line costs beyond its text. It also puts any line that was cut near the lookahead
 /// over the budget, so that no comment is kept in part.
 const LINE_COST: usize = 32;
 const _: () = assert!(COMMENT_BUDGET <= LOOKAHEAD);

@@ -2,7 +2,7 @@
 //!
 //! A reader takes clean lines, builds a tree in a store and notes the rest in a header. A writer
 //! takes a [`PatternRef`]. A new format needs its module here, a way to be recognised in
-//! [`signature`] or [`shape`], and an arm in `load`, or in `save` and `Format`.
+//! `signature` or `shape`, and an arm in `load`, or in `save` and `Format`.
 
 pub(crate) mod apgcode;
 pub(super) mod life106;
