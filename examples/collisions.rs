@@ -2,20 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use quadlife::{Analysis, Error, Orientation, Universe};
+use quadlife::{Analysis, Error, Orientation, Pattern};
 
 fn main() -> Result<(), Error> {
-    let southeast: Universe = "bo$2bo$3o!".parse()?;
+    let southeast: Pattern = "bo$2bo$3o!".parse()?;
+    let southwest = southeast.orient(Orientation::FlipX)?;
     let mut outcomes = BTreeMap::<String, Vec<String>>::new();
     // Any other lane is like one of these two, and at any other timing the gliders miss.
     for lane in 0..2 {
         for head_start in -40..=40 {
-            let mut universe = southeast.clone();
-            universe.orient(Orientation::FlipX)?;
-            universe.translate(60 + lane, -10)?;
-            universe.advance((40 + head_start) as u64)?;
-            universe.union_with(&southeast)?;
-            let timings = outcomes.entry(ash(&universe.analyze())).or_default();
+            let other = southwest.translate(60 + lane, -10)?.advance((40 + head_start) as u64)?;
+            let timings = outcomes.entry(ash(&(other | &southeast).analyze())).or_default();
             timings.push(format!("{lane}:{head_start}"));
         }
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use num_bigint::BigUint;
 
 use crate::RuleError;
-use crate::engine::{Full, MAX_DIGITS, MAX_LEVEL};
+use crate::limits::{MAX_DIGITS, MAX_LEVEL};
 
 /// Why an operation failed. Each message is one line that names the cause.
 ///
@@ -108,13 +108,4 @@ pub enum Error {
 
 fn prefix(path: &Option<PathBuf>) -> String {
     path.as_ref().map(|path| format!("{}: ", path.display())).unwrap_or_default()
-}
-
-impl From<Full> for Error {
-    fn from(full: Full) -> Error {
-        match full {
-            Full::Memory => Error::OutOfMemory {},
-            Full::Depth => Error::TooDeep {},
-        }
-    }
 }

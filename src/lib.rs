@@ -15,6 +15,9 @@
 //! # Ok::<(), quadlife::Error>(())
 //! ```
 //!
+//! A [`Pattern`] is the same thing as an immutable value. Any number of them share one [`Engine`]
+//! and what it has worked out, which suits searches over many small patterns.
+//!
 //! [`GameOfLife`] is a board of fixed size, addressed by row and column, on the same engine.
 
 // Unit tests share code with the integration tests, which name the crate.
@@ -25,30 +28,39 @@ mod analysis;
 mod engine;
 mod error;
 mod format;
-mod game_of_life;
+mod kernel;
+mod limits;
+mod metadata;
 mod number;
 mod orientation;
+mod pattern;
 #[cfg(feature = "render")]
 mod render;
 mod rule;
 mod run;
+mod step;
+mod store;
 mod tree;
+mod tuning;
 mod universe;
 
 pub use analysis::{Analysis, CensusEntry, Interruption, Kind};
-pub use engine::{Kernel, MAX_DIGITS};
+pub use engine::{CancelHandle, Engine, Stats};
 pub use error::Error;
 pub use format::{Format, Loaded, Loader, OutputFile, Saver, Warning};
-pub use game_of_life::GameOfLife;
+pub use kernel::Kernel;
+pub use limits::MAX_DIGITS;
+pub use metadata::Metadata;
 pub use num_bigint::{BigInt, BigUint};
 pub use number::{NumberError, parse_number};
 pub use orientation::Orientation;
+pub use pattern::{Diff, Pattern};
 #[cfg(feature = "render")]
 pub use render::{Animation, Chart, Drawing, Picture, Theme};
 pub use rule::{Rule, RuleError};
 pub use run::{Sample, StepReport, StopReason, Summary, Transform};
 pub use tree::{Digest, Rect, Viewport};
-pub use universe::{CancelHandle, Diff, Metadata, Progress, Settings, Snapshot, Stats, Universe};
+pub use universe::{GameOfLife, Progress, Settings, Snapshot, Universe};
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

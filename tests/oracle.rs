@@ -70,3 +70,41 @@ proptest! {
         prop_assert_eq!(whole, split);
     }
 }
+
+proptest! {
+    #![proptest_config(common::seeded(6))]
+
+    #[test]
+    fn huge_steps_match_plain_hashlife(cells in soup(7), logs in prop::collection::vec(0..96u32, 1..4)) {
+        let generations = logs.iter().fold(0u128, |sum, log| sum | 1 << log);
+        let mut universe = common::universe_of(&cells);
+        universe.advance_big(&generations.into()).unwrap();
+        // The oracle lists cells, so growth without end is no case for it.
+        prop_assume!(universe.population_u64().is_some_and(|cells| cells < 2000));
+        let expected = common::hashlife::HashLife::default().advance(&cells, generations);
+        common::assert_holds(&universe, &expected);
+    }
+}
+
+#[test]
+fn plain_hashlife_matches_the_naive_stepper() {
+    let cells = common::cells_of(&common::pattern("r-pentomino"));
+    let expected = common::naive::advance(&cells, 157);
+    assert_eq!(common::hashlife::HashLife::default().advance(&cells, 157), expected);
+}
+
+/// The stress tests share tiny passes. This soup is large enough to be shared as shipped.
+#[cfg(feature = "threads")]
+#[test]
+fn many_threads_give_the_cells_of_one() {
+    let run = |threads| {
+        let mut universe =
+            quadlife::Universe::with_settings(quadlife::Settings::new().threads(threads));
+        universe.fill_random(&quadlife::Rect::new(-300, -200, 900u32, 700u32), 0.4, 5).unwrap();
+        universe.advance(777).unwrap();
+        assert_eq!(universe.stats().parallel_time.is_zero(), threads == 1);
+        universe
+    };
+    let alone = run(1);
+    [2, 3, 8].into_iter().for_each(|threads| assert_eq!(run(threads), alone));
+}

@@ -13,73 +13,20 @@ use ahash::{AHashMap, AHashSet};
 use num_bigint::BigUint;
 use num_integer::Integer;
 
+use super::listing::{LONGEST_PERIOD, listed};
 use super::orbit::{self, Cell, Orbit, minus, plus};
 use super::piece::{Piece, REACH};
 use super::timeline::Timeline;
-use super::{Analysis, CensusEntry, Kind, census, cycle};
-use crate::rule::{Grid, Table};
-use crate::{Error, Universe};
-
-/// Lists of cells are kept to this length, and to what the memory cap leaves room for.
-const MOST_CELLS: usize = 1 << 21;
-const BYTES_PER_CELL: usize = 128;
-
-/// No window is longer.
-pub(super) const LONGEST_PERIOD: u64 = 1 << 12;
-
-pub(super) enum Outlook {
-    Settled(Box<Analysis>),
-    /// Every cluster is periodic, but two may have met by this generation.
-    QuietUntil(u64),
-    Active,
-}
+use super::{Analysis, CensusEntry, Kind, census};
+use crate::rule::{Grid, RuleTable};
+use crate::{Error, Pattern};
 
 /// A pattern as periodic pieces. Their times count from `start`.
-struct Ash {
-    pieces: Vec<Piece>,
-    start: u64,
-    window: u64,
-    tables: [Table; 2],
-}
-
-/// Examines the present pattern on an unbounded grid, for periods up to `longest`.
-pub(super) fn examine(timeline: &mut Timeline, longest: u64) -> Result<Outlook, Error> {
-    if timeline.universe.rule().grid().is_some() {
-        return Ok(Outlook::Active);
-    }
-    let Some(ash) = Ash::find(timeline, longest, |_, _| Ok(true))? else {
-        return Ok(Outlook::Active);
-    };
-    let mut past = Vec::new();
-    let mut next_meeting = None::<i64>;
-    for (a, others) in ash.pairs_to_check() {
-        if timeline.universe.is_cancelled() {
-            return Err(Error::Cancelled {});
-        }
-        for b in others {
-            let (one, other) = (&ash.pieces[a], &ash.pieces[b]);
-            let Some(times) = one.meeting(other) else { continue };
-            if one.orbit.keeps_pace_with(&other.orbit) {
-                // The window vouches for them only if it showed every pair of their phases.
-                if one.orbit.period().lcm(&other.orbit.period()) > ash.window as i64 {
-                    return Ok(Outlook::Active);
-                }
-            } else if *times.end() >= 0 {
-                next_meeting = Some(next_meeting.map_or(*times.end(), |it| it.min(*times.end())));
-            } else {
-                past.push((times, [a, b]));
-            }
-        }
-    }
-    if let Some(time) = next_meeting {
-        return Ok(Outlook::QuietUntil(ash.start.saturating_add_signed(time)));
-    }
-    let analysis = if let Some(period) = ash.common_period() {
-        cycle::conclude(timeline, &period)?
-    } else {
-        Some(ash.stabilization(timeline, &past)?)
-    };
-    Ok(analysis.map_or(Outlook::Active, |analysis| Outlook::Settled(Box::new(analysis))))
+pub(super) struct Ash {
+    pub pieces: Vec<Piece>,
+    pub start: u64,
+    pub window: u64,
+    tables: [RuleTable; 2],
 }
 
 /// The objects of a pattern that has this period as a whole, if they can be told apart.
@@ -88,35 +35,34 @@ pub(super) fn census_of_cycle(
     period: u64,
 ) -> Result<Option<Vec<CensusEntry>>, Error> {
     let ash = Ash::find(timeline, period, |ash, timeline| ash.stays_apart(timeline, period))?;
-    Ok(ash.map(|ash| ash.census(timeline.universe)))
+    Ok(ash.map(|ash| ash.census(&timeline.pattern)))
 }
 
 impl Ash {
     /// Tries longer and longer windows from the next even generation, where it leaves the timeline,
     /// until one gives pieces that `will_do`.
-    fn find(
+    pub fn find(
         timeline: &mut Timeline,
         longest: u64,
         will_do: impl Fn(&Ash, &mut Timeline) -> Result<bool, Error>,
     ) -> Result<Option<Ash>, Error> {
-        if timeline.universe.is_odd() && longest > 0 {
+        if timeline.pattern.is_odd() && longest > 0 {
             timeline.advance(1)?;
         }
         let (longest, mut window) = (longest.min(LONGEST_PERIOD), 0);
         while window < longest {
             window = (8 * window).max(4).min(longest);
-            let Some(cells) = listed(timeline.universe) else { break };
+            let Some(cells) = listed(&timeline.pattern) else { break };
             let trail = timeline.excursion(|timeline| {
-                let mut trail = timeline.universe.snapshot();
+                let mut trail = timeline.pattern.clone();
                 for _ in 0..window {
                     timeline.advance(1)?;
-                    trail = timeline.universe.laid_over(&trail)?;
+                    trail = trail.try_union(&timeline.pattern)?;
                 }
-                timeline.universe.restore(&trail)?;
-                Ok(listed(timeline.universe))
+                Ok(listed(&trail))
             })?;
             let Some(trail) = trail else { break };
-            let rule = timeline.universe.rule();
+            let rule = timeline.pattern.rule();
             let mut ash = Ash {
                 pieces: Vec::new(),
                 start: timeline.now(),
@@ -172,7 +118,7 @@ impl Ash {
 
     /// Each moving piece, and the earlier ones that it could meet. Those of its own motion keep
     /// their distance, so a fleet costs no more than its size.
-    fn pairs_to_check(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+    pub fn pairs_to_check(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
         let movers = self.pieces.iter().enumerate().filter(|(_, piece)| piece.orbit.moves());
         movers.map(|(at, mover)| {
             (at, 0..self.pieces.partition_point(|it| it.motion() < mover.motion()))
@@ -180,7 +126,7 @@ impl Ash {
     }
 
     /// The period of all the pieces together, if they move alike.
-    fn common_period(&self) -> Option<BigUint> {
+    pub fn common_period(&self) -> Option<BigUint> {
         let orbits = || self.pieces.iter().map(|piece| &piece.orbit);
         (orbits().all(|it| it.keeps_pace_with(&self.pieces[0].orbit)))
             .then(|| orbits().fold(1u8.into(), |all, it| BigUint::from(it.phases.len()).lcm(&all)))
@@ -192,7 +138,7 @@ impl Ash {
         if let Some(common) = self.common_period() {
             return Ok(!self.pieces[0].orbit.moves() || common <= self.window.into());
         }
-        let grid = timeline.universe.rule().grid();
+        let grid = timeline.pattern.rule().grid();
         let Some(grid) = grid.filter(|_| period <= LONGEST_PERIOD) else { return Ok(false) };
         timeline.excursion(|timeline| {
             for time in 1..=period as i64 {
@@ -200,7 +146,7 @@ impl Ash {
                 let cells = self.pieces.iter().flat_map(|piece| piece.at(time));
                 let mut expected: Vec<_> = cells.map(|cell| grid.wrapped(cell)).collect();
                 expected.sort_unstable();
-                if listed(timeline.universe) != Some(expected) {
+                if listed(&timeline.pattern) != Some(expected) {
                     return Ok(false);
                 }
             }
@@ -208,8 +154,8 @@ impl Ash {
         })
     }
 
-    fn census(&self, universe: &Universe) -> Vec<CensusEntry> {
-        census::count(self.pieces.iter().map(|piece| &piece.orbit), universe.rule().table())
+    fn census(&self, pattern: &Pattern) -> Vec<CensusEntry> {
+        census::count(self.pieces.iter().map(|piece| &piece.orbit), pattern.rule().table())
     }
 
     /// The sorted cells of some pieces.
@@ -221,7 +167,7 @@ impl Ash {
     }
 
     /// The lifespan is where the pieces, run backwards, stop matching the pattern's real past.
-    fn stabilization(
+    pub fn stabilization(
         &self,
         timeline: &mut Timeline,
         meetings: &[(RangeInclusive<i64>, [usize; 2])],
@@ -231,13 +177,13 @@ impl Ash {
         timeline.go_to_first(earliest, |timeline| {
             let expected =
                 self.cells_at(0..self.pieces.len(), timeline.now() as i64 - self.start as i64);
-            let could_match = timeline.universe.population() == expected.len().into();
-            Ok(could_match && listed(timeline.universe).is_some_and(|cells| cells == expected))
+            let could_match = timeline.pattern.population() == expected.len().into();
+            Ok(could_match && listed(&timeline.pattern).is_some_and(|cells| cells == expected))
         })?;
         Ok(Analysis {
             lifespan: Some(timeline.now().into()),
-            final_population: Some(timeline.universe.population()),
-            census: Some(self.census(timeline.universe)),
+            final_population: Some(timeline.pattern.population()),
+            census: Some(self.census(&timeline.pattern)),
             ..Analysis::of(Kind::Stabilizes)
         })
     }
@@ -258,17 +204,4 @@ impl Ash {
             (orbit::step(&now, &self.tables[time.rem_euclid(2) as usize]) != next).then_some(time)
         })
     }
-}
-
-/// The live cells, sorted, if they are few enough to list and well within 64 bits.
-pub(super) fn listed(universe: &Universe) -> Option<Vec<Cell>> {
-    let (bounds, stats) = (universe.bounding_box()?, universe.stats());
-    let room = stats.memory_cap_bytes.saturating_sub(stats.memory_bytes).max(2 << 20);
-    let is_few = universe.population() <= MOST_CELLS.min(room / BYTES_PER_CELL).into();
-    let corners = [bounds.right(), bounds.bottom(), bounds.x, bounds.y];
-    (is_few && corners.iter().all(|at| at.bits() < 62)).then(|| {
-        let mut cells: Vec<_> = universe.live_cells().map(Cell::from).collect();
-        cells.sort_unstable();
-        cells
-    })
 }

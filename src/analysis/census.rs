@@ -11,10 +11,10 @@ use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
 use super::orbit::{Cell, Orbit, minus, plus, square_bits};
-use super::{CensusEntry, ash, names};
+use super::{CensusEntry, listing, names};
 use crate::format::apgcode;
-use crate::rule::Table;
-use crate::{Orientation, Universe};
+use crate::rule::RuleTable;
+use crate::{Orientation, Pattern};
 
 /// An object that is wider or taller than this has no apgcode of its own.
 const WIDEST: i64 = 128;
@@ -22,7 +22,7 @@ const WIDEST: i64 = 128;
 /// Counts the objects in some clusters, of which many may share one orbit.
 pub(super) fn count<'a>(
     clusters: impl Iterator<Item = &'a Rc<Orbit>>,
-    rule: &Table,
+    rule: &RuleTable,
 ) -> Vec<CensusEntry> {
     let (mut known, mut counts) = (AHashMap::new(), BTreeMap::<String, u64>::new());
     let (tables, symmetries) = (rule.phases(), symmetries(rule));
@@ -36,7 +36,7 @@ pub(super) fn count<'a>(
         codes.iter().for_each(|code| *counts.entry(code.clone()).or_default() += 1);
     }
     let entry = |(apgcode, count): (String, u64)| CensusEntry {
-        name: names::of(&apgcode).filter(|_| *rule == Table::LIFE),
+        name: names::of(&apgcode).filter(|_| *rule == RuleTable::LIFE),
         apgcode,
         count,
     };
@@ -46,21 +46,21 @@ pub(super) fn count<'a>(
 }
 
 /// The apgcode of a whole pattern, if it is small and has this period on an unbounded grid too.
-pub(super) fn apgcode_of_whole(universe: &Universe, period: u64) -> Option<String> {
-    let (bounds, rule) = (universe.bounding_box()?, universe.rule().table());
+pub(super) fn apgcode_of_whole(pattern: &Pattern, period: u64) -> Option<String> {
+    let (bounds, rule) = (pattern.bounding_box()?, pattern.rule().table());
     if bounds.width.max(bounds.height) > BigUint::from(WIDEST as u64) {
         return None;
     }
-    let (tables, mut cells) = (rule.phases(), ash::listed(universe)?);
-    if universe.is_odd() {
+    let (tables, mut cells) = (rule.phases(), listing::listed(pattern)?);
+    if pattern.is_odd() {
         cells = super::orbit::step(&cells, &tables[1]);
     }
-    let orbit = Orbit::of(cells, &tables, period.min(ash::LONGEST_PERIOD))?;
+    let orbit = Orbit::of(cells, &tables, period.min(listing::LONGEST_PERIOD))?;
     code(&orbit, &tables, &symmetries(rule)).filter(|_| orbit.period() as u64 == period)
 }
 
 /// The orientations in which an object is still the same object.
-fn symmetries(rule: &Table) -> Vec<Orientation> {
+fn symmetries(rule: &RuleTable) -> Vec<Orientation> {
     Orientation::ALL.into_iter().filter(|&it| rule.is_symmetric(it)).collect()
 }
 
@@ -76,7 +76,7 @@ fn oversized(object: &Orbit) -> String {
     format!("ov_{}", prefix(object))
 }
 
-fn code(object: &Orbit, tables: &[Table; 2], symmetries: &[Orientation]) -> Option<String> {
+fn code(object: &Orbit, tables: &[RuleTable; 2], symmetries: &[Orientation]) -> Option<String> {
     object.extent().iter().all(|[least, greatest]| greatest - least < WIDEST).then(|| {
         // A code is read as generation 0, so with a flashing background only even phases will do.
         let phases = object.phases.iter().step_by(if tables[0] == tables[1] { 1 } else { 2 });
@@ -85,7 +85,7 @@ fn code(object: &Orbit, tables: &[Table; 2], symmetries: &[Orientation]) -> Opti
 }
 
 /// The objects of one cluster, each of which does alone what it does there.
-fn objects(cluster: &Orbit, tables: &[Table; 2]) -> Vec<Orbit> {
+fn objects(cluster: &Orbit, tables: &[RuleTable; 2]) -> Vec<Orbit> {
     let period = cluster.phases.len();
     let in_order =
         (0..).zip(&cluster.phases).flat_map(|(time, it)| it.iter().map(move |&cell| (time, cell)));
@@ -132,7 +132,7 @@ fn objects(cluster: &Orbit, tables: &[Table; 2]) -> Vec<Orbit> {
 /// one that prevents that if there is one. It does nothing if more than `most` groups meet.
 fn join_needy(
     groups: &mut UnionFind<usize>,
-    table: &Table,
+    table: &RuleTable,
     live: &[(usize, usize)],
     most: usize,
 ) -> bool {

@@ -12,7 +12,7 @@ const LARGEST_DIVISOR: u32 = 1 << 21;
 
 /// Call when no cell is alive.
 pub(super) fn death(timeline: &mut Timeline) -> Result<Analysis, Error> {
-    timeline.go_to_first(0, |timeline| Ok(timeline.is_empty()))?;
+    timeline.go_to_first(0, |timeline| Ok(timeline.pattern.is_empty()))?;
     Ok(Analysis {
         lifespan: Some(timeline.now().into()),
         final_population: Some(BigUint::ZERO),
@@ -26,7 +26,7 @@ pub(super) fn conclude(
     timeline: &mut Timeline,
     multiple: &BigUint,
 ) -> Result<Option<Analysis>, Error> {
-    if timeline.is_empty() {
+    if timeline.pattern.is_empty() {
         return death(timeline).map(Some);
     }
     let Some(mut displacement) = displacement_after(timeline, multiple)? else { return Ok(None) };
@@ -62,9 +62,9 @@ pub(super) fn conclude(
     };
     if kind == Kind::Stabilizes {
         analysis.lifespan = Some(timeline.now().into());
-        analysis.final_population = Some(timeline.universe.population());
+        analysis.final_population = Some(timeline.pattern.population());
     } else {
-        analysis.apgcode = census::apgcode_of_whole(timeline.universe, short_period);
+        analysis.apgcode = census::apgcode_of_whole(&timeline.pattern, short_period);
     }
     Ok(Some(analysis))
 }
@@ -75,16 +75,16 @@ fn displacement_after(
     timeline: &mut Timeline,
     generations: &BigUint,
 ) -> Result<Option<[BigInt; 2]>, Error> {
-    let (before, rule) = (timeline.universe.snapshot(), timeline.universe.rule().clone());
+    let (before, rule) = (timeline.pattern.clone(), timeline.pattern.rule().clone());
     if rule.alternates() && generations.bit(0) {
         return Ok(None);
     }
     let offset = timeline.excursion(|timeline| {
         match generations.to_u32() {
             Some(few) => timeline.advance(few.into())?,
-            None => timeline.universe.advance_big(generations)?,
+            None => timeline.pattern.advance_in_place(generations)?,
         }
-        timeline.universe.offset_from(&before)
+        before.offset_to(&timeline.pattern)
     })?;
     let is_allowed = |offset: &[BigInt; 2]| {
         offset.iter().zip(rule.finite_sides()).all(|(moved, finite)| !finite || moved.is_zero())

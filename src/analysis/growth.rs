@@ -9,7 +9,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::timeline::Timeline;
 use super::{Analysis, Kind};
-use crate::Error;
+use crate::{Error, Pattern};
 
 /// Almost everything grows for a while, so nothing is followed before this generation.
 const YOUNGEST: u64 = 1000;
@@ -40,16 +40,16 @@ pub(super) struct Growth {
 }
 
 fn population(timeline: &Timeline) -> f64 {
-    timeline.universe.population().to_f64().unwrap_or(f64::INFINITY)
+    timeline.pattern.population().to_f64().unwrap_or(f64::INFINITY)
 }
 
 impl Growth {
     pub fn new(timeline: &Timeline) -> Growth {
-        let bounds = timeline.universe.bounding_box();
+        let bounds = timeline.pattern.bounding_box();
         Growth {
             history: vec![(0, population(timeline))],
             size: bounds.and_then(|it| it.width.max(it.height).to_u64()).unwrap_or(u64::MAX),
-            has_room: timeline.universe.rule().finite_sides().contains(&false),
+            has_room: timeline.pattern.rule().finite_sides().contains(&false),
         }
     }
 
@@ -152,7 +152,7 @@ pub(super) fn least_period<T: PartialEq>(items: &[T]) -> usize {
 
 /// The period of the population's changes and their sum over it, if that holds up to `end`.
 fn steady_gain(timeline: &mut Timeline, end: u64) -> Result<Option<(u64, BigUint)>, Error> {
-    let count = |timeline: &Timeline| BigInt::from(timeline.universe.population());
+    let count = |timeline: &Timeline| BigInt::from(timeline.pattern.population());
     let (most, work_limit) =
         (MOST_SAMPLES.min((end - timeline.now()) / 2), timeline.work() + MOST_WORK / 4);
     let mut changes = Vec::new();
@@ -192,7 +192,7 @@ fn laps_of_mechanism(timeline: &mut Timeline, period: u64, end: u64) -> Result<u
     timeline.excursion(|timeline| {
         for lap in 0..=8 {
             timeline.advance(if lap == 0 { 0 } else { period })?;
-            let shapes = SHAPES.iter().map(|shape| timeline.universe.occurrences(shape));
+            let shapes = SHAPES.iter().map(|shape| occurrences(&timeline.pattern, shape));
             counts.push(shapes.collect::<Result<Vec<_>, _>>()?);
         }
         Ok(())
@@ -205,11 +205,13 @@ fn laps_of_mechanism(timeline: &mut Timeline, period: u64, end: u64) -> Result<u
 
     // The phase of a stream's first glider inflates that. So if most cells are on the move, take
     // the first lap after which they have each other's places.
-    let (start, most) = (timeline.universe.snapshot(), timeline.universe.population() / 4u8);
+    let (start, most) = (timeline.pattern.clone(), timeline.pattern.population() / 4u8);
     let mut mostly_stays = |generations| {
         timeline
-            .excursion(|it| it.advance(generations).and_then(|()| it.universe.lost_since(&start)))
-            .map(|lost| lost < most)
+            .excursion(|it| {
+                it.advance(generations).and_then(|()| start.try_difference(&it.pattern))
+            })
+            .map(|lost| lost.population() < most)
     };
     if laps > 1 && !mostly_stays(12)? {
         for fewer in [1, 2].into_iter().filter(|&fewer| fewer < laps) {
@@ -219,4 +221,12 @@ fn laps_of_mechanism(timeline: &mut Timeline, period: u64, end: u64) -> Result<u
         }
     }
     Ok(laps)
+}
+
+/// How many live cells have another at each of these offsets behind them.
+fn occurrences(pattern: &Pattern, offsets: &[[i8; 2]]) -> Result<BigUint, Error> {
+    let found = offsets.iter().try_fold(pattern.clone(), |found, &[dx, dy]| {
+        found.try_intersection(&pattern.translate(dx, dy)?)
+    });
+    Ok(found?.population())
 }

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use crate::rule::Table;
+use crate::rule::RuleTable;
 
 pub(super) type Cell = [i64; 2];
 
@@ -23,7 +23,7 @@ pub(super) fn minus(cell: Cell, offset: Cell) -> Cell {
 }
 
 /// The next generation, sorted.
-pub(super) fn step(cells: &[Cell], table: &Table) -> Vec<Cell> {
+pub(super) fn step(cells: &[Cell], table: &RuleTable) -> Vec<Cell> {
     let mut squares = AHashMap::<Cell, usize>::with_capacity(5 * cells.len());
     for &cell in cells {
         square_bits().for_each(|(bit, at)| *squares.entry(minus(cell, at)).or_default() |= bit);
@@ -49,7 +49,7 @@ pub(super) struct Orbit {
 
 impl Orbit {
     /// Follows sorted cells, alone on an unbounded grid, until they are back.
-    pub fn of(cells: Vec<Cell>, tables: &[Table; 2], longest: u64) -> Option<Orbit> {
+    pub fn of(cells: Vec<Cell>, tables: &[RuleTable; 2], longest: u64) -> Option<Orbit> {
         let (mut total, mut phases) = (0, vec![cells]);
         loop {
             let (period, last) = (phases.len(), phases.last()?);

@@ -7,8 +7,8 @@
 use ahash::AHashMap;
 use num_bigint::{BigInt, BigUint};
 
-use super::ash::{self, Outlook};
 use super::growth::Growth;
+use super::outlook::{self, Outlook};
 use super::timeline::Timeline;
 use super::{Analysis, Interruption, Kind, cycle};
 use crate::{Digest, Error};
@@ -27,8 +27,8 @@ const SMALL: u32 = 5000;
 /// the grid, and the phase of a background that flashes.
 type Key = (Digest, [Option<BigInt>; 2], bool);
 
-struct Search<'a> {
-    timeline: Timeline<'a>,
+struct Search {
+    timeline: Timeline,
     limit: u64,
     work_limit: u64,
     growth: Growth,
@@ -51,7 +51,7 @@ pub(super) fn run(timeline: Timeline, limit: Option<u64>) -> Analysis {
 }
 
 /// Returns from the caller if there is a verdict.
-macro_rules! settle {
+macro_rules! return_if_some {
     ($attempt:expr) => {
         if let Some(analysis) = $attempt? {
             return Ok(Some(analysis));
@@ -59,21 +59,21 @@ macro_rules! settle {
     };
 }
 
-impl Search<'_> {
+impl Search {
     fn rounds(&mut self, longest_stride: u64) -> Result<Option<Analysis>, Error> {
         for stride in (1..=longest_stride.ilog2()).map(|log| 1 << log) {
             let mut populations = Vec::new();
-            settle!(self.round(stride, &mut populations));
+            return_if_some!(self.round(stride, &mut populations));
             if self.timeline.now() == self.limit {
                 return self.last_look();
             } else if self.timeline.work() > self.work_limit {
                 break;
             }
-            let is_small = self.timeline.universe.population() <= SMALL.into();
+            let is_small = self.timeline.pattern.population() <= SMALL.into();
             if is_small || super::growth::least_period(&populations) <= populations.len() / 2 {
-                settle!(self.look_for_ash(stride));
+                return_if_some!(self.look_for_ash(stride));
             }
-            settle!(self.growth.after_round(&mut self.timeline, self.limit));
+            return_if_some!(self.growth.after_round(&mut self.timeline, self.limit));
         }
         Ok(None)
     }
@@ -90,12 +90,12 @@ impl Search<'_> {
             let now = self.timeline.now();
             if let Some(&then) = seen.get(&key) {
                 self.timeline.go_to(then)?;
-                settle!(cycle::conclude(&mut self.timeline, &BigUint::from(now - then)));
+                return_if_some!(cycle::conclude(&mut self.timeline, &BigUint::from(now - then)));
                 self.timeline.go_to(now)?;
             }
             if step < stride {
                 seen.insert(key, now);
-                populations.push(self.timeline.universe.population());
+                populations.push(self.timeline.pattern.population());
             }
             if now == self.limit || self.timeline.work() > self.work_limit || step == 2 * stride - 1
             {
@@ -108,15 +108,15 @@ impl Search<'_> {
 
     /// `None` if no cell is alive.
     fn key(&self) -> Option<Key> {
-        let universe = &*self.timeline.universe;
-        let bounds = universe.bounding_box()?;
-        let [x, y] = universe.rule().finite_sides();
-        Some((universe.digest(), [x.then_some(bounds.x), y.then_some(bounds.y)], universe.is_odd()))
+        let pattern = &self.timeline.pattern;
+        let bounds = pattern.bounding_box()?;
+        let [x, y] = pattern.rule().finite_sides();
+        Some((pattern.digest(), [x.then_some(bounds.x), y.then_some(bounds.y)], pattern.is_odd()))
     }
 
     fn look_for_ash(&mut self, stride: u64) -> Result<Option<Analysis>, Error> {
         let longest = stride.max(32).min((self.limit - self.timeline.now()).saturating_sub(1));
-        match ash::examine(&mut self.timeline, longest)? {
+        match outlook::examine(&mut self.timeline, longest)? {
             Outlook::Settled(analysis) => return Ok(Some(*analysis)),
             // Nothing happens until then, however far off it is.
             Outlook::QuietUntil(meeting) if meeting > self.timeline.now() => {
@@ -129,10 +129,10 @@ impl Search<'_> {
 
     /// The rounds may have been cut off just short of an answer that lies within the limit.
     fn last_look(&mut self) -> Result<Option<Analysis>, Error> {
-        settle!(self.growth.linear(&mut self.timeline));
+        return_if_some!(self.growth.linear(&mut self.timeline));
         for window in [5, 33] {
             self.timeline.go_to(self.limit.saturating_sub(window))?;
-            settle!(self.look_for_ash(0));
+            return_if_some!(self.look_for_ash(0));
         }
         if self.limit > LONGEST_STRIDE.pow(2) {
             return Ok(None);

@@ -1,36 +1,36 @@
-//! A universe that is moved back and forth in time, and put back when the analysis ends.
+//! A pattern that is moved back and forth in time.
 
-use num_bigint::BigUint;
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::{Error, Snapshot, Universe};
+use crate::{Error, Pattern};
 
-pub(super) struct Timeline<'a> {
-    pub universe: &'a mut Universe,
-    as_given: Snapshot,
-    /// The same pattern, where its coordinates are small.
-    origin: Snapshot,
-    start: BigUint,
+pub(super) struct Timeline {
+    /// The present.
+    pub pattern: Pattern,
+    /// The start, where its coordinates are small.
+    origin: Pattern,
     furthest: u64,
 }
 
-impl<'a> Timeline<'a> {
-    pub fn new(universe: &'a mut Universe) -> Self {
-        let as_given = universe.snapshot();
-        // With no room for that it stays where it is, and at worst its cells cannot be listed.
-        let _ = universe.bring_near();
-        Timeline {
-            as_given,
-            origin: universe.snapshot(),
-            start: universe.generation(),
-            universe,
-            furthest: 0,
-        }
+/// Moves a distant pattern to the origin, along the grid's infinite sides.
+fn brought_near(pattern: &Pattern) -> Option<Pattern> {
+    let bounds = pattern.bounding_box()?;
+    // No finite side reaches so far.
+    let [dx, dy] = [bounds.x, bounds.y].map(|at| if at.bits() > 32 { -at } else { BigInt::ZERO });
+    pattern.translate(dx, dy).ok()
+}
+
+impl Timeline {
+    pub fn new(pattern: &Pattern) -> Timeline {
+        // With no room to move it, it stays where it is, and at worst its cells cannot be listed.
+        let origin = brought_near(pattern).unwrap_or_else(|| pattern.clone());
+        Timeline { pattern: origin.clone(), origin, furthest: 0 }
     }
 
     /// The generations since the start.
     pub fn now(&self) -> u64 {
-        (self.universe.generation() - &self.start).to_u64().unwrap_or(u64::MAX)
+        (self.pattern.generation() - self.origin.generation()).to_u64().unwrap_or(u64::MAX)
     }
 
     /// The most that [`Timeline::now`] has been after an advance.
@@ -38,24 +38,20 @@ impl<'a> Timeline<'a> {
         self.furthest
     }
 
-    /// The nodes computed in the universe's whole life.
+    /// The nodes computed in the engine's whole life.
     pub fn work(&self) -> u64 {
-        self.universe.stats().nodes_computed
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.universe.root().id.is_empty()
+        self.pattern.engine().stats().nodes_computed
     }
 
     pub fn advance(&mut self, generations: u64) -> Result<(), Error> {
-        let outcome = self.universe.advance(generations);
+        let outcome = self.pattern.advance_in_place(&generations.into());
         self.furthest = self.furthest.max(self.now());
         outcome
     }
 
     pub fn go_to(&mut self, generation: u64) -> Result<(), Error> {
         if generation < self.now() {
-            self.universe.restore(&self.origin)?;
+            self.pattern = self.origin.clone();
         }
         self.advance(generation - self.now())
     }
@@ -65,9 +61,10 @@ impl<'a> Timeline<'a> {
         &mut self,
         look: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let present = self.universe.snapshot();
+        let present = self.pattern.clone();
         let seen = look(self)?;
-        self.universe.restore(&present).map(|()| seen)
+        self.pattern = present;
+        Ok(seen)
     }
 
     /// Goes to the first generation, from `earliest` to now, at which `holds`. It must hold now,
@@ -84,19 +81,13 @@ impl<'a> Timeline<'a> {
         }
         // Steps that are powers of two share their results.
         while latest - self.now() > 1 {
-            let before = self.universe.snapshot();
+            let before = self.pattern.clone();
             self.advance(1 << (latest - self.now() - 1).ilog2())?;
             if self.excursion(&mut holds)? {
                 latest = self.now();
-                self.universe.restore(&before)?;
+                self.pattern = before;
             }
         }
         self.advance(1)
-    }
-}
-
-impl Drop for Timeline<'_> {
-    fn drop(&mut self) {
-        self.universe.restore(&self.as_given).expect("the universe's own snapshot");
     }
 }

@@ -1,11 +1,10 @@
-//! Loading: runs the right reader over a stream, and makes a universe of what it finds.
+//! Loading: runs the right reader over a stream, and makes a pattern of what it finds.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::codec::{InputFormat, apgcode, life106, macrocell, mcell, picture, rle};
@@ -14,8 +13,9 @@ use super::errors::in_file;
 use super::header::Header;
 use super::text::Source;
 use super::warning::Warning;
-use crate::engine::{Store, Tree};
-use crate::{Error, Metadata, Rule, Settings, Universe};
+use crate::engine::State;
+use crate::store::{Store, Tree};
+use crate::{Engine, Error, Pattern, Rule, Settings, Universe};
 
 /// Loads patterns with chosen settings or a chosen rule, from files or any stream, and reports
 /// warnings. The format is recognised by content, and gzip is unpacked.
@@ -71,11 +71,7 @@ impl Loader {
     ///
     /// As for [`read`](Loader::read), with the file named in the error.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded, Error> {
-        let path = path.as_ref();
-        File::open(path)
-            .map_err(|source| Error::Read { path: None, source })
-            .and_then(|file| self.read(file))
-            .map_err(|error| in_file(error, path))
+        with_file(path.as_ref(), |file| self.read(file))
     }
 
     /// Reads `input` to its end. It need not be buffered.
@@ -85,55 +81,46 @@ impl Loader {
     /// [`Error::Read`] if the stream fails, [`Error::Parse`] if it does not hold a valid pattern in
     /// a supported rule, [`Error::TooDeep`] if the pattern lies too far out, and
     /// [`Error::OutOfMemory`] if it does not fit.
-    pub fn read(&self, input: impl Read) -> Result<Loaded, Error> {
-        let mut universe = Universe::with_settings(self.settings.clone());
-        let mut contents = read_into(universe.store_mut(), input, self.rule.clone())?;
-        contents.report_cells_outside_grid(universe.install(contents.tree, contents.rule.clone())?);
-        universe.set_generation(contents.generation);
-        *universe.metadata_mut() = contents.metadata;
-        Ok(Loaded { universe, warnings: contents.warnings })
+    pub fn read(&self, mut input: impl Read) -> Result<Loaded, Error> {
+        let engine = Engine::with_settings(Rule::default(), self.settings.clone());
+        let header = Header::new(self.rule.clone());
+        let (pattern, warnings) = read_into(&engine, &mut input, header, |it| Ok(it.rule()))?;
+        Ok(Loaded { universe: Universe::around(pattern), warnings })
     }
 }
 
-/// What a file holds.
-pub(crate) struct Contents {
-    /// The cells, not yet trimmed or cut to the rule's grid.
-    pub tree: Tree,
-    pub rule: Rule,
-    pub generation: BigUint,
-    pub metadata: Metadata,
-    pub warnings: Vec<Warning>,
+fn with_file<T>(path: &Path, read: impl FnOnce(File) -> Result<T, Error>) -> Result<T, Error> {
+    let file = File::open(path).map_err(|source| Error::Read { path: None, source });
+    file.and_then(read).map_err(|error| in_file(error, path))
 }
 
-impl Contents {
-    /// Warns that cutting the tree to the grid removed `count` cells, unless that is none.
-    pub fn report_cells_outside_grid(&mut self, count: BigUint) {
-        if !count.is_zero() {
-            // Lost cells are reported before lost comments.
-            let comments_dropped = self.warnings.ends_with(&[Warning::CommentsDropped {}]);
-            let at = self.warnings.len() - usize::from(comments_dropped);
-            self.warnings.insert(at, Warning::CellsOutsideGrid { count });
-        }
-    }
-}
+/// Reads `input` to its end, into an engine's store. `rule_for` decides the pattern's rule.
+fn read_into(
+    engine: &Engine,
+    input: &mut dyn Read,
+    mut header: Header,
+    rule_for: impl FnOnce(&Header) -> Result<Rule, Error>,
+) -> Result<(Pattern, Vec<Warning>), Error> {
+    let (mut source, mut core) = (Source::new(input)?, engine.write());
+    let loaded = core.load(|store| read_cells(&mut source, store, &mut header)).and_then(|cells| {
+        source.finish()?;
+        let rule = rule_for(&header)?;
+        Ok((core.commit_on_grid(cells, &rule)?, rule))
+    });
+    core.restore_room();
+    core.collect_after_edit();
+    let ((cells, count), rule) = loaded?;
 
-/// Reads `input` to its end, and builds its cells in `store`. A `chosen_rule` overrules the file's.
-pub(crate) fn read_into(
-    store: &mut Store,
-    input: impl Read,
-    chosen_rule: Option<Rule>,
-) -> Result<Contents, Error> {
-    let (mut source, mut header) = (Source::new(input)?, Header::new(chosen_rule));
-    let tree = read_cells(&mut source, store, &mut header)?;
-    source.finish()?;
-
-    let rule = header.rule();
     let mut warnings = header.warnings;
     if header.reducer.dropped_marks {
         warnings.push(Warning::MarksDropped {});
     }
-    let metadata = header.comments.finish(&mut warnings);
-    Ok(Contents { tree, rule, generation: header.generation, metadata, warnings })
+    if !count.is_zero() {
+        warnings.push(Warning::CellsOutsideGrid { count });
+    }
+    let metadata = header.comments.finish(&mut warnings).into();
+    let state = State { cells, generation: header.generation.into(), metadata };
+    Ok((Pattern { engine: engine.under(rule), state }, warnings))
 }
 
 fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Result<Tree, Error> {
@@ -146,6 +133,58 @@ fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Re
         InputFormat::Life106 => life106::read(source, store, header),
         InputFormat::MCell => mcell::read(source, store, header),
         InputFormat::Apgcode => apgcode::read(source, store, header),
+    }
+}
+
+impl Engine {
+    /// Loads a pattern file in any format into this engine. A file that names no rule gets the
+    /// engine's. To see warnings, or to overrule a file, use a [`Loader`] and [`Engine::import`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Setting`] if the file names another rule, and those of [`Loader::load`].
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Pattern, Error> {
+        with_file(path.as_ref(), |mut file| self.read_pattern(&mut file))
+    }
+
+    /// Like [`Engine::load`], from the text of a pattern file or an apgcode. RLE needs no header.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Engine::load`].
+    pub fn parse(&self, text: &str) -> Result<Pattern, Error> {
+        self.read_pattern(&mut text.as_bytes())
+    }
+
+    fn read_pattern(&self, input: &mut dyn Read) -> Result<Pattern, Error> {
+        let ours = self.rule();
+        let rule_for = |header: &Header| match &header.file_rule {
+            Some(theirs) if theirs != ours => Err(Error::Setting {
+                cause: format!("the pattern's rule is {theirs}, but the engine runs {ours}"),
+            }),
+            _ => Ok(ours.clone()),
+        };
+        Ok(read_into(self, input, Header::new(None), rule_for)?.0)
+    }
+}
+
+impl Pattern {
+    /// Loads a pattern file into a new engine, under the file's rule. See [`Universe::load`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`Loader::load`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Pattern, Error> {
+        Universe::load(path).map(Pattern::from)
+    }
+}
+
+/// Reads the text of a pattern file, or an apgcode, into a new engine.
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Pattern, Error> {
+        text.parse::<Universe>().map(Pattern::from)
     }
 }
 

@@ -12,7 +12,7 @@ use super::file_format::{Format, names_gzip};
 use super::output_file::OutputFile;
 use super::text::FREE_UNPACKED_BYTES;
 use super::warning::Warning;
-use crate::{BigUint, Error, Rule, Universe};
+use crate::{BigUint, Error, Pattern, Rule, Universe};
 
 /// A file to save universes to, which can be checked before the work that fills it.
 ///
@@ -81,23 +81,22 @@ impl Saver {
     ///
     /// As for [`Universe::write`]. After an error an existing file is as it was.
     pub fn save(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
-        with_pattern(universe, |pattern| self.save_pattern(pattern))
+        self.save_pattern(universe.pattern())
     }
 
-    /// Like [`Saver::save`], for a tree in any store.
-    pub(crate) fn save_pattern(&self, pattern: PatternRef) -> Result<Vec<Warning>, Error> {
+    fn save_pattern(&self, pattern: &Pattern) -> Result<Vec<Warning>, Error> {
         self.file.replace(|out| self.encode(pattern, out))
     }
 
-    fn encode(&self, pattern: PatternRef, file: &mut dyn Write) -> Result<Vec<Warning>, Error> {
+    fn encode(&self, pattern: &Pattern, file: &mut dyn Write) -> Result<Vec<Warning>, Error> {
         if !names_gzip(&self.file.path) {
-            return write_pattern(file, pattern, self.format);
+            return pattern.write(file, self.format);
         }
         let mut packer = GzEncoder::new(file, Compression::default());
         // All but macrocell can shrink so much that the reader would refuse to unpack it.
         let room = if self.format == Format::Macrocell { u64::MAX } else { FREE_UNPACKED_BYTES };
         let mut limited = Limited { out: &mut packer, room: Some(room) };
-        let written = write_pattern(&mut limited, pattern, self.format);
+        let written = pattern.write(&mut limited, self.format);
         if limited.room.is_none() {
             let cause = format!(
                 "over {} GiB of text is too large to gzip, but fits macrocell (.mc)",
@@ -146,7 +145,7 @@ impl Universe {
     ///
     /// As for [`Saver::new`] and [`Saver::save`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Warning>, Error> {
-        Saver::new(path)?.save(self)
+        self.pattern().save(path)
     }
 
     /// Writes the cells, rule, generation and metadata to `out`, and flushes it. It need not be
@@ -166,24 +165,38 @@ impl Universe {
     /// [`Error::Write`] if the stream fails. [`Error::TooLarge`], before anything is written, for
     /// RLE of more than 2^32 live cells, plaintext of more than 1 GiB, Life 1.06 of more than
     /// 4 GiB, or any of those with a side of 2^63 or more.
-    pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
-        with_pattern(self, |pattern| write_pattern(&mut out, pattern, format))
+    pub fn write(&self, out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
+        self.pattern().write(out, format)
     }
 }
 
-fn with_pattern<T>(universe: &Universe, write: impl FnOnce(PatternRef) -> T) -> T {
-    write(PatternRef {
-        store: universe.store(),
-        root: universe.root(),
-        rule: universe.rule(),
-        generation: &universe.generation(),
-        metadata: universe.metadata(),
-    })
+impl Pattern {
+    /// Saves to a file in the format that its extension names. See [`Universe::save`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`Saver::new`] and [`Saver::save`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Warning>, Error> {
+        Saver::new(path)?.save_pattern(self)
+    }
+
+    /// Writes the pattern to `out`. See [`Universe::write`]. The engine is busy meanwhile, so `out`
+    /// itself must not use it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::write`].
+    pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
+        let (rule, generation, metadata) = (self.rule(), &*self.state.generation, self.metadata());
+        self.query(|store, root| {
+            write_pattern(&mut out, PatternRef { store, root, rule, generation, metadata }, format)
+        })
+    }
 }
 
 /// Writes `pattern` to `out`, and flushes it. This is not generic, so that the writers are compiled
 /// once, here, with the tree code inlined.
-pub(crate) fn write_pattern(
+fn write_pattern(
     out: &mut dyn Write,
     pattern: PatternRef,
     format: Format,

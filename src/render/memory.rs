@@ -39,7 +39,7 @@ impl PixelMemory {
         let left = universe.stats().memory_cap_bytes.saturating_sub(self.0);
         universe.set_settings(settings.clone().memory_cap(left));
         let fits = universe.stats().memory_bytes <= left
-            && universe.store().check_room_for_queries().is_ok();
+            && universe.pattern().query(|store, _| store.check_room_for_queries()).is_ok();
         let outcome = if fits { draw(universe) } else { Err(Error::OutOfMemory {}) };
         universe.set_settings(settings);
         outcome

@@ -8,7 +8,7 @@ use num_traits::Zero;
 
 use super::framing::Framing;
 use super::layout::{Extent, extent_of};
-use crate::engine::{LEAF_LEVEL, Reach};
+use crate::store::{LEAF_LEVEL, Reachable};
 use crate::{Error, Snapshot, StepReport, Universe};
 
 /// The length of an animation that finds no loop.
@@ -63,8 +63,7 @@ impl Motion {
     ) -> Result<Motion, Error> {
         let mut step = options.step.clone().unwrap_or(1u8.into());
         let is_open = options.frames.is_none();
-        let mut cycle =
-            if is_open || options.follow { find_loop(universe, start, &step)? } else { None };
+        let mut cycle = if is_open || options.follow { find_loop(universe, &step)? } else { None };
         if let (Some(cycle), true, None) = (&mut cycle, is_open, &options.step) {
             let stride = stride_for(cycle.steps);
             (step, cycle.steps) = (stride.into(), cycle.steps / stride);
@@ -122,15 +121,12 @@ impl Motion {
 
 /// The fewest steps after which the cells are back, and how far they have moved, if that is
 /// quickly found. Along a finite side of the grid they must be back in place.
-fn find_loop(
-    universe: &mut Universe,
-    start: &Snapshot,
-    step: &BigUint,
-) -> Result<Option<Drift>, Error> {
+fn find_loop(universe: &mut Universe, step: &BigUint) -> Result<Option<Drift>, Error> {
     if universe.bounding_box().is_none() {
         return Ok(Some(Drift::NONE));
     }
     let (rule, size) = (universe.rule().clone(), distinct_nodes(universe));
+    let start = universe.pattern().clone();
     let work_before = universe.stats().nodes_computed;
     for steps in 1..=MOST_STEPS {
         if universe.stats().nodes_computed - work_before + size * u64::from(steps) > MOST_WORK {
@@ -143,7 +139,7 @@ fn find_loop(
         }
         let in_phase = !(rule.alternates() && step.is_odd() && steps.is_odd());
         if in_phase
-            && let Some(cells) = universe.offset_from(start)?
+            && let Some(cells) = start.offset_to(universe.pattern())?
             && cells
                 .iter()
                 .zip(rule.finite_sides())
@@ -156,8 +152,10 @@ fn find_loop(
 }
 
 fn distinct_nodes(universe: &Universe) -> u64 {
-    let reach = Reach::of(universe.store(), universe.root());
-    (LEAF_LEVEL..=universe.root().level).map(|level| reach.count(level) as u64).sum()
+    universe.pattern().query(|store, root| {
+        let reach = Reachable::of(store, root);
+        (LEAF_LEVEL..=root.level).map(|level| reach.count(level) as u64).sum()
+    })
 }
 
 /// The generations to a frame, for a loop of this period.

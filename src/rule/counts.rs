@@ -1,7 +1,7 @@
 //! The B/S notation: counts of live neighbours, which Hensel's letters may narrow.
 
 use super::hensel;
-use super::table::{CENTRE, NEIGHBOURS, Square, Table};
+use super::table::{CENTRE, NEIGHBOURS, RuleTable, Square};
 use crate::Orientation;
 
 pub(super) const VON_NEUMANN: Square = 0b010_101_010;
@@ -22,7 +22,7 @@ pub(super) fn resembles(text: &str) -> bool {
 }
 
 /// Reads lower-case text such as `b36/s23`, `23/36` or `b2-a/s12`.
-pub(super) fn parse(text: &str) -> Result<Table, String> {
+pub(super) fn parse(text: &str) -> Result<RuleTable, String> {
     let (text, counted) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
         (Some(text), _) => (text, VON_NEUMANN),
         (_, Some(text)) => (text, HEXAGONAL),
@@ -30,7 +30,7 @@ pub(super) fn parse(text: &str) -> Result<Table, String> {
     };
     let [births, survivals] = halves(text)?;
     let [births, survivals] = [terms(births, counted)?, terms(survivals, counted)?];
-    Ok(Table::from_fn(|square| {
+    Ok(RuleTable::from_fn(|square| {
         let terms = if square & CENTRE == 0 { &births } else { &survivals };
         terms.iter().any(|term| term.covers(square & counted))
     }))
@@ -102,7 +102,7 @@ fn terms(mut text: &str, counted: Square) -> Result<Vec<Term<'_>>, String> {
 }
 
 /// The table in this notation, if it can be written so.
-pub(super) fn write(table: &Table) -> Option<String> {
+pub(super) fn write(table: &RuleTable) -> Option<String> {
     let totalistic = NEIGHBOURHOODS.into_iter().find_map(|(suffix, counted)| {
         let digits = |centre| {
             let squares = (0..512).filter(|&it| it & CENTRE == centre && table.get(it));
@@ -125,7 +125,7 @@ pub(super) fn write(table: &Table) -> Option<String> {
     })
 }
 
-fn term(table: &Table, centre: Square, count: u32) -> String {
+fn term(table: &RuleTable, centre: Square, count: u32) -> String {
     let [present, absent]: [String; 2] = [true, false].map(|wanted| {
         let arrangements = hensel::arrangements(count);
         arrangements.filter(|&(_, it)| table.get(it | centre) == wanted).map(|it| it.0).collect()

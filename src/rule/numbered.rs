@@ -5,13 +5,13 @@ use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
 use super::counts::{HEXAGONAL, VON_NEUMANN};
-use super::table::{CENTRE, Square, Table};
+use super::table::{CENTRE, RuleTable, Square};
 
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
 /// Reads what follows `MAP`.
-pub(super) fn parse_map(text: &str) -> Result<Table, String> {
+pub(super) fn parse_map(text: &str) -> Result<RuleTable, String> {
     let text = text.strip_suffix("==").unwrap_or(text);
     let cells = match text.len() {
         86 => 511,
@@ -25,30 +25,30 @@ pub(super) fn parse_map(text: &str) -> Result<Table, String> {
         22 => vec![2, 1, 32, CENTRE, 8, 256, 128],
         _ => (0..9).rev().map(|bit| 1 << bit).filter(|cell| cells & cell != 0).collect(),
     };
-    Ok(Table::from_fn(|square| {
+    Ok(RuleTable::from_fn(|square| {
         let index = order.iter().fold(0, |index, cell| 2 * index + usize::from(square & cell != 0));
         bytes[index / 8] << (index % 8) & 0x80 != 0
     }))
 }
 
-pub(super) fn write_map(table: &Table) -> String {
+pub(super) fn write_map(table: &RuleTable) -> String {
     let byte = |at: usize| (0..8).fold(0, |byte, bit| 2 * byte + u8::from(table.get(8 * at + bit)));
     format!("MAP{}", BASE64.encode(std::array::from_fn::<u8, 64, _>(byte)))
 }
 
 /// Reads the digits that follow `W`.
-pub(super) fn parse_wolfram(digits: &str) -> Result<Table, String> {
+pub(super) fn parse_wolfram(digits: &str) -> Result<RuleTable, String> {
     let number = digits.parse::<u8>().ok().filter(|number| number % 2 == 0);
     number.map(wolfram).ok_or_else(|| "a Wolfram rule has an even number from 0 to 254".into())
 }
 
 /// The table as a Wolfram rule, if it is one.
-pub(super) fn write_wolfram(table: &Table) -> Option<String> {
+pub(super) fn write_wolfram(table: &RuleTable) -> Option<String> {
     let number = (1..8).map(|row| u8::from(table.get(row << 6)) << row).sum();
     (wolfram(number) == *table).then(|| format!("W{number}"))
 }
 
 /// Live cells stay, and the three cells above decide a birth.
-fn wolfram(number: u8) -> Table {
-    Table::from_fn(|square| square & CENTRE != 0 || number >> (square >> 6) & 1 == 1)
+fn wolfram(number: u8) -> RuleTable {
+    RuleTable::from_fn(|square| square & CENTRE != 0 || number >> (square >> 6) & 1 == 1)
 }

@@ -19,12 +19,12 @@ pub(crate) const NEIGHBOURS: Square = 511 - CENTRE;
 
 /// A yes or no for each [`Square`]. As a rule, it says whether the centre is alive next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Table([u64; 8]);
+pub(crate) struct RuleTable([u64; 8]);
 
-impl Table {
-    pub const NEVER: Table = Table([0; 8]);
+impl RuleTable {
+    pub const NEVER: RuleTable = RuleTable([0; 8]);
 
-    pub const LIFE: Table = {
+    pub const LIFE: RuleTable = {
         let (mut words, mut square) = ([0; 8], 0usize);
         while square < 512 {
             let lives =
@@ -32,11 +32,11 @@ impl Table {
             words[square / 64] |= (lives as u64) << (square % 64);
             square += 1;
         }
-        Table(words)
+        RuleTable(words)
     };
 
-    pub fn from_fn(entry: impl Fn(Square) -> bool) -> Table {
-        Table(from_fn(|word| (0..64).map(|bit| u64::from(entry(64 * word + bit)) << bit).sum()))
+    pub fn from_fn(entry: impl Fn(Square) -> bool) -> RuleTable {
+        RuleTable(from_fn(|word| (0..64).map(|bit| u64::from(entry(64 * word + bit)) << bit).sum()))
     }
 
     pub fn get(&self, square: Square) -> bool {
@@ -55,11 +55,11 @@ impl Table {
 
     /// The tables to step with from an even generation and from an odd one. With B0 they track
     /// the cells that differ from the background, so that empty space stays empty.
-    pub fn phases(&self) -> [Table; 2] {
+    pub fn phases(&self) -> [RuleTable; 2] {
         if !self.get(0) {
             return [*self; 2];
         }
-        let on_live_background = Table::from_fn(|square| self.get(511 - square));
+        let on_live_background = RuleTable::from_fn(|square| self.get(511 - square));
         if self.get(511) { [!on_live_background; 2] } else { [!*self, on_live_background] }
     }
 }
@@ -70,26 +70,26 @@ pub(super) fn turned(square: Square, orientation: Orientation) -> Square {
     moved.map(|[x, y]| 1 << (4 - x - 3 * y)).sum()
 }
 
-impl BitAnd for Table {
-    type Output = Table;
+impl BitAnd for RuleTable {
+    type Output = RuleTable;
 
-    fn bitand(self, other: Table) -> Table {
-        Table(from_fn(|word| self.0[word] & other.0[word]))
+    fn bitand(self, other: RuleTable) -> RuleTable {
+        RuleTable(from_fn(|word| self.0[word] & other.0[word]))
     }
 }
 
-impl BitXor for Table {
-    type Output = Table;
+impl BitXor for RuleTable {
+    type Output = RuleTable;
 
-    fn bitxor(self, other: Table) -> Table {
-        Table(from_fn(|word| self.0[word] ^ other.0[word]))
+    fn bitxor(self, other: RuleTable) -> RuleTable {
+        RuleTable(from_fn(|word| self.0[word] ^ other.0[word]))
     }
 }
 
-impl Not for Table {
-    type Output = Table;
+impl Not for RuleTable {
+    type Output = RuleTable;
 
-    fn not(self) -> Table {
-        Table(self.0.map(|word| !word))
+    fn not(self) -> RuleTable {
+        RuleTable(self.0.map(|word| !word))
     }
 }

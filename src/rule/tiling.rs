@@ -13,7 +13,7 @@ use num_bigint::BigInt;
 use num_traits::{Euclid, ToPrimitive};
 
 use super::grid::{Grid, Shape};
-use super::table::Table;
+use super::table::RuleTable;
 use crate::Orientation::{self, FlipX, FlipY, Identity, Rotate180, RotateCcw, RotateCw};
 
 /// A range of x and a range of y. `None` is the whole of an infinite side.
@@ -29,7 +29,7 @@ pub(crate) struct Tile {
 impl Grid {
     /// Whether every copy evolves as the grid itself does. If not, they are right for only one
     /// generation.
-    pub fn copies_keep_step(&self, table: &Table) -> bool {
+    pub fn copies_keep_step(&self, table: &RuleTable) -> bool {
         let orientations = [[0, 1], [1, 0]].map(|place| self.orientation(place));
         orientations.into_iter().all(|it| it == Identity || table.is_symmetric(it))
     }

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::corner;
-use crate::engine::{LEAF_LEVEL, Leaf, Store, Tree};
+use crate::store::{LEAF_LEVEL, Leaf, Store, Tree};
 
 /// A rectangle of cells, of any size and in any place.
 ///

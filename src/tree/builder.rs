@@ -10,7 +10,7 @@ use std::hint::select_unpredictable;
 use bytemuck::{Pod, Zeroable};
 use num_bigint::BigInt;
 
-use crate::engine::{Array, Full, Id, LEAF_LEVEL, Leaf, Level, MAX_LEVEL, Store, Tree};
+use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Leaf, Level, MAX_LEVEL, Store, Tree};
 
 /// How many nodes are interned at a time.
 const BATCH: usize = 128;
@@ -71,7 +71,7 @@ impl<'a> Builder<'a> {
     /// Adds live cells after all earlier ones in reading order. `x + length` and `y` are at
     /// most 2^63, and `length` is at least 1.
     #[inline]
-    pub fn add_run(&mut self, x: u64, y: u64, length: u64) -> Result<(), Full> {
+    pub fn add_run(&mut self, x: u64, y: u64, length: u64) -> Result<(), CapacityError> {
         self.extent = [self.extent[0].max(x + length - 1), y];
         let (x, y) = (x + self.inset[0], y + self.inset[1]);
         if y >> LEAF_LEVEL != self.band {
@@ -82,7 +82,7 @@ impl<'a> Builder<'a> {
         paint::<LEAF_LEVEL>(row, x, x + length, |from, to| (1 << to) - (1 << from))
     }
 
-    pub fn finish(mut self) -> Result<Tree, Full> {
+    pub fn finish(mut self) -> Result<Tree, CapacityError> {
         self.close_band()?;
         if self.waiting.is_empty() {
             return Ok(Tree::EMPTY);
@@ -92,7 +92,10 @@ impl<'a> Builder<'a> {
         let reach = corners
             .map(|at| at.bits() + 1)
             .fold(u64::from(LEAF_LEVEL) + self.waiting.len() as u64, u64::max);
-        let top = Level::try_from(reach).ok().filter(|&top| top <= MAX_LEVEL).ok_or(Full::Depth)?;
+        let top = Level::try_from(reach)
+            .ok()
+            .filter(|&top| top <= MAX_LEVEL)
+            .ok_or(CapacityError::Depth)?;
         self.top = Some(top);
         for level in LEAF_LEVEL..top {
             if let Some(band) = self.slot(level).take() {
@@ -118,7 +121,7 @@ impl<'a> Builder<'a> {
         u64::from(self.origin[axis].bit(level.into()) != (self.top == Some(level + 1)))
     }
 
-    fn close_band(&mut self) -> Result<(), Full> {
+    fn close_band(&mut self) -> Result<(), CapacityError> {
         let mut spans = self.store.array();
         sweep(
             self.rows.each_ref().map(|row| &**row),
@@ -135,7 +138,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a band below all others of its level, and merges upwards whatever is now complete.
-    fn carry(&mut self, mut level: Level, mut band: Band) -> Result<(), Full> {
+    fn carry(&mut self, mut level: Level, mut band: Band) -> Result<(), CapacityError> {
         while let Some(above) = self.slot(level).take() {
             let parity = self.parity(1, level);
             band = if (above.row + parity) / 2 == (band.row + parity) / 2 {
@@ -151,7 +154,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The parents of one or two bands that have the same parents.
-    fn merge(&mut self, level: Level, bands: &[Band]) -> Result<Band, Full> {
+    fn merge(&mut self, level: Level, bands: &[Band]) -> Result<Band, CapacityError> {
         let (across, down) = (self.parity(0, level), self.parity(1, level));
         let mut pairs = [self.store.array(), self.store.array()];
         for band in bands {
@@ -182,7 +185,7 @@ fn paint<const LOG: u32>(
     mut start: u64,
     end: u64,
     value: impl Fn(u64, u64) -> u64,
-) -> Result<(), Full> {
+) -> Result<(), CapacityError> {
     let width = 1 << LOG;
     while start < end {
         let (column, from) = (start >> LOG, start % width);
@@ -203,8 +206,8 @@ fn sweep<const N: usize, Key>(
     mut rows: [&[Span]; N],
     nodes: &mut Array<Span>,
     key: impl Fn([u64; N]) -> Key,
-    mut intern: impl FnMut(&[Key], &mut [Id]) -> Result<(), Full>,
-) -> Result<(), Full> {
+    mut intern: impl FnMut(&[Key], &mut [Id]) -> Result<(), CapacityError>,
+) -> Result<(), CapacityError> {
     const EXHAUSTED: Span = Span { start: u64::MAX, end: u64::MAX, value: 0 };
     let (mut keys, mut stretches) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
     let mut start = 0;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::pad;
-use crate::engine::{Full, Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
+use crate::store::{CapacityError, Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
 
 /// A cell, measured from the top-left cell of the root's south-east child.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ pub(crate) fn with_cell(
     x: i64,
     y: i64,
     alive: bool,
-) -> Result<Tree, Full> {
+) -> Result<Tree, CapacityError> {
     let place = Place::of(x, y);
     let Tree { level: top, mut id } = pad(store, tree, place.level())?;
     let mut path = Vec::with_capacity(top as usize);
@@ -80,9 +80,9 @@ pub(crate) fn with_cell(
     Ok(Tree { level: top, id })
 }
 
-/// The live cells within a rectangle, found lazily, a leaf at a time.
-pub(crate) struct Cells<'a> {
-    store: &'a Store,
+/// The live cells within a rectangle, found lazily, a leaf at a time. It holds ids and not the
+/// store, so the store may change between two leaves; see [`Cells::renumber`].
+pub(crate) struct Cells {
     columns: RangeInclusive<i128>,
     rows: RangeInclusive<i128>,
     /// Nodes still to visit, each with the x and y of its top-left cell.
@@ -91,17 +91,22 @@ pub(crate) struct Cells<'a> {
     leaf: (Leaf, i128, i128),
 }
 
-impl<'a> Cells<'a> {
+impl Cells {
     /// Four nodes of this level around the origin cover every `i64`.
     const COVERING_LEVEL: Level = i64::BITS;
 
     pub fn new(
-        store: &'a Store,
+        store: &Store,
         tree: Tree,
         columns: RangeInclusive<i128>,
         rows: RangeInclusive<i128>,
-    ) -> Self {
-        let stack = if tree.level <= Self::COVERING_LEVEL {
+    ) -> Cells {
+        Cells { columns, rows, stack: Cells::covering(store, tree), leaf: (Leaf::EMPTY, 0, 0) }
+    }
+
+    /// The nodes of a tree that hold all its cells with `i64` coordinates.
+    fn covering(store: &Store, tree: Tree) -> Vec<(Tree, i128, i128)> {
+        if tree.level <= Self::COVERING_LEVEL {
             let corner = -1 << (tree.level - 1);
             vec![(tree, corner, corner + 1)]
         } else {
@@ -120,11 +125,25 @@ impl<'a> Cells<'a> {
                 .rev()
                 .map(innermost)
                 .collect()
-        };
-        Cells { store, columns, rows, stack, leaf: (Leaf::EMPTY, 0, 0) }
+        }
     }
 
-    fn next_leaf(&mut self) -> Option<(Leaf, i128, i128)> {
+    /// Finds the nodes still to visit again, by their places in `tree`. Call it after a collection.
+    pub fn renumber(&mut self, store: &Store, tree: Tree) {
+        let covering = Cells::covering(store, tree);
+        for (node, x, y) in &mut self.stack {
+            let holds =
+                |(top, left, up): &&(Tree, i128, i128)| ((*x - left) | (*y - up)) >> top.level == 0;
+            let &(top, left, up) = covering.iter().find(holds).expect("a node of the same tree");
+            node.id = (node.level..top.level).rev().fold(top.id, |id, below| {
+                let quadrant = ((*x - left) >> below & 1) + 2 * ((*y - up) >> below & 1);
+                store.children(below + 1, id)[quadrant as usize]
+            });
+        }
+    }
+
+    /// Moves on to the next leaf. Returns `None` if there is none.
+    pub fn next_leaf(&mut self, store: &Store) -> Option<()> {
         loop {
             let (Tree { level, id }, x, y) = self.stack.pop()?;
             let meets = |range: &RangeInclusive<i128>, from: i128| {
@@ -134,11 +153,25 @@ impl<'a> Cells<'a> {
                 continue;
             }
             if level == LEAF_LEVEL {
-                return Some((self.store.leaf(id), x, y));
+                self.leaf = (store.leaf(id), x, y);
+                return Some(());
             }
-            for (quadrant, id) in self.store.children(level, id).into_iter().enumerate().rev() {
+            for (quadrant, id) in store.children(level, id).into_iter().enumerate().rev() {
                 let (dx, dy) = offset(quadrant, level - 1);
                 self.stack.push((Tree { level: level - 1, id }, x + dx, y + dy));
+            }
+        }
+    }
+
+    /// The next cell of the current leaf.
+    pub fn next_in_leaf(&mut self) -> Option<(i64, i64)> {
+        loop {
+            let (Leaf(rows), left, top) = &mut self.leaf;
+            let row = rows.iter().position(|&row| row != 0)?;
+            let (x, y) = (*left + i128::from(rows[row].trailing_zeros()), *top + row as i128);
+            rows[row] &= rows[row] - 1;
+            if self.columns.contains(&x) && self.rows.contains(&y) {
+                return Some((x as i64, y as i64));
             }
         }
     }
@@ -147,23 +180,4 @@ impl<'a> Cells<'a> {
 /// How far a child of this level lies from its parent's corner.
 fn offset(quadrant: usize, level: Level) -> (i128, i128) {
     ((quadrant as i128 % 2) << level, (quadrant as i128 / 2) << level)
-}
-
-impl Iterator for Cells<'_> {
-    type Item = (i64, i64);
-
-    fn next(&mut self) -> Option<(i64, i64)> {
-        loop {
-            let (Leaf(rows), left, top) = &mut self.leaf;
-            let Some(row) = rows.iter().position(|&row| row != 0) else {
-                self.leaf = self.next_leaf()?;
-                continue;
-            };
-            let (x, y) = (*left + i128::from(rows[row].trailing_zeros()), *top + row as i128);
-            rows[row] &= rows[row] - 1;
-            if self.columns.contains(&x) && self.rows.contains(&y) {
-                return Some((x as i64, y as i64));
-            }
-        }
-    }
 }

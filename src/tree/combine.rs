@@ -1,8 +1,8 @@
 //! Set operations on two trees of one store. The cost follows the distinct pairs of nodes.
 
 use super::pad;
-use super::rebuild::{Recipe, rebuild};
-use crate::engine::{Full, Id, Leaf, Level, Store, Tree};
+use super::rebuild::{TreeOp, rebuild};
+use crate::store::{CapacityError, Id, Leaf, Level, Store, Tree};
 
 /// Which cells are alive in the result: those in only the first tree, only the second, or both.
 #[derive(Clone, Copy)]
@@ -23,12 +23,12 @@ pub(crate) fn combine(
     store: &mut Store,
     operation: Operation,
     [a, b]: [Tree; 2],
-) -> Result<Tree, Full> {
+) -> Result<Tree, CapacityError> {
     let (a, b) = (pad(store, a, b.level)?, pad(store, b, a.level)?);
     rebuild(store, &operation, a.level, [a.id, b.id])
 }
 
-impl Recipe for Operation {
+impl TreeOp for Operation {
     type Part = [Id; 2];
 
     fn ready(&self, _: Level, [a, b]: [Id; 2]) -> Option<Id> {

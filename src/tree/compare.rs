@@ -2,16 +2,16 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::engine::{Full, Id, LEAF_LEVEL, Reach, Store, Tree};
+use crate::store::{CapacityError, Id, LEAF_LEVEL, Reachable, Store, Tree};
 
 /// Copies a tree into another store.
-pub(crate) fn import(into: &mut Store, from: &Store, tree: Tree) -> Result<Tree, Full> {
+pub(crate) fn import(into: &mut Store, from: &Store, tree: Tree) -> Result<Tree, CapacityError> {
     let into = RefCell::new(into);
     let failure = Cell::new(None);
-    let or_empty = |made: Result<Id, Full>| {
+    let or_empty = |made: Result<Id, CapacityError>| {
         made.inspect_err(|&full| failure.set(Some(full))).unwrap_or_default()
     };
-    let copies = Reach::of(from, tree).fold(
+    let copies = Reachable::of(from, tree).fold(
         from,
         tree.level,
         |leaf| or_empty(into.borrow_mut().intern_leaf(*leaf)),

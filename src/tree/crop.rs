@@ -5,11 +5,11 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::bounds::Side;
-use super::rebuild::{Recipe, rebuild};
-use super::{Rect, corner};
-use crate::engine::{Full, Id, Leaf, Level, Store, Tree};
+use super::rebuild::{TreeOp, rebuild};
+use super::{Operation, Rect, combine, corner};
+use crate::store::{CapacityError, Id, Leaf, Level, Store, Tree};
 
-pub(crate) fn crop(store: &mut Store, tree: Tree, rect: &Rect) -> Result<Tree, Full> {
+pub(crate) fn crop(store: &mut Store, tree: Tree, rect: &Rect) -> Result<Tree, CapacityError> {
     let (left, top) = corner(tree.level);
     let (right, bottom): (BigInt, BigInt) = (-&top, -&left);
     let margins = [&rect.x - left, &rect.y - top, right - rect.right(), bottom - rect.bottom()]
@@ -19,6 +19,12 @@ pub(crate) fn crop(store: &mut Store, tree: Tree, rect: &Rect) -> Result<Tree, F
     }
     let cuts = margins.each_ref().map(|margin| u8::from(!margin.is_zero()));
     rebuild(store, &Crop { margins }, tree.level, Piece { id: tree.id, cuts })
+}
+
+/// The cells of a tree that lie outside a rectangle.
+pub(crate) fn without(store: &mut Store, tree: Tree, rect: &Rect) -> Result<Tree, CapacityError> {
+    let inside = crop(store, tree, rect)?;
+    combine(store, Operation::DIFFERENCE, [tree, inside])
 }
 
 struct Crop {
@@ -35,7 +41,7 @@ struct Piece {
     cuts: [u8; 4],
 }
 
-impl Recipe for Crop {
+impl TreeOp for Crop {
     type Part = Piece;
 
     fn ready(&self, _: Level, piece: Piece) -> Option<Id> {

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use num_traits::{Euclid, ToPrimitive};
 
 use super::{bounding_box, corner};
-use crate::engine::{LEAF_LEVEL, Leaf, Reach, Store, Tree};
+use crate::store::{LEAF_LEVEL, Leaf, Reachable, Store, Tree};
 
 /// A 128-bit fingerprint of a pattern's shape, which does not depend on its position.
 ///
@@ -123,7 +123,7 @@ pub(crate) fn digest(store: &Store, tree: Tree) -> Digest {
     let mut steps =
         FIELDS.map(|field| [field.a, field.b].map(|base| field.power(base, 1 << below)));
     let sums =
-        Reach::of(store, tree).fold(store, tree.level, leaf_sums, |level, [nw, ne, sw, se]| {
+        Reachable::of(store, tree).fold(store, tree.level, leaf_sums, |level, [nw, ne, sw, se]| {
             if below < level - 1 {
                 below += 1;
                 steps = [0, 1].map(|i| steps[i].map(|step| FIELDS[i].product(step, step)));

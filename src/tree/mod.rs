@@ -1,7 +1,7 @@
 //! Building, querying and editing quadtrees.
 //!
-//! Nothing here costs the number of cells or the area unless it lists cells, and nothing
-//! recurses on the call stack, since a tree can be many thousands of levels deep.
+//! Nothing here costs the number of cells or the area unless it lists cells. A tree can be many
+//! thousands of levels deep, so any recursion on the call stack has a small, fixed bound.
 
 mod bounds;
 mod builder;
@@ -10,12 +10,14 @@ mod combine;
 mod compare;
 mod crop;
 mod digest;
+mod noise;
 mod orient;
 mod population;
 mod raster;
 mod rebuild;
 mod root;
 mod rows;
+mod scatter;
 mod translate;
 
 pub use bounds::Rect;
@@ -24,13 +26,15 @@ pub(crate) use builder::Builder;
 pub(crate) use cells::{Cells, is_alive, with_cell};
 pub(crate) use combine::{Operation, combine};
 pub(crate) use compare::{equal, import};
-pub(crate) use crop::crop;
+pub(crate) use crop::{crop, without};
 pub use digest::Digest;
 pub(crate) use digest::digest;
+pub(crate) use noise::{LARGEST_NOISE_LOG, noise};
 pub(crate) use orient::orient;
-pub(crate) use population::{Counter, population};
+pub(crate) use population::{PopulationCache, population};
 pub use raster::Viewport;
 pub(crate) use raster::{density, occupancy};
 pub(crate) use root::{corner, pad, trim};
 pub(crate) use rows::{Rows, Run};
-pub(crate) use translate::translate;
+pub(crate) use scatter::scatter;
+pub(crate) use translate::{offset, translate};

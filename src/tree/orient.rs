@@ -4,10 +4,10 @@ use std::array::from_fn;
 
 use num_bigint::BigInt;
 
-use super::rebuild::{Recipe, rebuild};
+use super::rebuild::{TreeOp, rebuild};
 use super::translate;
 use crate::Orientation;
-use crate::engine::{Full, Id, Leaf, Level, Store, Tree};
+use crate::store::{CapacityError, Id, Leaf, Level, Store, Tree};
 
 /// Turns a tree about the cell at 0,0, and then moves it.
 pub(crate) fn orient(
@@ -15,14 +15,14 @@ pub(crate) fn orient(
     tree: Tree,
     orientation: Orientation,
     offset: &[BigInt; 2],
-) -> Result<Tree, Full> {
+) -> Result<Tree, CapacityError> {
     // Nodes turn about the root's middle, which is at -1/2, 1/2.
     let turned = rebuild(store, &orientation, tree.level, tree.id)?;
     let [x, y] = orientation.apply([-1, 1]);
     translate(store, turned, &[&offset[0] + (x + 1) / 2, &offset[1] + (y - 1) / 2])
 }
 
-impl Recipe for Orientation {
+impl TreeOp for Orientation {
     type Part = Id;
 
     fn ready(&self, _: Level, id: Id) -> Option<Id> {

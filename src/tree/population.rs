@@ -2,13 +2,13 @@
 
 use num_bigint::BigUint;
 
-use crate::engine::{Array, Id, LEAF_LEVEL, Level, Reach, Store, Tree};
+use crate::store::{Array, Id, LEAF_LEVEL, Level, Reachable, Store, Tree};
 
 /// The highest level whose populations all fit in a `u64`.
 const SMALL_LEVEL: Level = 31;
 
 pub(crate) fn population(store: &Store, tree: Tree) -> BigUint {
-    let reach = Reach::of(store, tree);
+    let reach = Reachable::of(store, tree);
     let small_top = tree.level.min(SMALL_LEVEL);
     let small: Array<u64> = reach.fold(
         store,
@@ -24,23 +24,38 @@ pub(crate) fn population(store: &Store, tree: Tree) -> BigUint {
     counts.pop().expect("the root's count")
 }
 
+/// The population, unless that takes more than `visits` nodes.
+fn small_population(store: &Store, level: Level, id: Id, visits: &mut u32) -> Option<u32> {
+    *visits = visits.checked_sub(1)?;
+    if level == LEAF_LEVEL {
+        return Some(store.leaf(id).population());
+    }
+    let children = store.children(level, id).into_iter().filter(|id| !id.is_empty());
+    children.map(|id| small_population(store, level - 1, id, visits)).sum()
+}
+
 /// Remembers the populations of nodes, so that a count after a small change costs what changed.
 #[derive(Default)]
-pub(crate) struct Counter {
-    /// By id, for each level from [`Counter::LOWEST`] up. 0 is a count not yet known.
+pub(crate) struct PopulationCache {
+    /// By id, for each level from [`PopulationCache::LOWEST`] up. 0 is a count not yet known.
     known: Vec<Array<u64>>,
     queries: u32,
 }
 
-impl Counter {
+impl PopulationCache {
     /// Smaller nodes are many, and quick to count afresh.
     const LOWEST: Level = LEAF_LEVEL + 2;
-    /// This bounds the recursion in [`Counter::node`].
+    /// This bounds the recursion in [`PopulationCache::node`].
     const HIGHEST: Level = 128;
     /// Remembering takes memory for every node in the store, which a few queries do not repay.
     const QUERIES_TO_START: u32 = 4;
+    /// Nor does a tree with only this many nodes, counting repeats.
+    const SMALL: u32 = 48;
 
     pub fn population(&mut self, store: &Store, tree: Tree) -> BigUint {
+        if let Some(count) = small_population(store, tree.level, tree.id, &mut { Self::SMALL }) {
+            return count.into();
+        }
         self.queries = self.queries.saturating_add(1);
         self.remembered(store, tree).map_or_else(|| population(store, tree), BigUint::from)
     }

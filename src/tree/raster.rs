@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::Rect;
-use crate::engine::{Id, LEAF_LEVEL, Leaf, Level, Reach, Store, Tree};
+use crate::store::{Id, LEAF_LEVEL, Leaf, Level, Reachable, Store, Tree};
 
 /// A window of pixels onto the grid, for drawing it at any scale.
 ///
@@ -107,7 +107,7 @@ pub(crate) fn density(store: &Store, tree: Tree, view: &Viewport) -> Vec<f32> {
             Share::Cells(count) => count as f32 * quartered(view.zoom),
             Share::Node(level, id) => {
                 let (reach, densities) = nodes.get_or_insert_with(|| {
-                    let reach = Reach::of(store, tree);
+                    let reach = Reachable::of(store, tree);
                     let of_leaf = |leaf: &Leaf| leaf.population() as f32 * quartered(LEAF_LEVEL);
                     let densities = reach
                         .fold(store, level, of_leaf, |_, it| it.into_iter().sum::<f32>() / 4.0);

@@ -2,10 +2,10 @@
 
 use bytemuck::Pod;
 
-use crate::engine::{Full, Id, LEAF_LEVEL, Leaf, Level, Memo, Store, Tree, Vacancy};
+use crate::store::{CapacityError, Id, LEAF_LEVEL, Leaf, Level, Memo, Store, Tree, Vacancy};
 
 /// Describes the nodes of a new tree. Equal parts at one level must describe the same cells.
-pub(super) trait Recipe {
+pub(super) trait TreeOp {
     /// At most 16 bytes.
     type Part: Pod;
 
@@ -22,28 +22,28 @@ enum Task<Part> {
     Join(Level, Vacancy),
 }
 
-pub(super) fn rebuild<R: Recipe>(
+pub(super) fn rebuild<R: TreeOp>(
     store: &mut Store,
-    recipe: &R,
+    op: &R,
     level: Level,
     root: R::Part,
-) -> Result<Tree, Full> {
+) -> Result<Tree, CapacityError> {
     let mut made = Memo::new(store)?;
     let mut tasks = vec![Task::Make(level, root)];
     let mut finished = Vec::new();
     while let Some(task) = tasks.pop() {
         match task {
             Task::Make(level, part) => {
-                if let Some(id) = recipe.ready(level, part) {
+                if let Some(id) = op.ready(level, part) {
                     finished.push(id);
                 } else if level == LEAF_LEVEL {
-                    finished.push(store.intern_leaf(recipe.leaf(store, part))?);
+                    finished.push(store.intern_leaf(op.leaf(store, part))?);
                 } else {
                     match made.get(level, part)? {
                         Ok(id) => finished.push(id),
                         Err(vacancy) => {
                             tasks.push(Task::Join(level, vacancy));
-                            let quarters = recipe.quarters(store, level, part).into_iter();
+                            let quarters = op.quarters(store, level, part).into_iter();
                             tasks.extend(quarters.rev().map(|part| Task::Make(level - 1, part)));
                         }
                     }

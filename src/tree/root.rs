@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use crate::engine::{Full, Id, LEAF_LEVEL, Leaf, Level, MAX_LEVEL, Store, Tree};
+use crate::store::{CapacityError, Id, LEAF_LEVEL, Leaf, Level, MAX_LEVEL, Store, Tree};
 
 /// The x and y of the top-left cell of a root of this level.
 pub(crate) fn corner(level: Level) -> (BigInt, BigInt) {
@@ -12,9 +12,9 @@ pub(crate) fn corner(level: Level) -> (BigInt, BigInt) {
 }
 
 /// Surrounds a tree with empty space until it has at least this level.
-pub(crate) fn pad(store: &mut Store, mut tree: Tree, level: Level) -> Result<Tree, Full> {
+pub(crate) fn pad(store: &mut Store, mut tree: Tree, level: Level) -> Result<Tree, CapacityError> {
     if level > MAX_LEVEL {
-        return Err(Full::Depth);
+        return Err(CapacityError::Depth);
     }
     while tree.level < level {
         let mut children = [Id::EMPTY; 4];
@@ -35,7 +35,7 @@ pub(crate) fn pad(store: &mut Store, mut tree: Tree, level: Level) -> Result<Tre
 }
 
 /// Strips empty borders. Trees with the same cells trim to the same level.
-pub(crate) fn trim(store: &mut Store, mut tree: Tree) -> Result<Tree, Full> {
+pub(crate) fn trim(store: &mut Store, mut tree: Tree) -> Result<Tree, CapacityError> {
     if tree.id.is_empty() {
         return Ok(Tree::EMPTY);
     }
@@ -51,7 +51,7 @@ fn has_empty_border(store: &Store, tree: Tree) -> bool {
     if tree.level == LEAF_LEVEL + 1 {
         let leaves = children.map(|id| store.leaf(id));
         return Leaf::centre(leaves.each_ref()).population()
-            == leaves.iter().map(Leaf::population).sum();
+            == leaves.iter().map(Leaf::population).sum::<u32>();
     }
     children.into_iter().enumerate().all(|(quadrant, child)| {
         let mut outer = store.children(tree.level - 1, child);

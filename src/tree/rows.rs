@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::{Rect, corner};
-use crate::engine::{Array, Full, Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
+use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
 
 /// Live cells side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ fn width(level: Level) -> u64 {
 }
 
 impl Strip {
-    fn push(&mut self, x: u64, count: u32, id: Id) -> Result<(), Full> {
+    fn push(&mut self, x: u64, count: u32, id: Id) -> Result<(), CapacityError> {
         let width = width(self.level);
         let continues = |last: &Repeat| {
             let end = last.x.wrapping_add(width.wrapping_mul(last.count.into()));
@@ -55,7 +55,7 @@ impl Strip {
     }
 
     /// The upper (0) or lower (1) half of this strip.
-    fn half(&self, store: &Store, half: usize) -> Result<Strip, Full> {
+    fn half(&self, store: &Store, half: usize) -> Result<Strip, CapacityError> {
         let (level, step) = (self.level - 1, width(self.level - 1));
         let mut strip =
             Strip { level, y: self.y.wrapping_add(step * half as u64), nodes: store.array() };
@@ -72,9 +72,9 @@ impl Strip {
     }
 }
 
-/// The maximal runs of a tree whose bounding box is less than 2^63 cells each way.
-pub(crate) struct Rows<'a> {
-    store: &'a Store,
+/// The maximal runs of a tree whose bounding box is less than 2^63 cells each way. It holds
+/// ids, so the store must not be collected between two runs.
+pub(crate) struct Rows {
     /// The root's id and x, until it is made into the first strip.
     root: Option<(Id, u64)>,
     /// Strips still to read, the topmost last.
@@ -91,14 +91,13 @@ pub(crate) struct Rows<'a> {
     held: Option<Run>,
 }
 
-impl<'a> Rows<'a> {
-    pub fn new(store: &'a Store, tree: Tree, bounds: &Rect) -> Self {
+impl Rows {
+    pub fn new(store: &Store, tree: Tree, bounds: &Rect) -> Self {
         let (left, top) = corner(tree.level);
         let wrapped =
             |at: BigInt| (at & BigInt::from(u64::MAX)).to_u64().expect("masked to 64 bits");
         let strip = |level, y| Strip { level, y, nodes: store.array() };
         Rows {
-            store,
             root: Some((tree.id, wrapped(left - &bounds.x))),
             stack: vec![strip(tree.level, wrapped(top - &bounds.y))],
             leaves: strip(LEAF_LEVEL, 0),
@@ -111,7 +110,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn next_leaves(&mut self) -> Result<Option<Strip>, Full> {
+    fn next_leaves(&mut self, store: &Store) -> Result<Option<Strip>, CapacityError> {
         if let Some((id, x)) = self.root.take() {
             self.stack[0].push(x, 1, id)?;
         }
@@ -119,14 +118,14 @@ impl<'a> Rows<'a> {
             if strip.level == LEAF_LEVEL {
                 return Ok(Some(strip));
             }
-            let halves = [strip.half(self.store, 1)?, strip.half(self.store, 0)?];
+            let halves = [strip.half(store, 1)?, strip.half(store, 0)?];
             self.stack.extend(halves.into_iter().filter(|half| !half.nodes.is_empty()));
         }
         Ok(None)
     }
 
     /// The next run, which may stop at the edge of a leaf.
-    fn next_piece(&mut self) -> Result<Option<Run>, Full> {
+    fn next_piece(&mut self, store: &Store) -> Result<Option<Run>, CapacityError> {
         loop {
             let y = self.leaves.y.wrapping_add(self.row as u64);
             if self.bits != 0 {
@@ -140,10 +139,10 @@ impl<'a> Rows<'a> {
                 }));
             }
             if self.row == Leaf::SIDE {
-                let Some(leaves) = self.next_leaves()? else { return Ok(None) };
+                let Some(leaves) = self.next_leaves(store)? else { return Ok(None) };
                 (self.leaves, self.row) = (leaves, 0);
             } else if let Some(&Repeat { x, count, id }) = self.leaves.nodes.get(self.entry) {
-                let bits = self.store.leaf(id).0[self.row];
+                let bits = store.leaf(id).0[self.row];
                 self.x = x.wrapping_add(u64::from(self.copies) << LEAF_LEVEL);
                 self.copies += 1;
                 if bits == 0 || bits == u16::MAX || self.copies == count {
@@ -158,14 +157,10 @@ impl<'a> Rows<'a> {
             }
         }
     }
-}
 
-impl Iterator for Rows<'_> {
-    type Item = Result<Run, Full>;
-
-    fn next(&mut self) -> Option<Self::Item> {
+    pub fn next(&mut self, store: &Store) -> Option<Result<Run, CapacityError>> {
         loop {
-            match (self.next_piece(), &mut self.held) {
+            match (self.next_piece(store), &mut self.held) {
                 (Err(full), _) => return Some(Err(full)),
                 (Ok(Some(piece)), Some(held))
                     if (piece.x, piece.y) == (held.x + held.length, held.y) =>

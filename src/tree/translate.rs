@@ -3,17 +3,25 @@
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, Zero};
 
-use super::rebuild::{Recipe, rebuild};
-use super::{pad, trim};
-use crate::engine::{Full, Id, Leaf, Level, Quad, Store, Tree};
+use super::rebuild::{TreeOp, rebuild};
+use super::{bounding_box, pad, trim};
+use crate::store::{CapacityError, Id, Leaf, Level, Quad, Store, Tree};
 
-pub(crate) fn translate(store: &mut Store, tree: Tree, offset: &[BigInt; 2]) -> Result<Tree, Full> {
+pub(crate) fn translate(
+    store: &mut Store,
+    tree: Tree,
+    offset: &[BigInt; 2],
+) -> Result<Tree, CapacityError> {
     if tree.id.is_empty() || offset.iter().all(Zero::is_zero) {
         return Ok(tree);
     }
     let reach = Level::try_from(offset[0].bits().max(offset[1].bits()) + 1);
     let tree = trim(store, tree)?;
-    let tree = pad(store, tree, reach.map_err(|_| Full::Depth)?.max(tree.level).saturating_add(1))?;
+    let tree = pad(
+        store,
+        tree,
+        reach.map_err(|_| CapacityError::Depth)?.max(tree.level).saturating_add(1),
+    )?;
     // The new root is a window onto the old one and the empty space before or after it.
     let forwards = offset.each_ref().map(|moved| moved.sign() == Sign::Plus);
     let mut group = [Id::EMPTY; 4];
@@ -26,6 +34,23 @@ pub(crate) fn translate(store: &mut Store, tree: Tree, offset: &[BigInt; 2]) -> 
     rebuild(store, &Window { corner, aligned_to }, tree.level, group)
 }
 
+/// The move that takes one trimmed tree to another, if there is one. It makes the moved tree to be
+/// sure, so callers first rule out what they can more cheaply.
+pub(crate) fn offset(
+    store: &mut Store,
+    [a, b]: [Tree; 2],
+) -> Result<Option<[BigInt; 2]>, CapacityError> {
+    let [Some(from), Some(to)] = [a, b].map(|cells| bounding_box(store, cells)) else {
+        return Ok(None);
+    };
+    if (from.width, from.height) != (to.width, to.height) {
+        return Ok(None);
+    }
+    let offset = [to.x - from.x, to.y - from.y];
+    let moved = translate(store, a, &offset)?;
+    Ok((trim(store, moved)? == b).then_some(offset))
+}
+
 /// A part is a 2 by 2 group, and describes the square of one node's size at `corner` within it.
 struct Window {
     /// Taken modulo the width of a node.
@@ -34,7 +59,7 @@ struct Window {
     aligned_to: [u64; 2],
 }
 
-impl Recipe for Window {
+impl TreeOp for Window {
     type Part = Quad;
 
     fn ready(&self, level: Level, group: Quad) -> Option<Id> {

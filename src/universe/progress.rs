@@ -1,66 +1,54 @@
-//! Watching an advance while it runs, and stopping it.
+//! Watching an advance while it runs.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 
-use super::{Stats, Universe};
-use crate::{Rect, Viewport};
+use super::{Settings, Universe};
+use crate::{Pattern, Rect, Stats, Viewport};
 
-/// Stops advances, from any thread. Give it to [`Settings::cancel_with`](super::Settings::cancel_with).
-///
-/// ```
-/// use quadlife::{CancelHandle, Error, Settings, Universe};
-///
-/// let handle = CancelHandle::new();
-/// let mut universe: Universe = "b2o$2o$bo!".parse()?;
-/// universe.set_settings(Settings::new().cancel_with(handle.clone()));
-/// handle.cancel();
-/// assert!(matches!(universe.advance(1103), Err(Error::Cancelled { .. })));
-/// handle.reset();
-/// universe.advance_to(&1103u32.into())?;
-/// assert_eq!(universe.population_u64(), Some(116));
-/// # Ok::<(), Error>(())
-/// ```
-// The flag guards no other data, so `Relaxed` is enough.
-#[derive(Clone, Debug, Default)]
-pub struct CancelHandle(Arc<AtomicBool>);
-
-impl CancelHandle {
-    /// A handle that has not been used. Its clones all share one state.
-    pub fn new() -> CancelHandle {
-        CancelHandle::default()
-    }
-
-    /// Makes advances stop within moments, both those under way and later ones, until
-    /// [`CancelHandle::reset`].
-    pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    /// Lets advances run again.
-    pub fn reset(&self) {
-        self.0.store(false, Relaxed);
-    }
-
-    /// Whether the handle has been cancelled and not reset.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
+impl Settings {
+    /// Calls `watcher` during advances: every few milliseconds, and each time that the universe
+    /// reaches a new generation. It runs on the advancing thread, so it should usually be quick.
+    ///
+    /// ```
+    /// use quadlife::{Settings, Universe};
+    ///
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// let mut universe: Universe = "b2o$2o$bo!".parse()?;
+    /// universe.set_settings(Settings::new().on_progress(move |progress| {
+    ///     if let Some(universe) = progress.checkpoint() {
+    ///         sender.send(universe.population_u64()).unwrap();
+    ///     }
+    /// }));
+    /// universe.advance(1103)?;
+    /// assert_eq!(receiver.try_iter().last(), Some(Some(116)));
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn on_progress(
+        mut self,
+        watcher: impl Fn(Progress<'_>) + Send + Sync + 'static,
+    ) -> Settings {
+        self.watcher = Some(Arc::new(move |engine, state, between_slices| {
+            let pattern = Pattern { engine: engine.clone(), state: state.clone() };
+            watcher(Progress { universe: &Universe::around(pattern), between_slices });
+        }));
+        self
     }
 }
 
-/// How far an advance has got. See [`Settings::on_progress`](super::Settings::on_progress).
+/// How far an advance has got. See [`Settings::on_progress`].
 #[derive(Clone, Copy, Debug)]
 pub struct Progress<'a> {
-    pub(super) universe: &'a Universe,
-    pub(super) between_slices: bool,
+    universe: &'a Universe,
+    between_slices: bool,
 }
 
 impl<'a> Progress<'a> {
     /// The generation that the universe would be at if the advance stopped now.
     pub fn generation(&self) -> &'a BigUint {
-        &self.universe.generation
+        &self.universe.pattern.state.generation
     }
 
     /// The memory and work used so far.

@@ -1,5 +1,5 @@
 //! The oracle's property tests again, with a collection at every safe point and with stops at
-//! random ones. In this build a long slice is a few dozen nodes, so advances are sliced too.
+//! random ones. With the tiny tuning a long slice is a few dozen nodes, so advances are sliced too.
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
@@ -11,10 +11,21 @@ use common::lockstep::{Action, Lockstep, action};
 use common::{assert_holds, naive, placed_soup, soup, universe_of};
 use proptest::prelude::*;
 
-use crate::{CancelHandle, Error, GameOfLife, Settings};
+use crate::tuning::Tuning;
+use crate::{CancelHandle, Error, GameOfLife, Pattern, Settings, Universe};
+
+fn tuned(tuning: Tuning) -> Settings {
+    let mut settings = Settings::new();
+    settings.options.tuning = tuning;
+    settings
+}
+
+fn tiny(always_collect: bool) -> Settings {
+    tuned(Tuning { always_collect, ..Tuning::TINY })
+}
 
 fn collecting_always() -> Settings {
-    Settings { collect_always: true, ..Settings::new() }
+    tiny(true)
 }
 
 /// Settings that call `act` at the given report of progress.
@@ -79,7 +90,7 @@ proptest! {
         let mut expected = cells;
         for (report, generations, collect_always) in stops {
             let (handle, before) = (CancelHandle::new(), universe.generation_u64().unwrap());
-            let settings = Settings { collect_always, ..Settings::new() }.cancel_with(handle.clone());
+            let settings = tiny(collect_always).cancel_with(handle.clone());
             universe.set_settings(at_report(settings, report, move || handle.cancel()));
             let outcome = universe.advance(generations);
             let done = universe.generation_u64().unwrap() - before;
@@ -87,15 +98,42 @@ proptest! {
             expected = naive::advance(&expected, done);
             assert_holds(&universe, &expected);
         }
-        universe.set_settings(Settings::new());
+        universe.set_settings(tiny(false));
         universe.advance(64).unwrap();
         assert_holds(&universe, &naive::advance(&expected, 64));
     }
 
     #[test]
+    fn a_listing_survives_collections(cells in placed_soup(70)) {
+        let mut universe = universe_of(&cells);
+        let expected: Vec<_> = universe.live_cells().collect();
+        universe.set_settings(collecting_always());
+        let pattern = Pattern::from(universe);
+        let renumber = || drop(pattern.translate(1, 0).unwrap());
+        let listed: Vec<_> = pattern.live_cells().inspect(|_| renumber()).take(300).collect();
+        prop_assert_eq!(&listed, &expected[..expected.len().min(300)]);
+
+        let bounds = pattern.bounding_box().unwrap_or(crate::Rect::new(0, 0, 0u8, 0u8));
+        let runs: Vec<_> = pattern.runs(bounds.clone()).take(50).collect();
+        prop_assert_eq!(pattern.runs(bounds).inspect(|_| renumber()).take(50).collect::<Vec<_>>(), runs);
+    }
+
+    #[test]
+    fn the_callback_may_use_the_engine(cells in soup(30), other in soup(12), report in 0..60u32) {
+        let mut universe = universe_of(&cells);
+        let inner = universe.pattern().engine().import(universe_of(&other).pattern()).unwrap();
+        let expected = naive::advance(&other, 21);
+        let act = move || assert_holds(&Universe::from(inner.advance(21).unwrap()), &expected);
+        universe.set_settings(at_report(collecting_always(), report, act));
+        universe.advance(50).unwrap();
+        universe.set_settings(Settings::new());
+        assert_holds(&universe, &naive::advance(&cells, 50));
+    }
+
+    #[test]
     fn a_panic_in_the_callback_spoils_nothing(cells in soup(30), report in 0..60u32) {
         let mut universe = universe_of(&cells);
-        universe.set_settings(at_report(Settings::new(), report, || panic::resume_unwind(Box::new(()))));
+        universe.set_settings(at_report(tiny(false), report, || panic::resume_unwind(Box::new(()))));
         let _ = panic::catch_unwind(AssertUnwindSafe(|| universe.advance(64)));
         universe.set_settings(collecting_always());
         universe.advance_to(&80u8.into()).unwrap();
@@ -107,7 +145,7 @@ proptest! {
 proptest! {
     #![proptest_config(common::seeded(12))]
 
-    /// In this build every pass is shared, down to a node for each thread.
+    /// With the tiny tuning every pass is shared, down to a node for each thread.
     #[test]
     fn any_number_of_threads(
         cells in soup(150),
@@ -115,16 +153,21 @@ proptest! {
         threads in prop_oneof![2..5usize, 5..40usize],
         collect_always in prop::bool::weighted(0.3),
     ) {
-        let settings = Settings { collect_always, ..Settings::new() }.threads(threads);
+        let settings = tiny(collect_always).threads(threads);
         Lockstep::with_settings(cells, settings).apply(&Action::Advance(generations));
     }
 }
 
 #[test]
 fn a_level_that_runs_out_of_ids_collects() {
-    // One slice, in one call, so that nothing else has a reason to collect.
+    // One slice, so that nothing else has a reason to collect before it ends.
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let settings =
+        tuned(Tuning { most_ids: Tuning::TINY.most_ids, slice_work: 1 << 40, ..Tuning::SHIPPED });
     let mut rabbits = common::pattern("rabbits");
-    let result = rabbits.leap(rabbits.root, &17_331u32.into(), false, u64::MAX).ok().unwrap();
-    assert!(rabbits.stats().collections > 0);
-    assert_eq!(crate::tree::population(&rabbits.store, result), 1744u32.into());
+    rabbits
+        .set_settings(settings.on_progress(move |it| sender.send(it.stats().collections).unwrap()));
+    rabbits.advance(17_331).unwrap();
+    assert!(receiver.try_iter().last() > Some(0));
+    assert_eq!(rabbits.population_u64(), Some(1744));
 }

@@ -3,6 +3,7 @@
 // Each test binary uses its own part of this module.
 #![allow(dead_code)]
 
+pub mod hashlife;
 pub mod lockstep;
 pub mod naive;
 

@@ -40,6 +40,7 @@ fn every_released_file_opens_whole() {
         });
         assert_eq!(found, expected);
     }
-    let folders = fs::read_dir(&root).unwrap().filter_map(|it| fs::read_dir(it.unwrap().path()).ok());
+    let folders =
+        fs::read_dir(&root).unwrap().filter_map(|it| fs::read_dir(it.unwrap().path()).ok());
     assert_eq!(folders.flatten().count(), expected.lines().count(), "a file has no line");
 }

@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use super::scatter::Scatter;
 use super::shape::{WITHOUT_CELLS, split_apgcode};
 use super::tail;
-use crate::engine::{Store, Tree};
 use crate::format::errors::parse_error;
 use crate::format::header::Header;
 use crate::format::text::{Source, quote, quote_first};
+use crate::store::{Store, Tree};
 use crate::{Error, Orientation};
 
 const STRIP_HEIGHT: u64 = 5;

@@ -10,11 +10,11 @@ use super::scatter::Scatter;
 use super::shape::{block_corner, is_prose, starts_pattern};
 use super::signature::signature;
 use super::tail;
-use crate::engine::{Store, Tree};
 use crate::format::errors::{parse_error, too_large, write_error};
 use crate::format::header::Header;
 use crate::format::text::{Source, number, quote, split_word};
 use crate::format::warning::Warning;
+use crate::store::{Store, Tree};
 use crate::{BigUint, Error, Metadata, Rect};
 
 /// The longest file that is written, in GiB, if every line were as long as the longest.

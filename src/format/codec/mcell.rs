@@ -14,12 +14,12 @@ use super::shape::{is_prose, starts_pattern};
 use super::signature::signature;
 use super::tail;
 use crate::Error;
-use crate::engine::{Store, Tree};
 use crate::format::errors::{lines_joined, parse_error};
 use crate::format::header::Header;
 use crate::format::states::{Reducer, lettered};
 use crate::format::text::number::append_digit;
 use crate::format::text::{Source, quote, quote_first, split_word};
+use crate::store::{Store, Tree};
 use crate::tree::{Builder, bounding_box, translate};
 
 /// Keywords that say only how MCell shows the pattern.

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use crate::engine::{Store, Tree};
 use crate::format::errors::{too_large, write_error};
+use crate::store::{Store, Tree};
 use crate::tree::{self, Rows, Run};
 use crate::{BigUint, Error, Metadata, Rect, Rule};
 
@@ -33,7 +33,8 @@ impl PatternRef<'_> {
         format: &str,
         mut write: impl FnMut(Run) -> io::Result<()>,
     ) -> Result<(), Error> {
-        for run in Rows::new(self.store, self.root, bounds) {
+        let mut rows = Rows::new(self.store, self.root, bounds);
+        while let Some(run) = rows.next(self.store) {
             let run =
                 run.map_err(|_| too_large("rows this long, in the memory allowed,", format))?;
             write(run).map_err(write_error)?;

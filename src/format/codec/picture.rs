@@ -13,10 +13,10 @@ use super::shape::{block_corner, is_alive, is_picture_row, is_prose, starts_patt
 use super::signature::{InputFormat, signature};
 use super::tail;
 use crate::Error;
-use crate::engine::{Store, Tree};
 use crate::format::errors::lines_joined;
 use crate::format::header::Header;
 use crate::format::text::{LOOKAHEAD, Lookahead, Source, quote, quote_first, split_word};
+use crate::store::{Store, Tree};
 
 /// Reads a picture into `store`. `format` is plaintext or Life 1.05.
 pub(in crate::format) fn read(

@@ -10,7 +10,7 @@ use std::mem;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::engine::{Array, Full, Store, Tree};
+use crate::store::{Array, CapacityError, Store, Tree};
 use crate::tree::{Builder, Operation, combine};
 
 const TILE_LOG: u32 = 62;
@@ -32,14 +32,14 @@ impl<'s> Scatter<'s> {
     }
 
     #[inline]
-    pub fn add(&mut self, x: i128, y: i128) -> Result<(), Full> {
+    pub fn add(&mut self, x: i128, y: i128) -> Result<(), CapacityError> {
         match [x, y].map(|at| u64::try_from(at + i128::from(HALF_TILE))) {
             [Ok(x), Ok(y)] if (x | y) >> TILE_LOG == 0 => self.home.add(x, y),
             _ => self.add_big([x.into(), y.into()]),
         }
     }
 
-    pub fn add_big(&mut self, cell: [BigInt; 2]) -> Result<(), Full> {
+    pub fn add_big(&mut self, cell: [BigInt; 2]) -> Result<(), CapacityError> {
         if self.far.len() == FAR_TILES {
             self.build_far()?;
         }
@@ -50,13 +50,13 @@ impl<'s> Scatter<'s> {
         self.far.entry(corner).or_insert_with(|| Tile::new(self.store)).add(x, y)
     }
 
-    pub fn finish(mut self) -> Result<Tree, Full> {
+    pub fn finish(mut self) -> Result<Tree, CapacityError> {
         self.build_far()?;
         let home = self.home.build(self.store, &[-HALF_TILE; 2].map(BigInt::from))?;
         combine(self.store, Operation::UNION, [self.built, home])
     }
 
-    fn build_far(&mut self) -> Result<(), Full> {
+    fn build_far(&mut self) -> Result<(), CapacityError> {
         for (corner, tile) in mem::take(&mut self.far) {
             let tree = tile.build(self.store, &corner)?;
             self.built = combine(self.store, Operation::UNION, [self.built, tree])?;
@@ -78,7 +78,7 @@ impl Tile {
     }
 
     #[inline]
-    fn add(&mut self, x: u64, y: u64) -> Result<(), Full> {
+    fn add(&mut self, x: u64, y: u64) -> Result<(), CapacityError> {
         let bit = 1 << (x % 64);
         match self.words.last_mut() {
             Some([row, column, cells]) if (*row, *column) == (y, x / 64) => *cells |= bit,
@@ -105,7 +105,11 @@ impl Tile {
         self.merged = kept;
     }
 
-    fn build(mut self, store: &mut Store, [left, top]: &[BigInt; 2]) -> Result<Tree, Full> {
+    fn build(
+        mut self,
+        store: &mut Store,
+        [left, top]: &[BigInt; 2],
+    ) -> Result<Tree, CapacityError> {
         self.merge();
         let mut builder = Builder::new(store, left, top);
         for &[y, column, mut cells] in self.words.iter() {

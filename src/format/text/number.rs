@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::words::quote;
-use crate::engine::MAX_DIGITS;
+use crate::MAX_DIGITS;
 
 /// Splits the leading digits from `text`, and returns their value and the rest. A value that is
 /// too large becomes `u64::MAX`, which no caller takes for valid.

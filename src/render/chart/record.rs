@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::axis::Magnitude;
-use crate::engine::MAX_LEVEL;
+use crate::store::MAX_LEVEL;
 use crate::{BigUint, Error, MAX_DIGITS, Universe};
 
 const DEFAULT_SAMPLES: u32 = 1000;

@@ -5,7 +5,6 @@ use bytemuck::{Pod, Zeroable};
 
 use super::square::{SQUARE_LEVEL, Square};
 use crate::Error;
-use crate::engine::{Array, Full, Id, LEAF_LEVEL, Level, MAX_LEVEL, Store, Tree};
 use crate::format::codec::shape::{is_prose, resembles_rule, starts_pattern};
 use crate::format::codec::tail;
 use crate::format::comments::split_mark;
@@ -14,6 +13,7 @@ use crate::format::header::Header;
 use crate::format::states::Reducer;
 use crate::format::text::{Line, Source, number, quote};
 use crate::format::warning::Warning;
+use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Level, MAX_LEVEL, Store, Tree};
 
 /// Reads a macrocell file into `store`, from its `[M2]` line.
 pub(in crate::format) fn read(
@@ -32,7 +32,7 @@ pub(in crate::format) fn read(
             node @ [b'0'..=b'9' | b'.' | b'*' | b'$', ..] if !line.is_cut => {
                 table.add(node, &mut header.reducer).map_err(|fault| match fault {
                     Fault::Invalid(cause) => line.error(cause),
-                    Fault::Full(full) => full.into(),
+                    Fault::Capacity(full) => full.into(),
                 })?;
             }
             [] if line.ends_pattern() => break,
@@ -107,7 +107,7 @@ fn content_of(id: Id) -> u64 {
 /// Why a line could not be added.
 enum Fault {
     Invalid(String),
-    Full(Full),
+    Capacity(CapacityError),
 }
 
 impl From<String> for Fault {
@@ -116,9 +116,9 @@ impl From<String> for Fault {
     }
 }
 
-impl From<Full> for Fault {
-    fn from(full: Full) -> Fault {
-        Fault::Full(full)
+impl From<CapacityError> for Fault {
+    fn from(full: CapacityError) -> Fault {
+        Fault::Capacity(full)
     }
 }
 
@@ -193,7 +193,7 @@ impl NodeList<'_> {
     }
 
     /// The last node, as a tree.
-    fn root(self) -> Result<Tree, Full> {
+    fn root(self) -> Result<Tree, CapacityError> {
         let (level, id) = match self.nodes.last().copied() {
             None => (LEAF_LEVEL, Id::EMPTY),
             Some(Node { content, level: level @ LEAF_LEVEL.. }) => (level, id_of(content)),

@@ -3,8 +3,8 @@
 use std::array;
 use std::io::{self, Write};
 
-use crate::engine::{LEAF_LEVEL, Leaf, Level};
 use crate::format::text::quote_first;
+use crate::store::{LEAF_LEVEL, Leaf, Level};
 
 /// The level of the largest square.
 pub(super) const SQUARE_LEVEL: Level = 3;

@@ -11,15 +11,15 @@ use num_traits::Zero;
 
 use super::square::Square;
 use crate::Error;
-use crate::engine::{Id, LEAF_LEVEL, Level, Reach, Store};
 use crate::format::codec::pattern_ref::PatternRef;
 use crate::format::comments;
 use crate::format::errors::write_error;
+use crate::store::{Id, LEAF_LEVEL, Level, Reachable, Store};
 
 /// Writes `pattern` as macrocell.
 pub(in crate::format) fn write(out: &mut impl Write, pattern: PatternRef) -> Result<(), Error> {
     let PatternRef { store, root, .. } = pattern;
-    let reach = Reach::of(store, root);
+    let reach = Reachable::of(store, root);
     write_head(out, pattern).map_err(write_error)?;
     if root.id == Id::EMPTY {
         return write_node(out, LEAF_LEVEL, [0; 4]).map_err(write_error);
@@ -37,7 +37,12 @@ fn write_head(out: &mut impl Write, pattern: PatternRef) -> io::Result<()> {
     comments::write(out, pattern.metadata)
 }
 
-fn write_tree(out: &mut impl Write, store: &Store, reach: &Reach, top: Level) -> io::Result<()> {
+fn write_tree(
+    out: &mut impl Write,
+    store: &Store,
+    reach: &Reachable,
+    top: Level,
+) -> io::Result<()> {
     let mut first_below = write_leaves(out, store, reach)? + 1;
     for level in LEAF_LEVEL + 1..=top {
         let number = |child: Id| match child {
@@ -53,7 +58,7 @@ fn write_tree(out: &mut impl Write, store: &Store, reach: &Reach, top: Level) ->
 }
 
 /// Writes the squares and then the leaves, and returns how many squares there were.
-fn write_leaves(out: &mut impl Write, store: &Store, reach: &Reach) -> io::Result<u64> {
+fn write_leaves(out: &mut impl Write, store: &Store, reach: &Reachable) -> io::Result<u64> {
     let leaves = || reach.ids(LEAF_LEVEL).map(|id| Square::split_leaf(store.leaf(id)));
     let mut numbering = Numbering::default();
     for square in leaves().flatten() {

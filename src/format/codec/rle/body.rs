@@ -4,7 +4,6 @@
 //! mistake) is dealt with outside it, one thing at a time.
 
 use crate::Error;
-use crate::engine::Full;
 use crate::format::codec::limits::SIDE_LIMIT;
 use crate::format::codec::shape::is_rle_header;
 use crate::format::errors::parse_error;
@@ -13,6 +12,7 @@ use crate::format::states::{Reducer, lettered};
 use crate::format::text::number::append_digit;
 use crate::format::text::{Source, quote_first};
 use crate::rule::States;
+use crate::store::CapacityError;
 use crate::tree::Builder;
 
 /// How a body ended.
@@ -205,7 +205,7 @@ impl Pen {
         let start = self.x;
         self.x = advance(start)?;
         if matches!(symbol, b'o' | b'A') {
-            builder.add_run(start, self.y, count).map_err(Fault::Full)?;
+            builder.add_run(start, self.y, count).map_err(Fault::Capacity)?;
         }
         Ok(())
     }
@@ -222,7 +222,7 @@ impl Pen {
 enum Fault {
     ZeroCount,
     TooFar,
-    Full(Full),
+    Capacity(CapacityError),
 }
 
 impl Fault {
@@ -232,7 +232,7 @@ impl Fault {
             Fault::TooFar => {
                 parse_error(line, "the pattern reaches RLE's limit of 2^63 cells a side")
             }
-            Fault::Full(full) => full.into(),
+            Fault::Capacity(full) => full.into(),
         }
     }
 }

@@ -4,13 +4,13 @@ use super::body::{self, Ending};
 use super::head::{self, FindStart, Layout};
 use super::wrapped;
 use crate::Error;
-use crate::engine::{Store, Tree};
 use crate::format::codec::shape::is_rle_rows;
 use crate::format::codec::signature::RleStart;
 use crate::format::codec::tail;
 use crate::format::header::Header;
 use crate::format::text::Source;
 use crate::format::warning::Warning;
+use crate::store::{Store, Tree};
 use crate::tree::Builder;
 
 /// Reads an RLE pattern into `store`.

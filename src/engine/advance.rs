@@ -1,0 +1,118 @@
+//! Moving a pattern forward in time, a slice after another.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+use super::leap::{Abandoned, Advance};
+use super::shortcuts::Shortcuts;
+use super::slicer::Slicer;
+use super::{Engine, Pin, State};
+use crate::store::CapacityError;
+use crate::{Error, MAX_DIGITS};
+
+impl Engine {
+    /// Advances one of this engine's patterns. After an error it is at the end of the last slice.
+    pub(crate) fn advance(&self, state: &mut State, generations: &BigUint) -> Result<(), Error> {
+        let near_limit = state.generation.bits().max(generations.bits()) > 3 * MAX_DIGITS as u64;
+        if near_limit
+            && &*state.generation + generations >= BigUint::from(10u8).pow(MAX_DIGITS as u32)
+        {
+            return Err(Error::TooManyDigits {});
+        }
+        let (_turn, watcher) = (self.take_turn(), self.watcher());
+        let mut advance = Advance::new(self, state, watcher.as_deref());
+        let core = &mut *advance.core;
+        let work_before = core.stepper.nodes_computed;
+        if work_before > 0 {
+            core.stepper.note_reuse();
+        }
+        core.stepper.fit_runs_to(core.store.cap(), core.pool.threads());
+        let outcome = advance.in_slices(generations.clone());
+        if outcome.is_err() {
+            advance.abandon();
+            advance.core.restore_room();
+        }
+        let work = advance.core.stepper.nodes_computed - work_before;
+        advance.core.collect_after_advance(work);
+        outcome
+    }
+}
+
+impl Advance<'_> {
+    fn in_slices(&mut self, mut remaining: BigUint) -> Result<(), Error> {
+        let mut slicer = Slicer::new(self.core.options.tuning.slice_work);
+        let grid = self.rule.grid();
+        let mut shortcuts = grid.filter(|_| !remaining.is_one()).map(|it| Shortcuts::new(self, it));
+        while !remaining.is_zero() {
+            let amount = slicer.next(match grid {
+                // Results are remembered for even generations, so an odd one goes alone.
+                _ if self.is_odd() => BigUint::one(),
+                Some(grid) => self.longest_slice(grid, &remaining),
+                None => remaining.clone(),
+            });
+            let work_before = self.core.stepper.work;
+            let outcome =
+                self.slice(&amount, work_before.saturating_add(slicer.work_limit(&amount)));
+            let stepper = &mut self.core.stepper;
+            match outcome {
+                Ok(cells) => {
+                    slicer.finished(&amount, stepper.work - work_before);
+                    self.reach(cells, &amount, &mut remaining);
+                    if let Some(shortcuts) = &mut shortcuts {
+                        self.take_shortcut(shortcuts, &amount, &mut remaining)?;
+                    }
+                    self.report(true);
+                }
+                Err(Abandoned::TooLong) => slicer.shorten(&amount, stepper.log_generations_done()),
+                Err(Abandoned::Displaced) => {}
+                Err(Abandoned::Capacity(CapacityError::Memory)) if stepper.shorten_runs() => {}
+                Err(Abandoned::Capacity(CapacityError::Memory)) if !amount.is_one() => {
+                    slicer.shorten(&amount, stepper.log_generations_done().saturating_sub(1));
+                }
+                Err(Abandoned::Capacity(error)) => return Err(error.into()),
+                Err(Abandoned::Cancelled) => return Err(Error::Cancelled {}),
+            }
+            self.abandon();
+        }
+        Ok(())
+    }
+
+    /// The cells after `generations`, unless the stepper's work passes `work_limit` first.
+    fn slice(&mut self, generations: &BigUint, work_limit: u64) -> Result<Pin, Abandoned> {
+        self.check_cancelled()?;
+        let (root, odd) = (self.root(), self.is_odd());
+        let cells = match self.rule.grid() {
+            Some(grid) => self.leap_on(grid, root, generations, odd, work_limit)?,
+            None => self.leap(root, generations, odd, work_limit)?,
+        };
+        Ok(self.core.commit(cells)?)
+    }
+
+    fn reach(&mut self, cells: Pin, generations: &BigUint, remaining: &mut BigUint) {
+        self.state.cells = cells;
+        *Arc::make_mut(&mut self.state.generation) += generations;
+        *remaining -= generations;
+    }
+
+    /// Skips some of the remaining generations if it can. If that takes too much memory or work,
+    /// the slices just go on.
+    fn take_shortcut(
+        &mut self,
+        shortcuts: &mut Shortcuts,
+        slice: &BigUint,
+        remaining: &mut BigUint,
+    ) -> Result<(), Error> {
+        match shortcuts.find(self, slice, remaining) {
+            Ok(Some((generations, cells))) => {
+                if let Ok(cells) = self.core.commit(cells) {
+                    self.reach(cells, &generations, remaining);
+                }
+            }
+            Err(Abandoned::Capacity(CapacityError::Depth)) => return Err(Error::TooDeep {}),
+            Ok(None) | Err(_) => self.abandon(),
+        }
+        Ok(())
+    }
+}

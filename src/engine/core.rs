@@ -1,0 +1,222 @@
+//! The state of an engine, and how work on it stays within the memory cap.
+
+use num_bigint::BigUint;
+use parking_lot::Mutex;
+
+use super::gc_policy::GcPolicy;
+use super::pin::Registry;
+use super::{Options, Pin, Stats};
+use crate::step::HashStepper;
+use crate::store::{self, CapacityError, Pool, Store, Tree};
+use crate::tree::{self, PopulationCache};
+
+/// How full a collection leaves the store at most, unless the trees in use need more.
+const USEFUL_PERCENT: usize = 65;
+
+/// How much of what was remembered a collection keeps.
+#[derive(Clone, Copy)]
+enum Keep {
+    /// The most useful results, for a store that may grow back to this size.
+    Useful(usize),
+    Nothing,
+}
+
+/// Any method that takes `&mut self` may collect, after which only pins name their trees rightly.
+pub(crate) struct Core {
+    pub store: Store,
+    pub(super) pool: Pool,
+    pub(super) stepper: HashStepper,
+    pub(super) options: Options,
+    registry: Registry,
+    populations: Mutex<PopulationCache>,
+    gc: GcPolicy,
+}
+
+impl Core {
+    pub(super) fn new(options: Options) -> Core {
+        let mut core = Core {
+            store: Store::new(),
+            pool: Pool::new(),
+            stepper: HashStepper::new(options.kernel),
+            options: options.clone(),
+            registry: Registry::default(),
+            populations: Mutex::default(),
+            gc: GcPolicy::default(),
+        };
+        core.use_options(options);
+        core
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub(super) fn use_options(&mut self, options: Options) {
+        self.stepper.abandon(&mut self.store);
+        self.stepper.kernel = options.kernel;
+        self.pool.resize(options.thread_count());
+        self.pool.tuning = options.tuning;
+        self.store.set_cap(options.store_cap());
+        self.options = options;
+    }
+
+    pub fn stats(&self) -> Stats {
+        Stats {
+            kernel: self.options.kernel,
+            threads: self.pool.threads(),
+            parallel_time: self.pool.shared_time,
+            collections: self.gc.collections,
+            memory_cap_bytes: self.options.cap(),
+            memory_bytes: self.store.memory_bytes(),
+            nodes_computed: self.stepper.nodes_computed,
+        }
+    }
+
+    /// How many collections there have been. Ids stay the same while this does.
+    pub fn collections(&self) -> u64 {
+        self.gc.collections
+    }
+
+    /// The tree that one of this engine's pins holds.
+    pub fn tree(&self, pin: &Pin) -> Tree {
+        pin.tree()
+    }
+
+    pub fn pin(&mut self, tree: Tree) -> Pin {
+        self.registry.pin(tree)
+    }
+
+    pub fn population(&self, tree: Tree) -> BigUint {
+        self.populations.lock().population(&self.store, tree)
+    }
+
+    /// Collects, keeping `extra` as well as the pins and the work in flight.
+    fn collect(&mut self, keep: Keep, extra: &mut [Tree]) {
+        self.collect_in_place(keep, extra);
+        self.store.shrink();
+    }
+
+    /// Like [`Core::collect`], but the store holds on to its memory.
+    fn collect_in_place(&mut self, keep: Keep, extra: &mut [Tree]) {
+        let target = match keep {
+            Keep::Useful(limit) => limit / 100 * USEFUL_PERCENT,
+            Keep::Nothing => 0,
+        };
+        self.populations.get_mut().forget();
+        self.registry.drop_unused();
+        self.stepper.prepare_to_collect(&self.store);
+        let live = store::collect(&mut self.store, &mut self.pool, target, |visit| {
+            self.registry.visit_ids(visit);
+            extra.iter_mut().for_each(|tree| visit(tree.level, &mut tree.id));
+            self.stepper.visit_ids(visit);
+        });
+        self.gc.collected(live, self.store.node_bytes(), self.registry.len());
+    }
+
+    /// Collects in the middle of a descent that found the store full. `again` says that the
+    /// descent has got nowhere since the last time.
+    pub(super) fn make_room(&mut self, again: bool) -> Result<(), CapacityError> {
+        self.collect(if again { Keep::Nothing } else { Keep::Useful(self.store.cap()) }, &mut []);
+        // With less room than this, the time would go on collections that free next to nothing.
+        let crowded = self.gc.live > self.store.cap() / 3 * 2;
+        if crowded { Err(CapacityError::Memory) } else { Ok(()) }
+    }
+
+    /// Runs an operation on some trees, and if the store fills up collects and starts it again.
+    pub fn with_room<const N: usize, T>(
+        &mut self,
+        mut trees: [Tree; N],
+        mut operation: impl FnMut(&mut Store, [Tree; N]) -> Result<T, CapacityError>,
+    ) -> Result<T, CapacityError> {
+        self.collect_if_forced(&mut trees);
+        for keep in [Keep::Useful(self.store.cap()), Keep::Nothing] {
+            match operation(&mut self.store, trees) {
+                Err(CapacityError::Memory) => self.collect(keep, &mut trees),
+                outcome => return outcome,
+            }
+        }
+        operation(&mut self.store, trees)
+    }
+
+    pub(super) fn collect_if_forced(&mut self, extra: &mut [Tree]) {
+        if self.options.tuning.always_collect {
+            self.collect(Keep::Useful(GcPolicy::SMALLEST_ALLOWANCE), extra);
+        }
+    }
+
+    /// Runs an operation that cannot be started again, such as reading a stream, with all the room
+    /// that there is. The nodes that it makes count as in use.
+    pub fn load<T>(&mut self, operation: impl FnOnce(&mut Store) -> T) -> T {
+        let (cap, live) = (self.store.cap(), self.gc.live);
+        if self.store.memory_bytes() > live + cap.saturating_sub(live) / 2 {
+            self.collect(Keep::Nothing, &mut []);
+        }
+        let before = self.store.node_bytes();
+        let outcome = operation(&mut self.store);
+        self.gc.live = self.gc.live.max(self.store.node_bytes() - before);
+        outcome
+    }
+
+    /// Trims and pins a tree that is to be a pattern, so that the same cells give the same root.
+    /// Queries cannot collect, so this also makes sure that there is room to count and save it.
+    pub fn commit(&mut self, cells: Tree) -> Result<Pin, CapacityError> {
+        self.with_room([cells], |store, [cells]| trimmed_with_room(store, cells))
+            .map(|it| self.pin(it))
+    }
+
+    /// Commits an edit for a caller that cannot report an error. If the cap has no room even after
+    /// a collection, the pattern outgrows it rather than lose the change.
+    pub fn commit_regardless(
+        &mut self,
+        cells: &Pin,
+        mut edit: impl FnMut(&mut Store, Tree) -> Result<Tree, CapacityError>,
+    ) -> Pin {
+        let within_cap = if self.gc.live > self.store.cap() / 2 {
+            Err(CapacityError::Memory)
+        } else {
+            self.with_room([cells.tree()], |store, [cells]| {
+                edit(store, cells).and_then(|edited| trimmed_with_room(store, edited))
+            })
+        };
+        let edited = within_cap.or_else(|_| {
+            self.store.ignoring_cap(|store| {
+                edit(store, cells.tree()).and_then(|it| tree::trim(store, it))
+            })
+        });
+        let pin = self.pin(edited.expect("memory for an edit"));
+        self.collect_after_edit();
+        pin
+    }
+
+    /// Makes room to query the patterns again, after work that did not end in a new one.
+    pub fn restore_room(&mut self) {
+        // This fails only if edits or a new cap have left the patterns themselves too large.
+        let _ = self.with_room([], |store, []| store.check_room_for_queries());
+    }
+
+    /// Collects if edits have left enough garbage.
+    pub fn collect_after_edit(&mut self) {
+        self.collect_above(self.gc.allowance_after_edit());
+    }
+
+    pub(super) fn collect_after_advance(&mut self, nodes_computed: u64) {
+        self.gc.advanced(nodes_computed);
+        self.collect_above(self.gc.allowance_after_advance());
+        self.gc.set_baseline(self.store.node_bytes());
+    }
+
+    fn collect_above(&mut self, allowance: usize) {
+        if self.store.node_bytes() > allowance {
+            self.collect_in_place(Keep::Useful(self.store.cap().min(allowance / 2)), &mut []);
+            // Memory that will soon be filled again is not worth the page faults of returning it.
+            if self.store.memory_bytes() / 4 > allowance {
+                self.store.shrink();
+            }
+        }
+    }
+}
+
+fn trimmed_with_room(store: &mut Store, cells: Tree) -> Result<Tree, CapacityError> {
+    let trimmed = tree::trim(store, cells)?;
+    store.check_room_for_queries().map(|()| trimmed)
+}

@@ -1,0 +1,85 @@
+//! The instruction sets that the kernels are compiled for, and the choice between them.
+#![allow(unsafe_code)]
+
+use std::fmt;
+use std::str::FromStr;
+
+#[cfg(target_arch = "x86_64")]
+use super::x86;
+use super::{Leaf, Work, portable};
+use crate::Error;
+
+/// An instruction set for the innermost loop. The choice changes speed, never a result.
+///
+/// ```
+/// use quadlife::Kernel;
+///
+/// assert!(Kernel::available().contains(&Kernel::Portable));
+/// assert_eq!("avx2".parse::<Kernel>()?, Kernel::Avx2);
+/// # Ok::<(), quadlife::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// x86-64 with AVX-512 F and BW.
+    Avx512,
+    /// x86-64 with AVX2.
+    Avx2,
+    /// Plain Rust, for any processor.
+    Portable,
+}
+
+impl Kernel {
+    const FASTEST_FIRST: [Kernel; 3] = [Kernel::Avx512, Kernel::Avx2, Kernel::Portable];
+
+    /// The kernels that this processor can run, fastest first.
+    pub fn available() -> Vec<Kernel> {
+        Kernel::FASTEST_FIRST.into_iter().filter(|kernel| kernel.is_available()).collect()
+    }
+
+    pub(crate) fn is_available(self) -> bool {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512 => {
+                is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
+            }
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2 => is_x86_feature_detected!("avx2"),
+            other => other == Kernel::Portable,
+        }
+    }
+
+    /// Writes one leaf for each of the work's blocks.
+    pub(crate) fn run(self, work: Work, centres: &mut [Leaf]) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the guard checks that the processor has the instructions.
+            Kernel::Avx512 if self.is_available() => unsafe { x86::run_avx512(work, centres) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Kernel::Avx2 if self.is_available() => unsafe { x86::run_avx2(work, centres) },
+            _ => work.run::<portable::Rows, 1>(centres),
+        }
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Kernel::Avx512 => "avx512",
+            Kernel::Avx2 => "avx2",
+            Kernel::Portable => "portable",
+        })
+    }
+}
+
+impl FromStr for Kernel {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Kernel, Error> {
+        let named = |kernel: &Kernel| kernel.to_string().eq_ignore_ascii_case(name);
+        Kernel::FASTEST_FIRST.into_iter().find(named).ok_or_else(|| Error::Setting {
+            cause: format!("there is no kernel {name:?}; choose avx512, avx2 or portable"),
+        })
+    }
+}

@@ -1,0 +1,24 @@
+//! The base case: takes small squares through a few generations in vector registers.
+//!
+//! Cells at the rim of a square go wrong, one more each generation, but the errors do not reach
+//! its central half in the generations asked for. So shifts may bring in anything at the edges.
+
+mod circuit;
+mod instructions;
+mod interpreter;
+mod leaf;
+mod logic;
+mod narrow;
+mod polynomial;
+mod portable;
+mod program;
+mod vector;
+mod wide;
+mod work;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use instructions::Kernel;
+pub(crate) use leaf::Leaf;
+pub(crate) use program::Program;
+pub(crate) use work::{Width, Work};

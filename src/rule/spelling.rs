@@ -1,0 +1,203 @@
+//! Rule strings. Every notation comes down to a [`RuleTable`], and perhaps a [`Grid`].
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::grid::Grid;
+use super::table::RuleTable;
+use super::{counts, numbered};
+
+const NAMES: [(&str, &str); 5] = [
+    ("conway'slife", "b3/s23"),
+    ("life", "b3/s23"),
+    ("conway", "b3/s23"),
+    ("highlife", "b36/s23"),
+    ("seeds", "b2/s"),
+];
+
+const MANY_STATES: &str = "and only rules with two states are supported";
+
+/// How cells live and die, and the shape of the grid that they do it on.
+///
+/// It can be any rule with two states on the 3x3 neighbourhood: B/S in any spelling, with `V`, `H`
+/// or Hensel letters, MAP or Wolfram. A suffix such as `:T30,20` bounds the grid. Two spellings of
+/// one rule are equal, and display alike. Under a B0 rule, "alive" means unlike the background.
+///
+/// ```
+/// use quadlife::Rule;
+///
+/// assert_eq!("23/3".parse::<Rule>()?, Rule::default());
+/// assert_eq!("HighLife:t8".parse::<Rule>()?.to_string(), "B36/S23:T8,8");
+/// assert!("WireWorld".parse::<Rule>().is_err());
+/// # Ok::<(), quadlife::RuleError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Rule {
+    table: RuleTable,
+    grid: Option<Grid>,
+}
+
+/// A rule string that is malformed or not supported. Its message quotes the rule and says why.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot run the rule {rule:?}: {cause}")]
+pub struct RuleError {
+    rule: String,
+    cause: String,
+}
+
+/// The states that a file may use under its rule. With more than two, the odd ones are alive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum States {
+    #[default]
+    Two,
+    /// 0 to 6.
+    History,
+    /// 0 to 25.
+    Super,
+}
+
+impl Rule {
+    /// The width and the height of the grid, where they are finite. A side of n cells starts at
+    /// -(n/2), with the half rounded down.
+    ///
+    /// ```
+    /// assert_eq!("Life:T0,68".parse::<quadlife::Rule>()?.grid_size(), (None, Some(68)));
+    /// # Ok::<(), quadlife::RuleError>(())
+    /// ```
+    pub fn grid_size(&self) -> (Option<u32>, Option<u32>) {
+        let sides = self.grid.map_or([0; 2], |grid| [grid.width, grid.height]);
+        sides.map(|side| (side != 0).then_some(side)).into()
+    }
+
+    pub(crate) fn life_on(grid: Grid) -> Rule {
+        Rule { table: RuleTable::LIFE, grid: Some(grid) }
+    }
+
+    pub(crate) fn table(&self) -> &RuleTable {
+        &self.table
+    }
+
+    pub(crate) fn grid(&self) -> Option<Grid> {
+        self.grid
+    }
+
+    /// For x and for y, whether the grid has an end that way.
+    pub(crate) fn finite_sides(&self) -> [bool; 2] {
+        <[_; 2]>::from(self.grid_size()).map(|side| side.is_some())
+    }
+
+    /// Whether the background flashes, so that a step depends on the generation's parity.
+    pub(crate) fn alternates(&self) -> bool {
+        self.table.get(0) && !self.table.get(511)
+    }
+
+    /// Reads a rule, and the states that its `History` or `Super` suffix allows.
+    pub(crate) fn with_states(text: &str) -> Result<(Rule, States), RuleError> {
+        let refuse = |cause| RuleError { rule: text.trim().chars().take(120).collect(), cause };
+        let (name, suffix) =
+            text.split_once(':').map_or((text, None), |(name, suffix)| (name, Some(suffix)));
+        let (name, states) = without_marks(name.trim());
+        let table = parse_table(name).map_err(refuse)?;
+        let grid = suffix.map_or(Ok(None), |suffix| Grid::parse(suffix.trim())).map_err(refuse)?;
+        Ok((Rule { table, grid }, states))
+    }
+}
+
+fn without_marks(name: &str) -> (&str, States) {
+    let is_whole_map = name.starts_with("MAP") && [6, 22, 86].contains(&(name.len() - 3));
+    for (suffix, states) in [("history", States::History), ("super", States::Super)] {
+        if let Some((base, end)) = name.split_at_checked(name.len().saturating_sub(suffix.len()))
+            && end.eq_ignore_ascii_case(suffix)
+            && !base.is_empty()
+            && !is_whole_map
+        {
+            return (base, states);
+        }
+    }
+    (name, States::Two)
+}
+
+fn parse_table(name: &str) -> Result<RuleTable, String> {
+    let lower: String = name.to_ascii_lowercase().split_whitespace().collect();
+    let lower = NAMES.iter().find(|(known, _)| *known == lower).map_or(&*lower, |named| named.1);
+    let starts_numbered = |letter| {
+        lower
+            .strip_prefix(letter)
+            .is_some_and(|rest: &str| rest.starts_with(|it: char| it.is_ascii_digit()))
+    };
+    let is_generations = |map: &str| {
+        map.rsplit_once('/').is_some_and(|(map, states)| {
+            numbered::parse_map(map).is_ok() && states.parse::<u16>().is_ok()
+        })
+    };
+    if name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) {
+        numbered::parse_map(&name[3..]).map_err(|cause| match is_generations(&name[3..]) {
+            true => generations_refusal(name.rsplit('/').next().unwrap_or_default()),
+            false => cause,
+        })
+    } else if lower.is_empty() {
+        Err("it is empty".into())
+    } else if starts_numbered('w') && lower[1..].bytes().all(|byte| byte.is_ascii_digit()) {
+        numbered::parse_wolfram(&lower[1..])
+    } else if starts_numbered('r') && (lower.contains(',') || lower.contains('b'))
+        || lower.split(',').filter(|field| field.parse::<u32>().is_ok()).count() == 5
+    {
+        Err("it is a Larger than Life rule, and only the 3x3 neighbourhood is supported".into())
+    } else if lower.matches(['/', '_']).count() == 2 && counts::resembles(&lower.replace('g', ""))
+        || starts_numbered('g') && lower.contains('b')
+    {
+        Err(generations_refusal(lower))
+    } else if counts::resembles(lower) || starts_numbered('b') && lower.contains('/') {
+        counts::parse(lower)
+    } else if lower.ends_with("investigator") {
+        Err(format!("it is a multistate Investigator rule, {MANY_STATES}"))
+    } else {
+        Err(format!(
+            "it is an unknown name or a multistate rule table, {MANY_STATES}; give one as B3/S23"
+        ))
+    }
+}
+
+/// Why lower-case text such as `345/2/4`, `b2/s/c3` or `g3b2s` is refused. The number of states is
+/// in the field that `c` or `g` marks, or else in the last.
+fn generations_refusal(text: &str) -> String {
+    let mut fields = text.split(['/', '_']);
+    let marked = fields.clone().find_map(|field| field.strip_prefix(['c', 'g']));
+    let field = marked.or(fields.next_back()).unwrap_or_default();
+    let digits = field.split(|it: char| !it.is_ascii_digit()).next().unwrap_or_default();
+    match digits.parse::<u32>() {
+        Ok(2) => "it is a Generations rule with 2 states; leave out the number of states".into(),
+        Ok(states @ 3..) => format!("it is a Generations rule with {states} states, {MANY_STATES}"),
+        _ => format!("it is a Generations rule, {MANY_STATES}"),
+    }
+}
+
+/// Life, B3/S23, on an unbounded grid.
+impl Default for Rule {
+    fn default() -> Rule {
+        Rule { table: RuleTable::LIFE, grid: None }
+    }
+}
+
+impl FromStr for Rule {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Rule, RuleError> {
+        Rule::with_states(text).map(|(rule, _)| rule)
+    }
+}
+
+/// In the first notation that can hold it: B/S, `V`, `H`, Hensel letters, Wolfram or MAP.
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = counts::write(&self.table).or_else(|| numbered::write_wolfram(&self.table));
+        f.write_str(&name.unwrap_or_else(|| numbered::write_map(&self.table)))?;
+        self.grid.map_or(Ok(()), |grid| write!(f, ":{grid}"))
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
+}

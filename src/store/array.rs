@@ -1,0 +1,213 @@
+//! A vector of plain data whose memory is counted, and whose growth can fail.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Range};
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use super::allocation::{self, Allocation, Pages};
+use super::budget::{Budget, CapacityError};
+
+/// Like `Vec<T>`. The first `len` items always lie within the block.
+pub(crate) struct Array<T> {
+    block: Allocation,
+    len: usize,
+    budget: Arc<Budget>,
+    items: PhantomData<T>,
+}
+
+impl<T: Pod> Array<T> {
+    pub(super) fn new(budget: &Arc<Budget>) -> Self {
+        const { assert!(align_of::<T>() <= allocation::ALIGN && size_of::<T>() > 0) };
+        Array { block: Allocation::empty(), len: 0, budget: Arc::clone(budget), items: PhantomData }
+    }
+
+    /// Zeroed working space for a query, outside any budget: the store keeps room for that.
+    /// Unlike a `Vec`, it goes back to the system when dropped.
+    pub fn scratch(len: usize) -> Self {
+        let mut array = Array::new(&Arc::default());
+        array.reset_zeroed(len).expect("memory for a query");
+        array
+    }
+
+    /// An empty array that is counted with this one.
+    pub fn sibling<U: Pod>(&self) -> Array<U> {
+        Array::new(&self.budget)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.block.bytes() / size_of::<T>()
+    }
+
+    /// Makes sure that `extra` more items fit.
+    #[inline]
+    pub fn reserve(&mut self, extra: usize) -> Result<(), CapacityError> {
+        if extra <= self.capacity() - self.len { Ok(()) } else { self.grow(extra) }
+    }
+
+    #[cold]
+    fn grow(&mut self, extra: usize) -> Result<(), CapacityError> {
+        let needed = self.len.saturating_add(extra).saturating_mul(size_of::<T>());
+        // Doubling wastes only address space, but that counts against the cap.
+        let step = self.block.bytes().min(self.budget.spare() / 32);
+        let generous = Allocation::prefer_huge_pages(self.block.bytes(), step);
+        self.set_bytes(needed.max(generous))
+    }
+
+    fn set_bytes(&mut self, bytes: usize) -> Result<(), CapacityError> {
+        assert!(bytes >= self.len * size_of::<T>());
+        let bytes = Allocation::round_up(bytes).ok_or(CapacityError::Memory)?;
+        let (old, new) = (Allocation::footprint(self.block.bytes()), Allocation::footprint(bytes));
+        let more = new.saturating_sub(old);
+        if more > 0 {
+            self.budget.take(more)?;
+        }
+        if self.block.resize(bytes).is_none() {
+            self.budget.give_back(more);
+            self.budget.learn_from_refusal(more);
+            return Err(CapacityError::Memory);
+        }
+        self.budget.give_back(old.saturating_sub(new));
+        Ok(())
+    }
+
+    /// Keeps at most the first `len` items, and frees the memory after them.
+    pub fn shrink_to(&mut self, len: usize) {
+        self.len = self.len.min(len);
+        if self.len < self.capacity() {
+            // If even a smaller block cannot be had, the larger one will do.
+            let _ = self.set_bytes(self.len * size_of::<T>());
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<(), CapacityError> {
+        self.reserve(1)?;
+        self.push_reserved(item);
+        Ok(())
+    }
+
+    /// Appends an item for which room has been reserved.
+    #[inline]
+    pub fn push_reserved(&mut self, item: T) {
+        assert!((self.len + 1) * size_of::<T>() <= self.block.bytes(), "room was not reserved");
+        // SAFETY: just checked that the place is within the block, which is aligned for `T`.
+        unsafe { self.block.start().cast::<T>().add(self.len).write(item) };
+        self.len += 1;
+    }
+
+    /// Lengthens the array to at least `len` with copies of `item`.
+    #[inline]
+    pub fn pad_to(&mut self, len: usize, item: T) -> Result<(), CapacityError> {
+        let old = self.len;
+        if len > old {
+            self.reserve(len - old)?;
+            self.len = len;
+            self[old..].fill(item);
+        }
+        Ok(())
+    }
+
+    /// Replaces the contents by `len` zeroed items, freeing the old memory first. On failure
+    /// the array is empty.
+    pub fn reset_zeroed(&mut self, len: usize) -> Result<(), CapacityError> {
+        self.release();
+        self.set_bytes(len.saturating_mul(size_of::<T>()))?;
+        self.len = len;
+        Ok(())
+    }
+
+    /// Reserves some bytes past the end and returns their pages, unless memory is short.
+    pub(super) fn pages_if_roomy(&mut self, bytes: Range<usize>) -> Option<Pages> {
+        (self.budget.spare() > self.budget.used()).then_some(())?;
+        self.reserve(bytes.end.div_ceil(size_of::<T>()).saturating_sub(self.len)).ok()?;
+        Some(self.block.pages(bytes))
+    }
+
+    pub(super) fn start(&mut self) -> *mut T {
+        self.block.start().cast()
+    }
+
+    /// Items that this uncovers hold whatever was last in their place.
+    #[inline]
+    pub(super) fn set_len(&mut self, len: usize) {
+        assert!(len <= self.capacity());
+        self.len = len;
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Empties the array and frees its memory.
+    pub fn release(&mut self) {
+        *self = self.sibling();
+    }
+}
+
+impl<T: Pod> Deref for Array<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the items lie within the block, which is aligned and initialised, and any
+        // bytes are a valid `T`.
+        unsafe { std::slice::from_raw_parts(self.block.start().cast(), self.len) }
+    }
+}
+
+impl<T: Pod> DerefMut for Array<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and `&mut self` makes the borrow unique.
+        unsafe { std::slice::from_raw_parts_mut(self.block.start().cast(), self.len) }
+    }
+}
+
+impl<T> Drop for Array<T> {
+    fn drop(&mut self) {
+        self.budget.give_back(Allocation::footprint(self.block.bytes()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn contents_survive_growth_from_the_heap_into_a_mapping() {
+        let budget = Arc::default();
+        let mut array = Array::new(&budget);
+        for item in 0..1_000_000u32 {
+            array.push(item).unwrap();
+        }
+        assert!(array.iter().copied().eq(0..1_000_000));
+        assert!(budget.used() >= 4_000_000);
+        drop(array);
+        assert_eq!(budget.used(), 0);
+    }
+
+    #[test]
+    fn impossible_growth_is_an_error_and_loses_nothing() {
+        let mut array = Array::new(&Arc::default());
+        array.push(7u64).unwrap();
+        for extra in [usize::MAX, usize::MAX / 8, usize::MAX / 32] {
+            assert_eq!(array.reserve(extra), Err(CapacityError::Memory));
+        }
+        assert_eq!(*array, [7]);
+    }
+
+    #[test]
+    fn growth_stops_at_the_cap_and_not_far_short_of_it() {
+        let budget = Arc::<Budget>::default();
+        budget.set_cap(1 << 20);
+        let mut array = Array::new(&budget);
+        while array.push(1u64).is_ok() {}
+        assert_eq!(array.len(), 1 << 17);
+        array.shrink_to(10);
+        assert_eq!(*array, [1; 10]);
+        assert!(budget.used() < 256);
+    }
+}
