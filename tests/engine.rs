@@ -108,8 +108,9 @@ fn a_million_dropped_patterns_keep_memory_flat() {
 #[test]
 fn patterns_that_are_parsed_and_dropped_keep_memory_flat() {
     let engine = Engine::default();
-    for number in 1..30_000 {
-        engine.parse(&format!("o{}bo{}$o!", number % 173 + 20, number / 173 + 20)).unwrap();
+    for number in 1..60_000u32 {
+        let cell = |bit: u32| if number >> bit & 1 == 1 { "o" } else { "b" };
+        engine.parse(&format!("{}$o!", (0..16).map(cell).collect::<String>())).unwrap();
         assert!(engine.stats().memory_bytes < 4 << 20);
     }
     assert!(engine.stats().collections > 0);

@@ -86,13 +86,19 @@ fn flatten(tree: &UseTree, mut name: Name) -> Vec<Name> {
     rest.map_or(vec![name.clone()], |rest| flatten(rest, name))
 }
 
-/// The module that defines a name. One from another crate counts as the importer's own.
-fn definer(name: &[String], imports: &Imports) -> Name {
+/// The module that defines a name. `None` if it is passed on from another crate.
+fn definer(name: &[String], imports: &Imports) -> Option<Name> {
     let depth = (0..=name.len()).rfind(|&depth| imports.contains_key(&name[..depth])).unwrap();
     let source = imports[&name[..depth]]
         .iter()
         .find(|(it, is_passed_on)| *is_passed_on && it.last() == name.get(depth));
-    source.map_or(name[..depth].to_vec(), |(source, _)| definer(source, imports))
+    match source {
+        Some((source, _)) if imports.contains_key(&source[..source.len() - 1]) => {
+            definer(source, imports)
+        }
+        Some(_) => None,
+        None => Some(name[..depth].to_vec()),
+    }
 }
 
 /// Each module of a crate, with another that it uses.
@@ -101,7 +107,7 @@ fn dependencies(root: &str) -> BTreeSet<(Name, Name)> {
     read_module(&Path::new(env!("CARGO_MANIFEST_DIR")).join(root), Name::new(), &mut imports);
     let uses =
         imports.iter().flat_map(|(module, names)| names.iter().map(move |it| (module, &it.0)));
-    uses.map(|(module, name)| (module.clone(), definer(name, &imports)))
+    uses.filter_map(|(module, name)| Some((module.clone(), definer(name, &imports)?)))
         .filter(|(a, b)| a != b)
         .collect()
 }
