@@ -202,3 +202,34 @@ fn cells_that_leave_a_bounded_grid_are_removed() {
         Some(5)
     );
 }
+
+#[test]
+fn an_engine_reads_text_as_a_loader_with_its_rule_does() {
+    for rule in ["B3/S23:T10,10", "B36/S23:P11,4", "B2/S"] {
+        for text in ["x = 10, y = 1\n10o!", "4o$4o!", "!Name: row\nOOOO\n", "xs4_33"] {
+            let loader = quadlife::Loader::new().rule(rule.parse().unwrap());
+            let expected = Pattern::from(loader.read(text.as_bytes()).unwrap().universe);
+            assert_eq!(Engine::new(rule.parse().unwrap()).parse(text).unwrap(), expected);
+        }
+    }
+}
+
+#[test]
+fn garbage_never_takes_the_room_of_a_pattern() {
+    const CAP: usize = 4 << 20;
+    let noise = |seed| {
+        let area = Rect::new(0, 0, 3400u32, 3400u32);
+        let mut text = Vec::new();
+        let soup = Engine::default().empty().fill_random(&area, 0.05, seed).unwrap();
+        soup.write(&mut text, Format::Rle).unwrap();
+        String::from_utf8(text).unwrap()
+    };
+    let engine = capped(CAP);
+    drop(engine.parse(&noise(1)).unwrap());
+    let _kept = engine.parse(&noise(2)).unwrap();
+    assert!(engine.stats().memory_bytes > CAP / 2);
+    for number in 1..60_000 {
+        numbered(&engine, number);
+        assert!(engine.stats().memory_bytes <= CAP);
+    }
+}

@@ -144,13 +144,13 @@ impl Core {
         }
     }
 
-    /// Runs an operation that cannot be started again, such as reading a stream, with all the room
-    /// that there is. The nodes that it makes count as in use.
+    /// Frees all but the patterns and the work in flight.
+    pub fn free_all_unused(&mut self) {
+        self.collect(Keep::Nothing, &mut []);
+    }
+
+    /// Runs an operation that makes a whole pattern, whose nodes then count as in use.
     pub fn load<T>(&mut self, operation: impl FnOnce(&mut Store) -> T) -> T {
-        let (cap, live) = (self.store.cap(), self.gc.live);
-        if self.store.memory_bytes() > live + cap.saturating_sub(live) / 2 {
-            self.collect(Keep::Nothing, &mut []);
-        }
         let before = self.store.node_bytes();
         let outcome = operation(&mut self.store);
         self.gc.live = self.gc.live.max(self.store.node_bytes() - before);
@@ -171,12 +171,13 @@ impl Core {
         cells: &Pin,
         mut edit: impl FnMut(&mut Store, Tree) -> Result<Tree, CapacityError>,
     ) -> Pin {
-        let within_cap = if self.gc.live > self.store.cap() / 2 {
-            Err(CapacityError::Memory)
+        let mut with_room_left = |store: &mut Store, [cells]: [Tree; 1]| {
+            edit(store, cells).and_then(|edited| trimmed_with_room(store, edited))
+        };
+        let within_cap = if self.gc.would_free_little(self.store.node_bytes(), self.store.cap()) {
+            with_room_left(&mut self.store, [cells.tree()])
         } else {
-            self.with_room([cells.tree()], |store, [cells]| {
-                edit(store, cells).and_then(|edited| trimmed_with_room(store, edited))
-            })
+            self.with_room([cells.tree()], with_room_left)
         };
         let edited = within_cap.or_else(|_| {
             self.store.ignoring_cap(|store| {

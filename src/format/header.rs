@@ -13,6 +13,8 @@ use crate::{Error, Rule};
 #[derive(Default)]
 pub(super) struct Header {
     chosen_rule: Option<Rule>,
+    /// For a file that names none.
+    default_rule: Rule,
     pub file_rule: Option<Rule>,
     pub reducer: Reducer,
     pub generation: BigUint,
@@ -24,6 +26,11 @@ impl Header {
     /// An empty header. A `chosen_rule` overrules the file's.
     pub fn new(chosen_rule: Option<Rule>) -> Header {
         Header { chosen_rule, ..Header::default() }
+    }
+
+    /// An empty header, for a file that has this rule unless it names one.
+    pub fn assuming(default_rule: Rule) -> Header {
+        Header { default_rule, ..Header::default() }
     }
 
     /// Takes the rule that the file states on `line`. One that we cannot run is an error, unless
@@ -58,6 +65,6 @@ impl Header {
     /// The rule that the pattern will run.
     pub fn rule(&self) -> Rule {
         let rule = self.chosen_rule.as_ref().or(self.file_rule.as_ref());
-        rule.cloned().unwrap_or_default()
+        rule.unwrap_or(&self.default_rule).clone()
     }
 }

@@ -139,12 +139,14 @@ fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Re
 impl Engine {
     /// Loads a pattern file in any format into this engine. A file that names no rule gets the
     /// engine's. To see warnings, or to overrule a file, use a [`Loader`] and [`Engine::import`].
+    /// Other uses of the engine wait while it reads.
     ///
     /// # Errors
     ///
     /// [`Error::Setting`] if the file names another rule, and those of [`Loader::load`].
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Pattern, Error> {
-        with_file(path.as_ref(), |mut file| self.read_pattern(&mut file))
+        let path = path.as_ref();
+        self.read_with_room(path.is_file(), || with_file(path, |mut it| self.read_pattern(&mut it)))
     }
 
     /// Like [`Engine::load`], from the text of a pattern file or an apgcode. RLE needs no header.
@@ -153,7 +155,20 @@ impl Engine {
     ///
     /// As for [`Engine::load`].
     pub fn parse(&self, text: &str) -> Result<Pattern, Error> {
-        self.read_pattern(&mut text.as_bytes())
+        self.read_with_room(true, || self.read_pattern(&mut text.as_bytes()))
+    }
+
+    /// A reader cannot collect. So garbage is freed for a second try, or first if there is none.
+    fn read_with_room(
+        &self,
+        can_repeat: bool,
+        read: impl Fn() -> Result<Pattern, Error>,
+    ) -> Result<Pattern, Error> {
+        match can_repeat.then(&read) {
+            None | Some(Err(Error::OutOfMemory { .. })) => self.write().free_all_unused(),
+            Some(outcome) => return outcome,
+        }
+        read()
     }
 
     fn read_pattern(&self, input: &mut dyn Read) -> Result<Pattern, Error> {
@@ -164,7 +179,7 @@ impl Engine {
             }),
             _ => Ok(ours.clone()),
         };
-        Ok(read_into(self, input, Header::new(None), rule_for)?.0)
+        Ok(read_into(self, input, Header::assuming(ours.clone()), rule_for)?.0)
     }
 }
 

@@ -53,7 +53,9 @@ impl PopulationCache {
     const SMALL: u32 = 48;
 
     pub fn population(&mut self, store: &Store, tree: Tree) -> BigUint {
-        if let Some(count) = small_population(store, tree.level, tree.id, &mut { Self::SMALL }) {
+        if self.known.is_empty()
+            && let Some(count) = small_population(store, tree.level, tree.id, &mut { Self::SMALL })
+        {
             return count.into();
         }
         self.queries = self.queries.saturating_add(1);

@@ -64,7 +64,7 @@ impl Universe {
 
     /// Changes the settings. The cells stay, and so do the remembered results that fit the cap.
     pub fn set_settings(&mut self, settings: Settings) {
-        self.pattern.engine.set_settings(settings.clone());
+        self.pattern.engine.set_options(settings.options.clone(), settings.watcher.clone());
         self.settings = settings;
     }
 

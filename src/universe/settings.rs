@@ -32,12 +32,6 @@ impl Engine {
         let options = self.read().options().clone();
         Settings { options, watcher: self.watcher() }
     }
-
-    /// Changes the settings for all of the engine's patterns. The remembered results that fit the
-    /// cap stay.
-    pub fn set_settings(&self, settings: Settings) {
-        self.set_options(settings.options, settings.watcher);
-    }
 }
 
 impl Settings {
