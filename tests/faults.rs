@@ -111,3 +111,28 @@ fn a_population_does_not_wrap() {
         assert_eq!(field.population(), BigUint::from(1u8) << (2 * level - 4));
     }
 }
+
+#[test]
+fn short_cancelled_advances_make_progress() {
+    // Each run starts with no results, as a resumed one does, and is stopped well within its first slice.
+    for (rule, side) in [("B3/S23", 700u32), ("B36/S23", 900), ("B3/S23:T4000,4000", 700)] {
+        let mut universe = quadlife::Universe::new();
+        universe.set_rule(rule.parse().unwrap()).unwrap();
+        universe.fill_random(&quadlife::Rect::new(0, 0, side, side), 0.4, 3).unwrap();
+        let mut expected = universe.clone();
+        for _ in 0..3 {
+            let (handle, before) = (quadlife::CancelHandle::new(), universe.generation());
+            let settings = quadlife::Settings::new().cancel_with(handle.clone());
+            universe = universe.clone();
+            universe.set_settings(settings.on_progress(move |progress| {
+                if progress.stats().nodes_computed > 50_000 {
+                    handle.cancel();
+                }
+            }));
+            assert!(matches!(universe.advance(100_000), Err(quadlife::Error::Cancelled { .. })));
+            assert!(universe.generation() > before, "{rule}");
+        }
+        expected.advance_to(&universe.generation()).unwrap();
+        assert_eq!(universe, expected);
+    }
+}

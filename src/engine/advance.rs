@@ -59,7 +59,8 @@ impl Advance<'_> {
             match outcome {
                 Ok(cells) => {
                     slicer.finished(&amount, stepper.work - work_before);
-                    self.reach(cells, &amount, &mut remaining);
+                    self.reach(cells, &amount);
+                    remaining -= &amount;
                     if let Some(shortcuts) = &mut shortcuts {
                         self.take_shortcut(shortcuts, &amount, &mut remaining)?;
                     }
@@ -72,7 +73,11 @@ impl Advance<'_> {
                     slicer.shorten(&amount, stepper.log_generations_done().saturating_sub(1));
                 }
                 Err(Abandoned::Capacity(error)) => return Err(error.into()),
-                Err(Abandoned::Cancelled) => return Err(Error::Cancelled {}),
+                Err(Abandoned::Cancelled) => {
+                    let (log, work) = (stepper.log_generations_done(), stepper.work - work_before);
+                    self.keep_start_of_slice(&amount, log, work);
+                    return Err(Error::Cancelled {});
+                }
             }
             self.abandon();
         }
@@ -90,10 +95,26 @@ impl Advance<'_> {
         Ok(self.core.commit(cells)?)
     }
 
-    fn reach(&mut self, cells: Pin, generations: &BigUint, remaining: &mut BigUint) {
+    fn reach(&mut self, cells: Pin, generations: &BigUint) {
         self.state.cells = cells;
         *Arc::make_mut(&mut self.state.generation) += generations;
-        *remaining -= generations;
+    }
+
+    /// A cancelled slice of `amount` generations has done `work`, and got about 2^`log` of them done.
+    /// Those results are remembered, so a little more work makes a pattern of them.
+    fn keep_start_of_slice(&mut self, amount: &BigUint, log: u64, work: u64) {
+        /// The guess may be too high. Each try may take this part of the slice's work.
+        const TRIES: usize = 3;
+        const WORK_DIVISOR: u64 = 12;
+        self.is_stopping = true;
+        let work = work.min(self.core.options.tuning.slice_work) / WORK_DIVISOR;
+        let logs = (1..=log).rev().map(|log| BigUint::one() << log).filter(|part| part < amount);
+        for part in logs.take(if work > 0 { TRIES } else { 0 }) {
+            if let Ok(cells) = self.slice(&part, self.core.stepper.work + work) {
+                self.reach(cells, &part);
+                return self.report(true);
+            }
+        }
     }
 
     /// Skips some of the remaining generations if it can. If that takes too much memory or work,
@@ -107,7 +128,8 @@ impl Advance<'_> {
         match shortcuts.find(self, slice, remaining) {
             Ok(Some((generations, cells))) => {
                 if let Ok(cells) = self.core.commit(cells) {
-                    self.reach(cells, &generations, remaining);
+                    self.reach(cells, &generations);
+                    *remaining -= generations;
                 }
             }
             Err(Abandoned::Capacity(CapacityError::Depth)) => return Err(Error::TooDeep {}),

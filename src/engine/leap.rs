@@ -28,13 +28,22 @@ pub(super) struct Advance<'a> {
     pub rule: &'a Rule,
     /// The end of the last slice.
     pub state: &'a mut State,
+    /// Set once it has been cancelled, and is only keeping what it can.
+    pub is_stopping: bool,
     engine: &'a Engine,
     watcher: Option<&'a Watcher>,
 }
 
 impl<'a> Advance<'a> {
     pub fn new(engine: &'a Engine, state: &'a mut State, watcher: Option<&'a Watcher>) -> Self {
-        Advance { core: engine.write(), rule: engine.rule(), state, engine, watcher }
+        Advance {
+            core: engine.write(),
+            rule: engine.rule(),
+            state,
+            is_stopping: false,
+            engine,
+            watcher,
+        }
     }
 
     pub fn root(&self) -> Tree {
@@ -111,7 +120,11 @@ impl<'a> Advance<'a> {
     }
 
     pub fn check_cancelled(&self) -> Result<(), Abandoned> {
-        if self.core.options.is_cancelled() { Err(Abandoned::Cancelled) } else { Ok(()) }
+        if !self.is_stopping && self.core.options.is_cancelled() {
+            Err(Abandoned::Cancelled)
+        } else {
+            Ok(())
+        }
     }
 
     /// Gives up the leap that returned an error.

@@ -20,6 +20,27 @@ fn physical_room() -> Option<u64> {
     Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }
 
+/// Where one version of control groups keeps its figures.
+struct CgroupFiles {
+    mount: &'static str,
+    /// Above `memory.high` a process is not killed, but it is slowed to a crawl.
+    limits: &'static [&'static str],
+    /// The lines of `memory.stat` for the processes' own memory and for tmpfs. Other cached files
+    /// do not count, since the system drops them when it must.
+    used: [&'static str; 2],
+}
+
+const CGROUP_1: CgroupFiles = CgroupFiles {
+    mount: "/sys/fs/cgroup/memory",
+    limits: &["memory.limit_in_bytes"],
+    used: ["total_rss ", "total_shmem "],
+};
+const CGROUP_2: CgroupFiles = CgroupFiles {
+    mount: "/sys/fs/cgroup",
+    limits: &["memory.max", "memory.high"],
+    used: ["anon ", "shmem "],
+};
+
 type Read<'a> = &'a dyn Fn(&Path) -> Option<String>;
 
 /// The room left under each of Linux's limits: `ulimit -v`, `ulimit -d`, and those of the
@@ -41,19 +62,22 @@ fn limits(read: Read) -> Vec<u64> {
         }));
     }
     for line in read(Path::new("/proc/self/cgroup")).unwrap_or_default().lines() {
-        let (mount, limit, used, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", "anon ", group),
-            [_, "memory", group] => {
-                ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss ", group)
-            }
+        let (files, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => (CGROUP_2, group),
+            [_, "memory", group] => (CGROUP_1, group),
             _ => continue,
         };
         for group in Path::new(group.trim_start_matches('/')).ancestors() {
-            let folder = Path::new(mount).join(group);
-            // Cached files are not counted as used, since the system drops them when it must.
-            rooms.extend(number(&folder.join(limit), "").map(|limit| {
-                limit.saturating_sub(number(&folder.join("memory.stat"), used).unwrap_or(0))
-            }));
+            let folder = Path::new(files.mount).join(group);
+            let used = || {
+                files
+                    .used
+                    .iter()
+                    .filter_map(|label| number(&folder.join("memory.stat"), label))
+                    .sum()
+            };
+            let limits = files.limits.iter().filter_map(|file| number(&folder.join(file), ""));
+            rooms.extend(limits.map(|limit| limit.saturating_sub(used())));
         }
     }
     rooms
@@ -93,5 +117,22 @@ mod tests {
             ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "700\n"),
         ];
         assert_eq!(rooms(&version_1), [700]);
+    }
+
+    #[test]
+    fn the_soft_limit_counts_and_tmpfs_is_not_free() {
+        let version_2 = [
+            ("/proc/self/cgroup", "0::/"),
+            ("/sys/fs/cgroup/memory.max", "9000\n"),
+            ("/sys/fs/cgroup/memory.high", "5000\n"),
+            ("/sys/fs/cgroup/memory.stat", "anon 1000\nfile 3000\nshmem_thp 7\nshmem 2000\n"),
+        ];
+        assert_eq!(rooms(&version_2), [6000, 2000]);
+        let version_1 = [
+            ("/proc/self/cgroup", "2:memory:/"),
+            ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "700\n"),
+            ("/sys/fs/cgroup/memory/memory.stat", "total_rss 100\ntotal_shmem 200\n"),
+        ];
+        assert_eq!(rooms(&version_1), [400]);
     }
 }

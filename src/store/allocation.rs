@@ -62,11 +62,20 @@ impl Allocation {
         if (1..SMALLEST_MAPPING).contains(&bytes) { bytes + bytes / 4 + ALIGN } else { bytes }
     }
 
+    pub fn is_small(bytes: usize) -> bool {
+        bytes < SMALLEST_MAPPING
+    }
+
+    /// Whether a change to this size needs no second block. Otherwise both are held for a moment.
+    pub fn resizes_in_place(&self, bytes: usize) -> bool {
+        is_mapped(self.bytes) && is_mapped(bytes)
+    }
+
     /// Changes the size and keeps the contents. A block that was empty comes back zeroed.
     /// On failure nothing changes.
     pub fn resize(&mut self, bytes: usize) -> Option<()> {
         #[cfg(target_os = "linux")]
-        if is_mapped(self.bytes) && is_mapped(bytes) {
+        if self.resizes_in_place(bytes) {
             // SAFETY: the block is one mapping of `self.bytes`, and `&mut self` rules out borrows.
             self.start = unsafe { mapping::resize(self.start, self.bytes, bytes)? };
             self.bytes = bytes;
@@ -126,9 +135,8 @@ impl Drop for Allocation {
     }
 }
 
-#[cfg(target_os = "linux")]
 fn is_mapped(bytes: usize) -> bool {
-    bytes >= SMALLEST_MAPPING
+    cfg!(target_os = "linux") && bytes >= SMALLEST_MAPPING
 }
 
 #[cfg(target_os = "linux")]

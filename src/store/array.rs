@@ -60,7 +60,11 @@ impl<T: Pod> Array<T> {
         assert!(bytes >= self.len * size_of::<T>());
         let bytes = Allocation::round_up(bytes).ok_or(CapacityError::Memory)?;
         let (old, new) = (Allocation::footprint(self.block.bytes()), Allocation::footprint(bytes));
-        let more = new.saturating_sub(old);
+        // A small block is let through uncounted when it replaces a larger one, or a full store
+        // could free nothing.
+        let is_free =
+            self.block.resizes_in_place(bytes) || new < old && Allocation::is_small(bytes);
+        let more = if is_free { new.saturating_sub(old) } else { new };
         if more > 0 {
             self.budget.take(more)?;
         }
@@ -69,7 +73,7 @@ impl<T: Pod> Array<T> {
             self.budget.learn_from_refusal(more);
             return Err(CapacityError::Memory);
         }
-        self.budget.give_back(old.saturating_sub(new));
+        self.budget.give_back(old + more - new);
         Ok(())
     }
 
@@ -199,6 +203,21 @@ mod tests {
         assert_eq!(*array, [7]);
     }
 
+    #[test]
+    fn a_copy_counts_both_blocks() {
+        // Blocks this small are copied on every system.
+        let budget = Arc::<Budget>::default();
+        let mut array = Array::new(&budget);
+        array.pad_to(8000, 1u8).unwrap();
+        let one_block = budget.used();
+        budget.set_cap(2 * one_block);
+        assert_eq!(array.reserve(1000), Err(CapacityError::Memory));
+        budget.set_cap(3 * one_block);
+        array.reserve(1000).unwrap();
+        assert!(budget.used() < one_block * 3 / 2);
+    }
+
+    #[cfg(target_os = "linux")]
     #[test]
     fn growth_stops_at_the_cap_and_not_far_short_of_it() {
         let budget = Arc::<Budget>::default();

@@ -46,7 +46,7 @@ pub struct Progress<'a> {
 }
 
 impl<'a> Progress<'a> {
-    /// The generation that the universe would be at if the advance stopped now.
+    /// The generation reached so far. If the advance stopped now, it would be at least there.
     pub fn generation(&self) -> &'a BigUint {
         &self.universe.pattern.state.generation
     }
