@@ -1,6 +1,6 @@
 //! Telling a file's format from its content. What is not recognised is refused, never guessed at.
 
-use super::codec::{InputFormat, RleStart, shape, signature};
+use super::codec::{InputFormat, RleStart, dblife, shape, signature};
 use super::comments::Comments;
 use super::text::{LOOKAHEAD, Line, Lookahead, Source, split_word, strip_prefix};
 use crate::Error;
@@ -10,6 +10,15 @@ const NEAR: usize = 1 << 12;
 
 /// Picks the reader, and moves to the line where it starts. The text above goes to `comments`.
 pub(super) fn format(source: &mut Source, comments: &mut Comments) -> Result<InputFormat, Error> {
+    let format = by_opening(source, comments)?;
+    let is_dblife = format == InputFormat::Plaintext
+        && source.peek_line()?.is_some_and(|line| line.text.starts_with(b"!"))
+        && dblife::is_ahead(source.look_ahead(LOOKAHEAD)?);
+    Ok(if is_dblife { InputFormat::Dblife } else { format })
+}
+
+/// Like [`format()`], but takes dblife for plaintext, as they open alike.
+fn by_opening(source: &mut Source, comments: &mut Comments) -> Result<InputFormat, Error> {
     let Some(line) = source.peek_content()? else {
         return Err(source.error("the file is empty"));
     };
@@ -82,7 +91,8 @@ fn survey(source: &mut Source) -> Result<Found, Error> {
         ),
         Some(found) => return Ok(found),
         None => {
-            "expected RLE, macrocell, plaintext, Life 1.05, Life 1.06, MCell or an apgcode".into()
+            "expected RLE, macrocell, plaintext, Life 1.05, Life 1.06, MCell, dblife or an apgcode"
+                .into()
         }
     };
     Err(source.error(format!("no pattern format was recognised; {hint}")))

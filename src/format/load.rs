@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use num_traits::Zero;
 
-use super::codec::{InputFormat, apgcode, life106, macrocell, mcell, picture, rle};
+use super::codec::{InputFormat, apgcode, dblife, life106, macrocell, mcell, picture, rle};
 use super::detect;
 use super::errors::in_file;
 use super::header::Header;
@@ -130,6 +130,7 @@ fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Re
         format @ (InputFormat::Plaintext | InputFormat::Life105) => {
             picture::read(source, store, header, format)
         }
+        InputFormat::Dblife => dblife::read(source, store, header),
         InputFormat::Life106 => life106::read(source, store, header),
         InputFormat::MCell => mcell::read(source, store, header),
         InputFormat::Apgcode => apgcode::read(source, store, header),

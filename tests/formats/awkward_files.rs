@@ -1,5 +1,5 @@
 //! The files in `tests/inputs`, against the answers in its `expected.tsv`. Those come from a naive
-//! simulator.
+//! simulator, or from bgolly for dblife.
 
 use std::path::{Path, PathBuf};
 

@@ -3,6 +3,7 @@
 mod awkward_files;
 #[path = "../common/mod.rs"]
 mod common;
+mod dblife;
 mod extremes;
 mod other_formats;
 mod pasting;

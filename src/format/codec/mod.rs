@@ -5,6 +5,7 @@
 //! `signature` or `shape`, and an arm in `load`, or in `save` and `Format`.
 
 pub(crate) mod apgcode;
+pub(super) mod dblife;
 pub(super) mod life106;
 mod limits;
 pub(super) mod macrocell;

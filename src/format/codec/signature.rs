@@ -8,6 +8,7 @@ pub enum InputFormat {
     Rle(RleStart),
     Macrocell,
     Plaintext,
+    Dblife,
     Life105,
     Life106,
     MCell,

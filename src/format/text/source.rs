@@ -48,9 +48,13 @@ pub struct Lookahead<'t> {
 impl<'t> Lookahead<'t> {
     /// The lines that are not blank.
     pub fn lines(self) -> impl Iterator<Item = Line<'t>> + Clone {
+        self.all_lines().filter(|line| !line.text.is_empty())
+    }
+
+    /// The lines, with the blank ones.
+    pub fn all_lines(self) -> impl Iterator<Item = Line<'t>> + Clone {
         (self.text.split(|&byte| byte == b'\n').zip(self.first_line..))
             .map(|(written, number)| Line::new(written, number, false))
-            .filter(|line| !line.text.is_empty())
     }
 }
 
