@@ -5,8 +5,9 @@ use num_bigint::BigUint;
 use super::comments::{Comments, split_mark};
 use super::errors::parse_error;
 use super::states::Reducer;
-use super::text::{Line, strip_prefix};
+use super::text::{Line, split_word, strip_prefix};
 use super::warning::Warning;
+use crate::rule::Grid;
 use crate::{Error, Rule};
 
 /// Everything that a reader learns from a file, other than its cells.
@@ -16,6 +17,10 @@ pub(super) struct Header {
     /// For a file that names none.
     default_rule: Rule,
     pub file_rule: Option<Rule>,
+    /// The bounded grid that the file gives, even for a rule that we cannot run.
+    file_grid: Option<Grid>,
+    /// A word in a comment that may be meant as the rule, and its line.
+    possible_rule: Option<(String, u64)>,
     pub reducer: Reducer,
     pub generation: BigUint,
     pub comments: Comments,
@@ -36,11 +41,43 @@ impl Header {
     /// Takes the rule that the file states on `line`. One that we cannot run is an error, unless
     /// the caller has chosen another.
     pub fn state_rule(&mut self, text: &[u8], line: u64) -> Result<(), Error> {
-        match Rule::with_states(&String::from_utf8_lossy(text.trim_ascii())) {
+        let text = String::from_utf8_lossy(text.trim_ascii());
+        self.state_grid(text.split_once(':').map_or("", |(_, grid)| grid));
+        match Rule::with_states(&text) {
             Ok((rule, states)) => (self.file_rule, self.reducer.states) = (Some(rule), states),
             Err(cause) => self.refuse_rule(cause.to_string(), line)?,
         }
         Ok(())
+    }
+
+    /// Notes the file's grid, spelt as it is after the colon of a rule.
+    pub fn state_grid(&mut self, text: &str) {
+        self.file_grid = format!("B3/S23:{text}").parse().ok().and_then(|rule: Rule| rule.grid());
+    }
+
+    /// Keeps a `#` line as a comment. If it is like `#R WireWorld`, it may be meant as the rule.
+    pub fn take_comment(&mut self, line: &Line) {
+        if let (Some(b'R' | b'r'), text) = split_mark(&line.text)
+            && let (word, []) = split_word(text)
+            && word.iter().any(u8::is_ascii_alphabetic)
+        {
+            self.possible_rule = Some((String::from_utf8_lossy(word).into_owned(), line.number));
+        }
+        self.comments.add_marked(line.comment());
+    }
+
+    /// Call at the end of the file. Warns if the pattern may not run as the file means it to.
+    pub fn warn_about_rule(&mut self) {
+        let warning = match (&self.chosen_rule, &self.file_rule) {
+            (Some(chosen), _) if chosen.grid().is_none() => {
+                self.file_grid.map(|grid| Warning::GridDropped { grid: grid.to_string() })
+            }
+            (None, None) => {
+                self.possible_rule.take().map(|(name, line)| Warning::RuleIgnored { name, line })
+            }
+            _ => None,
+        };
+        self.warnings.extend(warning);
     }
 
     /// Fails for a rule that we cannot run, unless the caller has chosen another.

@@ -59,6 +59,7 @@ impl Loader {
     }
 
     /// Uses this rule instead of the file's, which then need not be one that is supported.
+    /// The file's bounded grid goes with its rule; see [`Warning::GridDropped`].
     #[must_use]
     pub fn rule(mut self, rule: Rule) -> Loader {
         self.rule = Some(rule);
@@ -111,6 +112,7 @@ fn read_into(
     core.collect_after_edit();
     let ((cells, count), rule) = loaded?;
 
+    header.warn_about_rule();
     let mut warnings = header.warnings;
     if header.reducer.dropped_marks {
         warnings.push(Warning::MarksDropped {});

@@ -205,7 +205,7 @@ fn write_pattern(
     let mut warnings = Vec::new();
     match format {
         Format::Rle => rle::write(&mut out, pattern, &mut warnings)?,
-        Format::Macrocell => macrocell::write(&mut out, pattern)?,
+        Format::Macrocell => macrocell::write(&mut out, pattern, &mut warnings)?,
         Format::Plaintext => plaintext::write(&mut out, pattern, &mut warnings)?,
         Format::Life106 => life106::write(&mut out, pattern, &mut warnings)?,
     }

@@ -4,10 +4,15 @@ use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
 
+use super::file_format::Format;
+use super::text::quote;
 use crate::Rule;
 
 /// The memory that a file's comments may take, in bytes.
 pub(super) const COMMENT_BUDGET: usize = 1 << 20;
+
+/// Golly breaks a plaintext row of this many cells or more into several rows.
+pub(super) const GOLLY_ROW_LIMIT: u32 = 20_000;
 
 /// Something the user should know about a load or a save that succeeded. It displays as one line.
 ///
@@ -79,6 +84,27 @@ pub enum Warning {
     /// The format holds no name, author or comments.
     #[non_exhaustive]
     MetadataNotSaved {},
+    /// The file has a bounded grid, and the rule that replaced the file's has none.
+    #[non_exhaustive]
+    GridDropped {
+        /// The file's grid as it is spelt after the colon of a rule, such as `T30,20`.
+        grid: String,
+    },
+    /// The file was read as Life, although a comment such as `#R WireWorld` may name another rule.
+    #[non_exhaustive]
+    RuleIgnored {
+        /// The word in the comment.
+        name: String,
+        /// Its line, counting from 1.
+        line: u64,
+    },
+    /// The file is exact, but Golly will refuse or misread it. It is macrocell in a B0 rule whose
+    /// background flashes, or plaintext with a row of 20,000 cells or more.
+    #[non_exhaustive]
+    UnreadableInGolly {
+        /// The format that was written.
+        format: Format,
+    },
 }
 
 impl Warning {
@@ -147,6 +173,26 @@ impl fmt::Display for Warning {
             Warning::MetadataNotSaved {} => {
                 write!(f, "this format cannot hold a name, author or comments; {USE_ANOTHER} them")
             }
+            Warning::GridDropped { grid } => write!(
+                f,
+                "the file's bounded grid was dropped with its rule; \
+                 add :{grid} to the new rule to keep it"
+            ),
+            Warning::RuleIgnored { name, line } => write!(
+                f,
+                "{} on line {line} is not a rule that can be run, \
+                 so it was taken for a comment and the pattern was read as B3/S23",
+                quote(name.as_bytes())
+            ),
+            Warning::UnreadableInGolly { format: Format::Macrocell } => f.write_str(
+                "Golly cannot read macrocell in a B0 rule whose background flashes; \
+                 save it as RLE (.rle) for Golly",
+            ),
+            Warning::UnreadableInGolly { .. } => write!(
+                f,
+                "Golly misreads plaintext rows of {GOLLY_ROW_LIMIT} cells or more; \
+                 save it as RLE (.rle) for Golly"
+            ),
             Warning::BeyondGollyRange {} => f.write_str(
                 "the pattern lies beyond the 32-bit coordinates that Golly reads from RLE; \
                  save it as macrocell (.mc) for Golly",

@@ -11,6 +11,7 @@ mod reading;
 mod round_trips;
 mod saving;
 mod states;
+mod warnings;
 
 use quadlife::{BigInt, BigUint, Error, Format, Loaded, Loader, Universe};
 

@@ -19,6 +19,7 @@ use crate::format::header::Header;
 use crate::format::states::{Reducer, lettered};
 use crate::format::text::number::append_digit;
 use crate::format::text::{Source, quote, quote_first, split_word};
+use crate::rule::States;
 use crate::store::{Store, Tree};
 use crate::tree::{Builder, bounding_box, translate};
 
@@ -48,6 +49,7 @@ pub(in crate::format) fn read(
             b"#L" => {
                 if pen.is_none() {
                     setup.state_rule(header)?;
+                    pen = Some(Pen { has_colours: setup.has_colours(header), ..Pen::default() });
                 }
                 pen.get_or_insert_default().draw(
                     value,
@@ -122,9 +124,17 @@ struct Setup {
 
 impl Setup {
     fn state_rule(&self, header: &mut Header) -> Result<(), Error> {
+        let shape = if self.wraps { 'T' } else { 'P' };
+        let grid =
+            self.board.map(|([width, height], line)| (format!("{shape}{width},{height}"), line));
+        // The rule of a Generations game says whether it has just two states.
+        let is_generations =
+            |game: &str| game.eq_ignore_ascii_case("Generations") && self.rule.is_some();
         if let (Some((game, line)), None) = (&self.game, &self.golly_rule)
             && !game.eq_ignore_ascii_case("Life")
+            && !is_generations(game)
         {
+            header.state_grid(grid.as_ref().map_or("", |(grid, _)| grid));
             let game = quote(game.as_bytes());
             let cause = format!("cannot run MCell's {game} family of rules, only its Life family");
             return header.refuse_rule(cause, *line);
@@ -132,13 +142,17 @@ impl Setup {
         let life = ("B3/S23".to_owned(), 1);
         let (rule, line) = self.golly_rule.as_ref().or(self.rule.as_ref()).unwrap_or(&life);
         header.state_rule(rule.as_bytes(), *line)?;
-        match self.board.filter(|_| !rule.contains(':')) {
-            Some(([width, height], line)) => {
-                let shape = if self.wraps { 'T' } else { 'P' };
-                header.state_rule(format!("{rule}:{shape}{width},{height}").as_bytes(), line)
-            }
+        match grid.filter(|_| !rule.contains(':')) {
+            Some((grid, line)) => header.state_rule(format!("{rule}:{grid}").as_bytes(), line),
             None => Ok(()),
         }
+    }
+
+    /// Whether the states above 1 are live cells in other colours, once the rule has been stated.
+    fn has_colours(&self, header: &Header) -> bool {
+        self.game.as_ref().is_none_or(|(game, _)| game.eq_ignore_ascii_case("Life"))
+            && header.file_rule.is_some()
+            && header.reducer.states == States::Two
     }
 }
 
@@ -150,6 +164,7 @@ struct Pen {
     count: Option<u64>,
     prefix: Option<u8>,
     line: u64,
+    has_colours: bool,
 }
 
 impl Pen {
@@ -173,7 +188,8 @@ impl Pen {
                 (None, b'.') => self.x = self.advance(self.x)?,
                 (prefix, b'A'..=b'X') => {
                     let state = lettered(prefix.map_or(0, |prefix| prefix - b'a' + 1), byte);
-                    let alive = reducer.is_alive(state, &[]);
+                    let alive =
+                        if self.has_colours { Ok(true) } else { reducer.is_alive(state, &[]) };
                     let start = self.x;
                     self.x = self.advance(start)?;
                     if alive.map_err(|cause| parse_error(line, cause))? {

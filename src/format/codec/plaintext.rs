@@ -5,7 +5,8 @@ use std::io::{self, Read, Write};
 use super::pattern_ref::PatternRef;
 use crate::format::comments;
 use crate::format::errors::{too_large, write_error};
-use crate::format::warning::Warning;
+use crate::format::file_format::Format;
+use crate::format::warning::{GOLLY_ROW_LIMIT, Warning};
 use crate::{BigInt, BigUint, Error};
 
 /// The most cells and line ends that the bounding box may hold, as a power of two.
@@ -24,6 +25,9 @@ pub(in crate::format) fn write(
         }
         if bounds.x != BigInt::ZERO || bounds.y != BigInt::ZERO {
             warnings.push(Warning::PositionNotSaved { x: bounds.x.clone(), y: bounds.y.clone() });
+        }
+        if bounds.width >= GOLLY_ROW_LIMIT.into() {
+            warnings.push(Warning::UnreadableInGolly { format: Format::Plaintext });
         }
     }
     comments::write_plaintext(out, pattern.metadata).map_err(write_error)?;

@@ -77,7 +77,7 @@ fn read_marked(line: &Line, header: &mut Header) -> Result<(), Error> {
         header.generation =
             number::generation(text.trim_ascii()).map_err(|cause| line.error(cause))?;
     } else {
-        header.comments.add_marked(line.comment());
+        header.take_comment(line);
     }
     Ok(())
 }

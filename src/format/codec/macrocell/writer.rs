@@ -14,10 +14,20 @@ use crate::Error;
 use crate::format::codec::pattern_ref::PatternRef;
 use crate::format::comments;
 use crate::format::errors::write_error;
+use crate::format::file_format::Format;
+use crate::format::warning::Warning;
 use crate::store::{Id, LEAF_LEVEL, Level, Reachable, Store};
 
 /// Writes `pattern` as macrocell.
-pub(in crate::format) fn write(out: &mut impl Write, pattern: PatternRef) -> Result<(), Error> {
+pub(in crate::format) fn write(
+    out: &mut impl Write,
+    pattern: PatternRef,
+    warnings: &mut Vec<Warning>,
+) -> Result<(), Error> {
+    // Golly reads macrocell only into its HashLife, which has no flashing background.
+    if pattern.rule.alternates() {
+        warnings.push(Warning::UnreadableInGolly { format: Format::Macrocell });
+    }
     let PatternRef { store, root, .. } = pattern;
     let reach = Reachable::of(store, root);
     write_head(out, pattern).map_err(write_error)?;

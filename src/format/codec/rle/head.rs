@@ -161,7 +161,7 @@ impl Head {
             // A corner from an old program, which Golly ignores too.
             (Some(b'P' | b'p' | b'R'), text)
                 if text.iter().all(|b| b"+-0123456789 \t".contains(b)) => {}
-            _ => header.comments.add_marked(line.comment()),
+            _ => header.take_comment(line),
         }
         Ok(())
     }
