@@ -4,6 +4,7 @@ mod awkward_files;
 #[path = "../common/mod.rs"]
 mod common;
 mod dblife;
+mod dialects;
 mod extremes;
 mod other_formats;
 mod pasting;

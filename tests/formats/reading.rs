@@ -86,7 +86,7 @@ fn mistakes_are_refused_with_their_line_and_cause() {
         ("#r WireWorld\nx = 3, y = 1\n3o!", 1, "WireWorld"),
         ("x = 3, y = 1\n\n2 o!", 3, "count"),
         ("x = 3, y = 1\n0b3o!", 2, "count cannot be 0"),
-        ("x = 3, y = 1\no3!", 2, "count"),
+        ("x = 3, y = 1\no3", 2, "count"),
         ("x = 3, y = 1\no3", 2, "count"),
         ("x = 3, y = 1\r\no$\r\nzo!", 3, "\"z\""),
         ("x = 3, y = 1\no\x1b[2J!", 2, "\"\\u{1b}\""),

@@ -2,6 +2,7 @@
 //!
 //! The body cuts the pattern into strips five rows high. `0` to `v` is a column of a strip, with
 //! the top cell as its lowest bit; `w`, `x` and `y` with a digit are gaps; `z` starts a new strip.
+//! A slash and a rule may follow, as in Catagolue's addresses.
 
 use std::collections::BTreeMap;
 
@@ -26,7 +27,7 @@ pub(in crate::format) fn read(
     store: &mut Store,
     header: &mut Header,
 ) -> Result<Tree, Error> {
-    let code = loop {
+    let text = loop {
         match source.peek_content()? {
             Some(line) if line.text.starts_with(b"#") => header.take_life_line(&line)?,
             Some(line) if line.is_cut => {
@@ -37,9 +38,14 @@ pub(in crate::format) fn read(
         source.skip_line()?;
     };
     let number = source.line_number();
-    let refuse = |cause| parse_error(number, format!("the apgcode {} {cause}", quote(&code)));
+    let mut parts = text.splitn(2, |&byte| byte == b'/');
+    let (code, rule) = (parts.next().unwrap_or_default(), parts.next());
+    if let Some(rule) = rule {
+        header.state_rule(rule, number)?;
+    }
+    let refuse = |cause| parse_error(number, format!("the apgcode {} {cause}", quote(code)));
     let mut cells = Scatter::new(store);
-    for [x, y, column] in decode(&code).map_err(refuse)? {
+    for [x, y, column] in decode(code).map_err(refuse)? {
         for row in (0..STRIP_HEIGHT).filter(|row| column >> row & 1 == 1) {
             cells.add(x.into(), (y + row).into())?;
         }

@@ -63,7 +63,11 @@ pub(super) fn read(
         }
         break false;
     };
-    let Body { pen, first_capital, has_capital_o, .. } = body;
+    let Body { mut pen, first_capital, has_capital_o, .. } = body;
+    // Some programs leave the count of a last, empty run before the `!`.
+    if is_closed && (pen.x > 0 || pen.y > 0) {
+        pen.count.take_if(|count| *count > 0);
+    }
     pen.between_items(source.line_number())?;
     match first_capital {
         Some(error) if pen.multistate_letters || !has_capital_o => Err(error),

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::{joined, wrapped};
+use super::{extra_keys, joined, wrapped};
 use crate::Error;
 use crate::format::codec::shape::{is_rle_header, joined_header, resembles_rule, sides, value_of};
 use crate::format::codec::signature::RleStart;
@@ -103,7 +103,8 @@ impl Head {
     fn read_header<'t>(&mut self, line: &'t [u8], number: u64) -> Result<&'t [u8], String> {
         let (size, rest) = sides(line)?;
         self.size = size;
-        if let Some(text) = value_of("rule", rest) {
+        let rest = extra_keys::skip(rest);
+        if let Some(text) = value_of("rule", rest).map(extra_keys::trim) {
             let (rule, body) = text.split_at(joined::rule_length(text, size)?);
             self.set_rule(rule, number);
             return Ok(body);

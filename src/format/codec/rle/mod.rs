@@ -9,6 +9,7 @@
 //! ```
 
 mod body;
+mod extra_keys;
 mod head;
 mod joined;
 mod reader;
