@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use num_traits::Zero;
 
-use super::codec::{InputFormat, apgcode, life106, macrocell, mcell, picture, rle};
+use super::codec::{InputFormat, apgcode, dblife, life106, macrocell, mcell, picture, rle};
 use super::detect;
 use super::errors::in_file;
 use super::header::Header;
@@ -59,6 +59,7 @@ impl Loader {
     }
 
     /// Uses this rule instead of the file's, which then need not be one that is supported.
+    /// The file's bounded grid goes with its rule; see [`Warning::GridDropped`].
     #[must_use]
     pub fn rule(mut self, rule: Rule) -> Loader {
         self.rule = Some(rule);
@@ -111,6 +112,7 @@ fn read_into(
     core.collect_after_edit();
     let ((cells, count), rule) = loaded?;
 
+    header.warn_about_rule();
     let mut warnings = header.warnings;
     if header.reducer.dropped_marks {
         warnings.push(Warning::MarksDropped {});
@@ -130,6 +132,7 @@ fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Re
         format @ (InputFormat::Plaintext | InputFormat::Life105) => {
             picture::read(source, store, header, format)
         }
+        InputFormat::Dblife => dblife::read(source, store, header),
         InputFormat::Life106 => life106::read(source, store, header),
         InputFormat::MCell => mcell::read(source, store, header),
         InputFormat::Apgcode => apgcode::read(source, store, header),

@@ -3,6 +3,8 @@
 mod awkward_files;
 #[path = "../common/mod.rs"]
 mod common;
+mod dblife;
+mod dialects;
 mod extremes;
 mod other_formats;
 mod pasting;
@@ -10,6 +12,7 @@ mod reading;
 mod round_trips;
 mod saving;
 mod states;
+mod warnings;
 
 use quadlife::{BigInt, BigUint, Error, Format, Loaded, Loader, Universe};
 
