@@ -74,8 +74,8 @@ impl Saver {
         self.file.check()
     }
 
-    /// Saves `universe`. An existing file is replaced atomically and keeps its permissions, and a
-    /// symbolic link is followed. A device or a pipe is simply written to.
+    /// Saves `universe`. An existing file is replaced atomically, as [`OutputFile::replace`]
+    /// describes.
     ///
     /// # Errors
     ///

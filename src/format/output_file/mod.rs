@@ -1,14 +1,18 @@
-//! A file that is replaced in one step.
+//! Writing to a path, in the way that suits what it leads to.
 //!
-//! The new content goes to a temporary file beside the old one, reaches the disk, and is then
-//! renamed over it. Whenever the process dies, the path holds one version or the other, whole.
+//! An ordinary file gets a [`replacement`]. A [`descriptor`], a device or a pipe is written through.
 
-use std::fs::{self, File, Permissions};
+mod descriptor;
+mod draft;
+mod links;
+mod replacement;
+
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf, is_separator};
 
-use tempfile::NamedTempFile;
-
+use self::descriptor::Descriptor;
+use self::replacement::Replacement;
 use super::errors::{in_file, write_error};
 use crate::Error;
 
@@ -37,6 +41,12 @@ impl OutputFile {
         OutputFile { path: path.as_ref().to_owned() }
     }
 
+    /// The number of this process's descriptor that the path names, as `/dev/stdout`, `/dev/fd/3`
+    /// and links to them do. Each write to such a path follows the last, and replaces nothing.
+    pub fn descriptor(&self) -> Option<i32> {
+        Descriptor::named_by(&self.path)?.own_number()
+    }
+
     /// Checks that the path can be written, and leaves it as it is.
     ///
     /// # Errors
@@ -47,8 +57,8 @@ impl OutputFile {
     }
 
     /// Replaces the file with what `fill` writes, unbuffered, to the stream that it is given. An
-    /// existing file keeps its permissions, and a symbolic link is followed. A device or a pipe is
-    /// simply written to.
+    /// existing file keeps its permissions, and its owner and group where the system allows. A
+    /// symbolic link is followed. A device, a pipe or an open descriptor is simply written to.
     ///
     /// # Errors
     ///
@@ -58,11 +68,12 @@ impl OutputFile {
         fill: impl FnOnce(&mut dyn Write) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let write = || match Target::open(&self.path).map_err(write_error)? {
+            Target::Open(mut file) => fill(&mut file),
             Target::Special => {
                 fill(&mut File::options().write(true).open(&self.path).map_err(write_error)?)
             }
             Target::Regular(mut replacement) => {
-                let outcome = fill(replacement.draft.as_file_mut())?;
+                let outcome = fill(replacement.file())?;
                 replacement.commit().map_err(write_error)?;
                 Ok(outcome)
             }
@@ -73,6 +84,8 @@ impl OutputFile {
 
 /// What a path leads to.
 enum Target {
+    /// Whatever someone has opened for us.
+    Open(File),
     /// A device or a pipe. It cannot be replaced, and even opening it has effects.
     Special,
     /// An ordinary file, or nothing yet.
@@ -81,18 +94,21 @@ enum Target {
 
 impl Target {
     fn open(path: &Path) -> io::Result<Target> {
-        let permissions = match fs::metadata(path) {
+        if let Some(descriptor) = Descriptor::named_by(path) {
+            return descriptor.open().map(Target::Open);
+        }
+        let old = match fs::metadata(path) {
             Ok(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
             Ok(found) if !found.is_file() => return Ok(Target::Special),
             Ok(found) => {
                 // A rename would go through even if the file is protected from writing.
                 File::options().write(true).open(path)?;
-                Some(found.permissions())
+                Some(found)
             }
             Err(error) if error.kind() == ErrorKind::NotFound && names_a_file(path) => None,
             Err(error) => return Err(error),
         };
-        Replacement::begin(follow_links(path), permissions).map(Target::Regular)
+        Replacement::begin(links::end(path), old.as_ref()).map(Target::Regular)
     }
 }
 
@@ -100,48 +116,4 @@ impl Target {
 fn names_a_file(path: &Path) -> bool {
     let path = path.to_string_lossy();
     !matches!(path.rsplit(is_separator).next(), Some("" | "." | ".."))
-}
-
-/// Where a chain of symbolic links ends, even if there is no file there yet.
-fn follow_links(path: &Path) -> PathBuf {
-    const LONGEST_CHAIN: usize = 64;
-    let mut path = path.to_owned();
-    for _ in 0..LONGEST_CHAIN {
-        let Ok(link) = fs::read_link(&path) else { break };
-        path = directory_of(&path).join(link);
-    }
-    path
-}
-
-fn directory_of(path: &Path) -> &Path {
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    parent.unwrap_or(Path::new("."))
-}
-
-/// The next version of a file. Dropping it leaves no trace.
-struct Replacement {
-    draft: NamedTempFile,
-    path: PathBuf,
-}
-
-impl Replacement {
-    fn begin(path: PathBuf, permissions: Option<Permissions>) -> io::Result<Replacement> {
-        // Created like any other file, so that the umask decides who may read a new one.
-        let draft = tempfile::Builder::new()
-            .prefix(".quadlife-")
-            .suffix(".tmp")
-            .make_in(directory_of(&path), |path| File::create_new(path))?;
-        if let Some(permissions) = permissions {
-            draft.as_file().set_permissions(permissions)?;
-        }
-        Ok(Replacement { draft, path })
-    }
-
-    fn commit(self) -> io::Result<()> {
-        self.draft.as_file().sync_all()?;
-        self.draft.persist(&self.path)?;
-        // Not every system can sync a directory, and the file is whole either way.
-        let _ = File::open(directory_of(&self.path)).and_then(|directory| directory.sync_all());
-        Ok(())
-    }
 }
