@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use quadlife::Universe;
 use serde_json::Value;
-use signal_hook::consts::SIGHUP;
+use signal_hook::consts::{SIGHUP, SIGINT};
 
 use crate::{Outcome, Sandbox, assert_same_state, json, noise};
 
@@ -24,6 +24,8 @@ impl Running {
     fn start(mut command: Command, stdout: impl Into<Stdio>) -> Self {
         // If the tests run under `nohup`, only a handler here keeps the child from ignoring SIGHUP.
         signal_hook::flag::register(SIGHUP, Arc::<AtomicBool>::default()).unwrap();
+        // The same goes for SIGINT in the background, but that must still end the tests.
+        signal_hook::flag::register_conditional_default(SIGINT, Arc::new(true.into())).unwrap();
         Self(command.stdin(Stdio::piped()).stdout(stdout).stderr(Stdio::piped()).spawn().unwrap())
     }
 

@@ -14,6 +14,11 @@ fn every_way_out_restores_the_terminal() {
     for (keys, code) in [("q", 0), ("\x03", 130), ("g12\x03", 130)] {
         playing().press(keys).ends_with(code);
     }
+    // In the background these start out ignored, and only a handler here spares the viewer that.
+    for signal in [libc::SIGINT, libc::SIGQUIT] {
+        let fatal = std::sync::Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(signal, fatal).unwrap();
+    }
     for (signal, code) in [("HUP", 129), ("INT", 130), ("QUIT", 131), ("TERM", 143)] {
         playing().signal(signal).ends_with(code);
     }

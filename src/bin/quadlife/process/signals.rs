@@ -8,6 +8,11 @@ use std::{fmt, io};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
+#[cfg(unix)]
+const STOPS: &[c_int] = &[SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const STOPS: &[c_int] = &[SIGINT, SIGTERM];
+
 /// A signal that asks the process to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Signal(c_int);
@@ -40,13 +45,16 @@ pub struct Signals {
 }
 
 impl Signals {
-    /// From now on Ctrl-C, SIGTERM and SIGHUP are recorded, and no longer end the process.
+    /// From now on Ctrl-C, SIGTERM and SIGHUP are recorded, and no longer end the process. One
+    /// that the process was started with ignored, as by `nohup` or a script's `&`, stays ignored.
     pub fn catch(&self) {
         // Registering fails only for a signal that cannot be caught, which then acts as usual.
-        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
+        for &signal in STOPS.iter().filter(|&&signal| !is_ignored(signal)) {
             let _ = flag::register_usize(signal, Arc::clone(&self.latest), signal as usize);
+            if signal == SIGINT {
+                let _ = flag::register(SIGINT, Arc::clone(&self.ctrl_c));
+            }
         }
-        let _ = flag::register(SIGINT, Arc::clone(&self.ctrl_c));
     }
 
     pub fn latest(&self) -> Option<Signal> {
@@ -61,11 +69,13 @@ impl Signals {
 
 /// From now on the signals that ask for a stop go to `receive`, on a thread that sleeps until
 /// then. This is for work that needs its terminal, so SIGHUP counts even under `nohup`.
+/// Any other that is ignored stays so.
 #[cfg(unix)]
 pub fn forward(receive: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGQUIT};
 
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
+    let heeded = [SIGINT, SIGTERM, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal));
+    let mut signals = signal_hook::iterator::Signals::new(heeded.chain([SIGHUP]))?;
     let wait = move || signals.forever().map(Signal).for_each(receive);
     std::thread::Builder::new().spawn(wait).map(drop)
 }
@@ -75,24 +85,20 @@ pub fn forward(_: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
     Ok(())
 }
 
-/// SIGHUP, unless the process was started with it ignored, as by `nohup`.
 #[cfg(unix)]
-fn hangup() -> Option<c_int> {
-    use signal_hook::consts::SIGHUP;
-    use std::io::IsTerminal;
-
-    let mask = super::status::field("SigIgn").and_then(|hex| u128::from_str_radix(&hex, 16).ok());
-    let ignored = match mask {
-        Some(mask) => mask & (1 << (SIGHUP - 1)) != 0,
-        // Where the system does not tell, `nohup` shows in that it takes the terminal away.
-        None => !std::io::stderr().is_terminal(),
-    };
-    (!ignored).then_some(SIGHUP)
+#[allow(unsafe_code, reason = "the standard library does not wrap `sigaction`")]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 #[cfg(not(unix))]
-fn hangup() -> Option<c_int> {
-    None
+fn is_ignored(_: c_int) -> bool {
+    false
 }
 
 /// Makes a write past `ulimit -f` fail like any other, instead of ending the process.

@@ -3,7 +3,7 @@
 use std::fs;
 
 /// The first word of a field in Linux's `/proc/self/status`. Other systems give `None`.
-pub fn field(name: &str) -> Option<String> {
+fn field(name: &str) -> Option<String> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
     let value = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
     value.split_whitespace().next().map(String::from)
