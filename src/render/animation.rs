@@ -109,6 +109,18 @@ impl Animation {
             .map(drop)
     }
 
+    /// Like [`Picture::check_after`], for an animation that begins after this many generations.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Animation::check`].
+    pub fn check_after(&self, universe: &Universe, generations: &BigUint) -> Result<(), Error> {
+        self.check(universe)?;
+        let frames = self.motion.frames.unwrap_or(1);
+        let last = generations + self.motion.step.clone().unwrap_or(1u8.into()) * (frames - 1);
+        self.picture.check_growth(universe, &last, |layout| memory_for(universe, layout, frames))
+    }
+
     /// Writes a GIF that begins with the present generation to `out`, and flushes it. Whatever
     /// happens, the universe is left at that generation. Its settings apply, and the pixels count
     /// against its memory cap.
