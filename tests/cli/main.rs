@@ -13,6 +13,8 @@ mod manual;
 mod plot;
 mod render;
 #[cfg(target_os = "linux")]
+mod saving;
+#[cfg(target_os = "linux")]
 mod stopping;
 mod summary;
 mod transform;

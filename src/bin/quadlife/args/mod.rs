@@ -8,6 +8,7 @@ pub mod number;
 pub mod output;
 pub mod paths;
 pub mod picture;
+pub mod rescue;
 pub mod time_limit;
 pub mod transform;
 pub mod units;

@@ -4,11 +4,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use quadlife::{Error, Format, Saver, Universe, Warning};
+use quadlife::{Error, Format, OutputFile, Saver, Universe, Warning};
 
 use super::paths::is_standard_stream;
+use super::rescue::rescue;
 use crate::report::failure::Failure;
 use crate::report::terminal;
+
+/// The descriptor of standard output.
+pub const STDOUT: i32 = 1;
 
 /// The options that ask for a pattern to be written.
 #[derive(Args)]
@@ -57,7 +61,15 @@ impl Destination {
     }
 
     pub fn is_stdout(&self) -> bool {
-        matches!(self, Self::Stdout(_))
+        self.descriptor() == Some(STDOUT)
+    }
+
+    /// The open descriptor that is written through, where a save adds and does not replace.
+    pub fn descriptor(&self) -> Option<i32> {
+        match self {
+            Self::Stdout(_) => Some(STDOUT),
+            Self::File { path, .. } => OutputFile::new(path).descriptor(),
+        }
     }
 
     pub fn format(&self) -> Format {
@@ -76,13 +88,20 @@ impl Destination {
         }
     }
 
-    /// Writes the pattern. One too large for its format is kept as macrocell, and still fails.
+    /// Writes the pattern. One that is too large for its format, or cannot be written there, is
+    /// kept as macrocell, and still fails.
     pub fn save(&self, universe: &Universe) -> Result<(), Failure> {
         self.save_quietly(universe).map(|warnings| terminal::warn(&warnings))
     }
 
     /// Saves, and returns the warnings instead of printing them.
     pub fn save_quietly(&self, universe: &Universe) -> Result<Vec<Warning>, Failure> {
+        self.save_here(universe)
+            .map_err(|failure| rescue(failure, "mc.gz", |path| universe.save(path).map(drop)))
+    }
+
+    /// Saves quietly, and tries no other directory. This is for a save that another will follow.
+    pub fn save_here(&self, universe: &Universe) -> Result<Vec<Warning>, Failure> {
         match self.write(universe) {
             Err(cause @ Error::TooLarge { .. }) => {
                 let fallback = self.as_macrocell()?;
@@ -104,6 +123,9 @@ impl Destination {
     fn as_macrocell(&self) -> Result<Self, Failure> {
         match self {
             Self::Stdout(_) => Ok(Self::Stdout(Format::Macrocell)),
+            Self::File { path, .. } if self.descriptor().is_some() => {
+                Self::new(path, Some(Format::Macrocell))
+            }
             Self::File { path, .. } => Self::new(&fallback_path(path), None),
         }
     }

@@ -10,7 +10,9 @@ use quadlife::{Chart, Error, OutputFile, Theme, Universe};
 use crate::args::goal::Goal;
 use crate::args::input::Input;
 use crate::args::number;
+use crate::args::output::STDOUT;
 use crate::args::paths::is_standard_stream;
+use crate::args::rescue::rescue;
 use crate::args::time_limit::TimeLimit;
 use crate::report::estimate::Span;
 use crate::report::failure::Failure;
@@ -95,7 +97,7 @@ impl Plot {
         drop(universe);
 
         let saved = target.save(&chart);
-        let stream = Stream::stdout_unless(matches!(target, Target::Stdout));
+        let stream = Stream::stdout_unless(target.is_stdout());
         let ending =
             ending.and_then(|stop| stream.print(&summary.render(self.json)).map(|()| stop));
         saved.and_then(|()| supervisor.conclude(ending, &summary.sample.generation))
@@ -145,12 +147,29 @@ impl Target {
         Ok(target(file))
     }
 
+    fn is_stdout(&self) -> bool {
+        match self {
+            Self::Stdout => true,
+            Self::Svg(file) | Self::Png(file) => file.descriptor() == Some(STDOUT),
+        }
+    }
+
     fn save(&self, chart: &Chart) -> Result<(), Failure> {
-        Ok(match self {
+        let (extension, target): (_, fn(OutputFile) -> Self) = match self {
+            Self::Stdout | Self::Svg(_) => ("svg", Self::Svg),
+            Self::Png(_) => ("png", Self::Png),
+        };
+        self.write(chart).map_err(|error| {
+            rescue(error.into(), extension, |path| target(OutputFile::new(path)).write(chart))
+        })
+    }
+
+    fn write(&self, chart: &Chart) -> Result<(), Error> {
+        match self {
             Self::Stdout => chart.write_svg(io::stdout().lock()),
             Self::Svg(file) => file.replace(|out| chart.write_svg(out)),
             Self::Png(file) => file.replace(|out| chart.write_png(out)),
-        }?)
+        }
     }
 }
 

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Args, ValueEnum};
-use quadlife::{Animation, Drawing, Error, Format, OutputFile, Picture, Universe};
+use quadlife::{Animation, BigUint, Drawing, Error, Format, OutputFile, Picture, Universe};
 
 use crate::args::goal::Goal;
 use crate::args::input::Input;
-use crate::args::output::Destination;
+use crate::args::output::{Destination, STDOUT};
 use crate::args::paths::is_standard_stream;
 use crate::args::picture::{AnimationOptions, PictureOptions};
+use crate::args::rescue::rescue;
 use crate::args::time_limit::TimeLimit;
 use crate::report::estimate::Span;
 use crate::report::failure::Failure;
@@ -74,10 +75,17 @@ enum Job {
 }
 
 impl Job {
-    fn check(&self, universe: &Universe) -> Result<(), Error> {
+    fn check(&self, universe: &Universe, distance: &BigUint) -> Result<(), Error> {
         match self {
-            Self::Png(picture) => picture.check(universe),
-            Self::Gif(animation) => animation.check(universe),
+            Self::Png(picture) => picture.check_after(universe, distance),
+            Self::Gif(animation) => animation.check_after(universe, distance),
+        }
+    }
+
+    fn extension(&self) -> &'static str {
+        match self {
+            Self::Png(_) => "png",
+            Self::Gif(_) => "gif",
         }
     }
 
@@ -96,7 +104,7 @@ impl Render {
         let mut universe = self.input.load()?;
         let start = universe.generation();
         let distance = self.goal.distance_from(&start)?;
-        job.check(&universe).map_err(as_failure)?;
+        job.check(&universe, &distance).map_err(as_failure)?;
 
         let span = Span { start, distance: &distance + self.animation.generations() };
         let supervisor = Supervisor::start(&self.time_limit, started, span, None);
@@ -106,12 +114,18 @@ impl Render {
             None => job.write(&mut universe, &mut io::stdout().lock()),
         });
         let drawing = drawn.as_ref().ok().cloned();
-        let stop = supervisor.end_of_work(drawn.map(drop).map_err(as_failure), &universe)?;
+        let saved = drawn.map(drop).map_err(|error| {
+            rescue(as_failure(error), job.extension(), |path| {
+                OutputFile::new(path).replace(|out| job.write(&mut universe, out)).map(drop)
+            })
+        });
+        let stop = supervisor.end_of_work(saved, &universe)?;
         if stop.is_some() && file.is_some() {
             terminal::note(&format!("{} was not written", self.output.display()));
         }
         let report = PictureReport::new(summarise(&universe, started, stop), drawing);
-        let printed = Stream::stdout_unless(file.is_none()).print(&report.render(self.json));
+        let took_stdout = file.is_none_or(|file| file.descriptor() == Some(STDOUT));
+        let printed = Stream::stdout_unless(took_stdout).print(&report.render(self.json));
         supervisor.conclude(printed.map(|()| stop), &universe.generation())
     }
 

@@ -1,6 +1,7 @@
 //! Every way a command can fail, with its message and exit code.
 
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use quadlife::Error;
@@ -50,6 +51,9 @@ pub enum Failure {
     /// The result did not fit the format asked for, and was kept in another.
     #[error("{cause}; wrote macrocell to {place} instead")]
     Diverted { cause: Error, place: String },
+    /// The result could not be written where it was asked for, and was kept elsewhere.
+    #[error("{cause}; the result is in {} instead", place.display())]
+    Rescued { cause: Error, place: PathBuf },
     /// `diff` has printed its verdict, and it is not "same".
     #[error("the patterns differ")]
     NotSame,
@@ -87,7 +91,8 @@ impl Failure {
             | Self::Stdin(_)
             | Self::Apgcode(_)
             | Self::Print(_)
-            | Self::Diverted { .. } => FILE_TROUBLE,
+            | Self::Diverted { .. }
+            | Self::Rescued { .. } => FILE_TROUBLE,
         }
     }
 

@@ -20,7 +20,7 @@ pub struct Checkpoints {
 
 impl Checkpoints {
     pub fn new(destination: Option<&Destination>, interval: Duration) -> Result<Self, Failure> {
-        match destination.filter(|destination| !destination.is_stdout()).cloned() {
+        match destination.filter(|destination| destination.descriptor().is_none()).cloned() {
             Some(destination) if !destination.format().is_lossless() => {
                 Err(Failure::Usage(format!(
                     "--checkpoint-every needs .rle or .mc: a run cannot carry on from the {} format, \
@@ -41,7 +41,7 @@ impl Checkpoints {
 
     /// Saves, or warns. Remarks about the format are left to the final save.
     pub fn save(&mut self, universe: &Universe) {
-        let trouble = self.destination.save_quietly(universe).err().map(|error| error.to_string());
+        let trouble = self.destination.save_here(universe).err().map(|error| error.to_string());
         if let Some(cause) = trouble.as_ref().filter(|_| trouble != self.trouble) {
             terminal::warn(&[format!("checkpoint failed, and the run goes on: {cause}")]);
         }
