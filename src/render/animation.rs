@@ -109,18 +109,6 @@ impl Animation {
             .map(drop)
     }
 
-    /// Like [`Picture::check_after`], for an animation that begins after this many generations.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Animation::check`].
-    pub fn check_after(&self, universe: &Universe, generations: &BigUint) -> Result<(), Error> {
-        self.check(universe)?;
-        let frames = self.motion.frames.unwrap_or(1);
-        let last = generations + self.motion.step.clone().unwrap_or(1u8.into()) * (frames - 1);
-        self.picture.check_growth(universe, &last, |layout| memory_for(universe, layout, frames))
-    }
-
     /// Writes a GIF that begins with the present generation to `out`, and flushes it. Whatever
     /// happens, the universe is left at that generation. Its settings apply, and the pixels count
     /// against its memory cap.
@@ -153,9 +141,9 @@ impl Animation {
             // One scale, from the last frame and the first, keeps the shades from flickering.
             let mut shading = Shading::new();
             if layout.scale.zoom > 0 {
-                shading.learn(&universe.density(&window(motion.frames - 1).viewport()));
+                shading.learn(universe, &window(motion.frames - 1).viewport());
                 universe.restore(start)?;
-                shading.learn(&universe.density(&layout.viewport()));
+                shading.learn(universe, &layout.viewport());
             }
             let mut gif = Gif::begin(layout.size, self.picture.theme, out)?;
             motion.play(universe, start, |frame, report| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
@@ -106,32 +106,6 @@ impl Layout {
             })
         });
         Ok(Layout { scale, size, inside, corner })
-    }
-
-    /// The most costly layout that `bounds` can call for within `generations`, in which a pattern
-    /// spreads by at most a cell each. `None` if growth changes nothing, or has no limit in pixels.
-    pub fn after_growth(
-        framing: &Framing,
-        bounds: Extent,
-        rule: &Rule,
-        generations: &BigUint,
-    ) -> Result<Option<Layout>, Error> {
-        let is_unlimited = framing.cell_size.is_some() && framing.size.limits().is_none();
-        if *generations == BigUint::ZERO || framing.region.is_some() || is_unlimited {
-            return Ok(None);
-        }
-        // By then the pattern fills any picture, so more growth would only make the numbers long.
-        let reach = BigInt::from(generations.clone()).min(longer_side(&bounds) * LONGEST_SIDE);
-        let grown = Some(bounds.map(|side| widened(&side, &reach)));
-        let layout = Layout::new(framing, grown.clone(), rule)?;
-        let (Size::Within(most), None) = (framing.size, framing.cell_size) else {
-            return Ok(Some(layout));
-        };
-        // Scales come in whole steps, so a little less growth can come closer to the full size.
-        let longer = u64::from(layout.size[0].max(layout.size[1]));
-        let full = layout.size.map(|side| (u64::from(side) * u64::from(most) / longer) as u32);
-        let size = Size::Exact(full.map(|side| side.clamp(SHORTEST_SIDE, LONGEST_SIDE)));
-        Layout::new(&Framing { size, ..framing.clone() }, grown, rule).map(Some)
     }
 
     pub fn pixel_count(&self) -> u64 {

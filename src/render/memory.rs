@@ -8,12 +8,10 @@ use crate::{Error, Universe};
 pub(super) struct PixelMemory(usize);
 
 impl PixelMemory {
-    /// Enough to sample the tree and to hold `copies` of the frame, if the cap can spare that.
+    /// Enough to hold `copies` of the frame, if the cap can spare that. The cells that a frame is
+    /// painted from take the place of the encoder's copy, which is made later.
     pub fn claim(universe: &Universe, layout: &Layout, copies: u64) -> Result<PixelMemory, Error> {
-        let view = layout.viewport();
-        let sample_bytes = if view.zoom() == 0 { size_of::<bool>() } else { size_of::<f32>() };
-        let samples = u64::from(view.width()) * u64::from(view.height());
-        let bytes = samples * sample_bytes as u64 + layout.pixel_count() * copies;
+        let bytes = layout.pixel_count() * copies;
         let most = universe.stats().memory_cap_bytes / 4 * 3;
         usize::try_from(bytes).ok().filter(|&bytes| bytes <= most).map(PixelMemory).ok_or_else(
             || {

@@ -28,13 +28,13 @@ pub(super) fn frame(universe: &Universe, layout: &Layout, shading: Option<&Shadi
 }
 
 fn shades(universe: &Universe, layout: &Layout, shading: Option<&Shading>) -> Vec<Ink> {
-    let densities = universe.density(&layout.viewport());
+    let view = layout.viewport();
     let mut own = Shading::new();
     let shading = shading.unwrap_or_else(|| {
-        own.learn(&densities);
+        own.learn(universe, &view);
         &own
     });
-    shading.inks(&densities, layout.size[0] as usize)
+    shading.inks(universe, &view)
 }
 
 fn cells(universe: &Universe, layout: &Layout) -> Vec<Ink> {

@@ -74,7 +74,7 @@ impl Picture {
         Picture { theme, ..self }
     }
 
-    /// Checks that the pattern could be drawn as it is now.
+    /// Checks that the pattern could be drawn as it is now, so as to fail before a long advance.
     ///
     /// # Errors
     ///
@@ -83,18 +83,6 @@ impl Picture {
     /// quarters of the universe's memory cap would hold.
     pub fn check(&self, universe: &Universe) -> Result<(), Error> {
         PixelMemory::claim(universe, &self.layout(universe)?, COPIES).map(drop)
-    }
-
-    /// Checks that the pattern could be drawn now, and also after growing as fast as it can for
-    /// this many generations, so as to fail before a long advance. With a cell size and neither a
-    /// size nor a region, a picture can grow without limit, and only the present one is checked.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Picture::check`].
-    pub fn check_after(&self, universe: &Universe, generations: &BigUint) -> Result<(), Error> {
-        self.check(universe)?;
-        self.check_growth(universe, generations, |it| PixelMemory::claim(universe, it, COPIES))
     }
 
     /// Writes a PNG to `out`, and flushes it. The pixels count against the universe's memory cap,
@@ -114,22 +102,6 @@ impl Picture {
             encode::png(&paint::frame(universe, &layout, None), layout.size, self.theme, &mut out)
         })?;
         Ok(Drawing::of(&layout))
-    }
-
-    /// Puts the most costly layout that growth can lead to before `claim`.
-    pub(super) fn check_growth(
-        &self,
-        universe: &Universe,
-        generations: &BigUint,
-        claim: impl FnOnce(&Layout) -> Result<PixelMemory, Error>,
-    ) -> Result<(), Error> {
-        let Some(bounds) = universe.bounding_box() else { return Ok(()) };
-        Layout::after_growth(&self.framing, extent_of(&bounds), universe.rule(), generations)
-            .and_then(|layout| layout.as_ref().map(claim).transpose())
-            .map(drop)
-            .map_err(|error| Error::TooLarge {
-                cause: format!("the pattern may grow, and then {error}"),
-            })
     }
 
     pub(super) fn layout(&self, universe: &Universe) -> Result<Layout, Error> {

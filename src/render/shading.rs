@@ -4,6 +4,7 @@
 //! shades follow the logarithm of the density, stretched over the range that the picture has.
 
 use super::palette::{ALIVE, DEAD, HALO, Ink, SPARSEST};
+use crate::{Universe, Viewport, tree};
 
 /// The leading bits of a float are close to its logarithm. These keep 16 grades to a doubling.
 const DROPPED_BITS: u32 = 19;
@@ -31,16 +32,16 @@ impl Shading {
         Shading(vec![0; GRADES])
     }
 
-    /// Widens the scale to suit these densities too.
-    pub fn learn(&mut self, densities: &[f32]) {
-        densities.iter().filter(|&&it| it > 0.0).for_each(|&it| self.0[grade(it)] += 1);
+    /// Widens the scale to suit this view too.
+    pub fn learn(&mut self, universe: &Universe, view: &Viewport) {
+        visit_grades(universe, view, |_, grade| self.0[grade] += 1);
     }
 
-    /// The ink for each pixel, in rows of `width`.
-    pub fn inks(&self, densities: &[f32], width: usize) -> Vec<Ink> {
-        let scale = self.scale();
-        let ink = |&density: &f32| if density > 0.0 { scale[grade(density)] } else { DEAD };
-        let mut inks: Vec<Ink> = densities.iter().map(ink).collect();
+    /// The ink for each pixel, row by row.
+    pub fn inks(&self, universe: &Universe, view: &Viewport) -> Vec<Ink> {
+        let (scale, width) = (self.scale(), view.width() as usize);
+        let mut inks = vec![DEAD; width * view.height() as usize];
+        visit_grades(universe, view, |at, grade| inks[at] = scale[grade]);
         ring_lone_pixels(&mut inks, width);
         inks
     }
@@ -64,8 +65,10 @@ impl Shading {
     }
 }
 
-fn grade(density: f32) -> usize {
-    (density.to_bits() >> DROPPED_BITS) as usize
+/// The densities are never held, so that a picture takes the same memory at every zoom.
+fn visit_grades(universe: &Universe, view: &Viewport, mut visit: impl FnMut(usize, usize)) {
+    let visit = |at, density: f32| visit(at, (density.to_bits() >> DROPPED_BITS) as usize);
+    universe.pattern().query(|store, root| tree::visit_densities(store, root, view, visit));
 }
 
 /// Makes a dot of each pixel with little near it, such as a glider far from home.

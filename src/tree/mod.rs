@@ -33,6 +33,8 @@ pub(crate) use noise::{LARGEST_NOISE_LOG, noise};
 pub(crate) use orient::orient;
 pub(crate) use population::{PopulationCache, population};
 pub use raster::Viewport;
+#[cfg(feature = "render")]
+pub(crate) use raster::visit_densities;
 pub(crate) use raster::{density, occupancy};
 pub(crate) use root::{corner, pad, trim};
 pub(crate) use rows::{Rows, Run};

@@ -100,7 +100,14 @@ pub(crate) fn occupancy(store: &Store, tree: Tree, view: &Viewport) -> Vec<bool>
 }
 
 pub(crate) fn density(store: &Store, tree: Tree, view: &Viewport) -> Vec<f32> {
-    let (mut pixels, mut nodes) = (view.pixels(0f32), None);
+    let mut pixels = view.pixels(0f32);
+    visit_densities(store, tree, view, |at, density| pixels[at] = density);
+    pixels
+}
+
+/// Calls `visit` once with the position and the density of each pixel that has live cells.
+pub(crate) fn visit_densities(store: &Store, tree: Tree, view: &Viewport, mut visit: impl FnMut(usize, f32)) {
+    let mut nodes = None;
     let quartered = |times: u32| 0.25f32.powi(times.min(200) as i32);
     walk(store, tree, view, |at, share| {
         let share = match share {
@@ -116,9 +123,8 @@ pub(crate) fn density(store: &Store, tree: Tree, view: &Viewport) -> Vec<f32> {
                 densities[reach.rank(level, id) + 1] * quartered(view.zoom - level)
             }
         };
-        pixels[at] = (pixels[at] + share).max(f32::MIN_POSITIVE);
+        visit(at, share.max(f32::MIN_POSITIVE));
     });
-    pixels
 }
 
 /// Calls `visit` with the position of each pixel that has live cells. The nodes that it passes

@@ -235,3 +235,14 @@ fn a_failed_save_outranks_the_signal() {
     running.send("TERM");
     running.finish().failure(1, &["out.mc", "cannot write"]);
 }
+
+#[test]
+fn runs_whose_time_goes_on_loading_still_reach_their_goal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rle", &noise(300));
+    let expected = sandbox.json("run a.rle --to 3");
+    for _ in 0..3 {
+        sandbox.run("run a.rle --to 3 --time-limit 0.001ms -o a.rle");
+    }
+    assert_same_state(&sandbox.json("info a.rle"), &expected);
+}

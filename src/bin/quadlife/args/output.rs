@@ -11,9 +11,6 @@ use super::rescue::rescue;
 use crate::report::failure::Failure;
 use crate::report::terminal;
 
-/// The descriptor of standard output.
-pub const STDOUT: i32 = 1;
-
 /// The options that ask for a pattern to be written.
 #[derive(Args)]
 pub struct Output {
@@ -61,14 +58,14 @@ impl Destination {
     }
 
     pub fn is_stdout(&self) -> bool {
-        self.descriptor() == Some(STDOUT)
+        matches!(self, Self::Stdout(_))
     }
 
-    /// The open descriptor that is written through, where a save adds and does not replace.
-    pub fn descriptor(&self) -> Option<i32> {
+    /// Whether a second save would be added to a file after the first, and not replace it.
+    pub fn appends(&self) -> bool {
         match self {
-            Self::Stdout(_) => Some(STDOUT),
-            Self::File { path, .. } => OutputFile::new(path).descriptor(),
+            Self::Stdout(_) => true,
+            Self::File { path, .. } => is_descriptor(path) && path.is_file(),
         }
     }
 
@@ -123,7 +120,7 @@ impl Destination {
     fn as_macrocell(&self) -> Result<Self, Failure> {
         match self {
             Self::Stdout(_) => Ok(Self::Stdout(Format::Macrocell)),
-            Self::File { path, .. } if self.descriptor().is_some() => {
+            Self::File { path, .. } if is_descriptor(path) => {
                 Self::new(path, Some(Format::Macrocell))
             }
             Self::File { path, .. } => Self::new(&fallback_path(path), None),
@@ -143,4 +140,8 @@ fn fallback_path(path: &Path) -> PathBuf {
     let mut name = path.to_owned().into_os_string();
     name.push(".mc.gz");
     name.into()
+}
+
+fn is_descriptor(path: &Path) -> bool {
+    OutputFile::new(path).descriptor().is_some()
 }

@@ -10,7 +10,6 @@ use quadlife::{Chart, Error, OutputFile, Theme, Universe};
 use crate::args::goal::Goal;
 use crate::args::input::Input;
 use crate::args::number;
-use crate::args::output::STDOUT;
 use crate::args::paths::is_standard_stream;
 use crate::args::rescue::rescue;
 use crate::args::time_limit::TimeLimit;
@@ -97,7 +96,7 @@ impl Plot {
         drop(universe);
 
         let saved = target.save(&chart);
-        let stream = Stream::stdout_unless(target.is_stdout());
+        let stream = Stream::stdout_unless(matches!(target, Target::Stdout));
         let ending =
             ending.and_then(|stop| stream.print(&summary.render(self.json)).map(|()| stop));
         saved.and_then(|()| supervisor.conclude(ending, &summary.sample.generation))
@@ -145,13 +144,6 @@ impl Target {
         let file = OutputFile::new(path);
         file.check()?;
         Ok(target(file))
-    }
-
-    fn is_stdout(&self) -> bool {
-        match self {
-            Self::Stdout => true,
-            Self::Svg(file) | Self::Png(file) => file.descriptor() == Some(STDOUT),
-        }
     }
 
     fn save(&self, chart: &Chart) -> Result<(), Failure> {

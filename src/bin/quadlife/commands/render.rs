@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Args, ValueEnum};
-use quadlife::{Animation, BigUint, Drawing, Error, Format, OutputFile, Picture, Universe};
+use quadlife::{Animation, Drawing, Error, Format, OutputFile, Picture, Universe};
 
 use crate::args::goal::Goal;
 use crate::args::input::Input;
-use crate::args::output::{Destination, STDOUT};
+use crate::args::output::Destination;
 use crate::args::paths::is_standard_stream;
 use crate::args::picture::{AnimationOptions, PictureOptions};
 use crate::args::rescue::rescue;
@@ -75,10 +75,10 @@ enum Job {
 }
 
 impl Job {
-    fn check(&self, universe: &Universe, distance: &BigUint) -> Result<(), Error> {
+    fn check(&self, universe: &Universe) -> Result<(), Error> {
         match self {
-            Self::Png(picture) => picture.check_after(universe, distance),
-            Self::Gif(animation) => animation.check_after(universe, distance),
+            Self::Png(picture) => picture.check(universe),
+            Self::Gif(animation) => animation.check(universe),
         }
     }
 
@@ -104,7 +104,7 @@ impl Render {
         let mut universe = self.input.load()?;
         let start = universe.generation();
         let distance = self.goal.distance_from(&start)?;
-        job.check(&universe, &distance).map_err(as_failure)?;
+        job.check(&universe).map_err(as_failure)?;
 
         let span = Span { start, distance: &distance + self.animation.generations() };
         let supervisor = Supervisor::start(&self.time_limit, started, span, None);
@@ -124,8 +124,7 @@ impl Render {
             terminal::note(&format!("{} was not written", self.output.display()));
         }
         let report = PictureReport::new(summarise(&universe, started, stop), drawing);
-        let took_stdout = file.is_none_or(|file| file.descriptor() == Some(STDOUT));
-        let printed = Stream::stdout_unless(took_stdout).print(&report.render(self.json));
+        let printed = Stream::stdout_unless(file.is_none()).print(&report.render(self.json));
         supervisor.conclude(printed.map(|()| stop), &universe.generation())
     }
 

@@ -11,6 +11,7 @@ use crate::args::input::Input;
 use crate::args::output::{Destination, Output};
 use crate::args::time_limit::TimeLimit;
 use crate::args::{number, units};
+use crate::report::early_stop::EarlyStop;
 use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::rows::Report;
@@ -76,7 +77,22 @@ impl Run {
             Some((every, series)) => follow(&mut universe, &span, every, series, &supervisor),
             None => universe.advance_big(&span.distance).map_err(Failure::from),
         };
-        let ending = supervisor.end_of_work(advanced, &universe);
+        let mut ending = supervisor.end_of_work(advanced, &universe);
+        // A loop of resumed runs must get somewhere, even if loading takes all of their time.
+        if matches!(ending, Ok(Some(EarlyStop::TimeLimit)))
+            && universe.generation() == span.start
+            && self.time_limit.time_limit != Some(Duration::ZERO)
+        {
+            universe.set_settings(self.input.settings()?);
+            let stepped = universe.step().map_err(Failure::from);
+            if let (Ok(()), Some((_, series))) = (&stepped, &mut series) {
+                // A table that cannot be printed fails below, after the save.
+                let _ = series.record_last(&universe);
+            }
+            let is_short = universe.generation() < span.goal();
+            let stop = supervisor.end_of_work(stepped, &universe);
+            ending = stop.map(|stop| stop.or(is_short.then_some(EarlyStop::TimeLimit)));
+        }
         if let Err(Failure::Library(limit @ (Error::TooDeep { .. } | Error::TooManyDigits { .. }))) =
             &ending
             && universe.generation() == span.start

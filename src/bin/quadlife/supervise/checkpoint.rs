@@ -20,7 +20,7 @@ pub struct Checkpoints {
 
 impl Checkpoints {
     pub fn new(destination: Option<&Destination>, interval: Duration) -> Result<Self, Failure> {
-        match destination.filter(|destination| destination.descriptor().is_none()).cloned() {
+        match destination.filter(|destination| !destination.appends()).cloned() {
             Some(destination) if !destination.format().is_lossless() => {
                 Err(Failure::Usage(format!(
                     "--checkpoint-every needs .rle or .mc: a run cannot carry on from the {} format, \
