@@ -1,20 +1,17 @@
-//! The B/S notation: counts of live neighbours, which Hensel's letters may narrow.
+//! The B/S notation: counts of live neighbours, which letters may narrow to some arrangements.
 
-use super::hensel;
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::table::{CENTRE, NEIGHBOURS, RuleTable, Square};
-use crate::Orientation;
+use super::{hensel, hexagonal};
 
 pub(super) const VON_NEUMANN: Square = 0b010_101_010;
 pub(super) const HEXAGONAL: Square = 0b110_101_011;
 
-/// Each suffix, and the neighbours that it counts.
-const NEIGHBOURHOODS: [(&str, Square); 3] =
-    [("", NEIGHBOURS), ("V", VON_NEUMANN), ("H", HEXAGONAL)];
-
 /// Whether lower-case text is made of this notation's symbols, and so is not a name.
 pub(super) fn resembles(text: &str) -> bool {
     let is_symbol =
-        |symbol: char| symbol.is_ascii_digit() || "bs/_-vhaceijknqrtwyz".contains(symbol);
+        |symbol: char| symbol.is_ascii_digit() || "bs/_-vhaceijknqrtwyzomp".contains(symbol);
     let start = text.strip_prefix(['b', 's']).unwrap_or(text);
     text.chars().all(is_symbol)
         && !text.is_empty()
@@ -32,7 +29,9 @@ pub(super) fn parse(text: &str) -> Result<RuleTable, String> {
     let [births, survivals] = [terms(births, counted)?, terms(survivals, counted)?];
     Ok(RuleTable::from_fn(|square| {
         let terms = if square & CENTRE == 0 { &births } else { &survivals };
-        terms.iter().any(|term| term.covers(square & counted))
+        let neighbours = square & counted;
+        let term = &terms[neighbours.count_ones() as usize];
+        term.as_ref().is_some_and(|term| term.covers(letter(neighbours, counted)))
     }))
 }
 
@@ -54,24 +53,36 @@ fn halves(text: &str) -> Result<[&str; 2], String> {
     ])
 }
 
-/// A digit and the letters after it.
-struct Term<'a> {
-    count: u32,
-    letters: &'a str,
-    /// Whether the letters are those left out, as they are when there are none.
-    all_but: bool,
-}
-
-impl Term<'_> {
-    fn covers(&self, neighbours: Square) -> bool {
-        let listed = || hensel::letter(neighbours).is_some_and(|it| self.letters.contains(it));
-        neighbours.count_ones() == self.count
-            && (!self.letters.is_empty() && listed()) != self.all_but
+/// The letter for an arrangement of the counted neighbours, if their count has letters.
+fn letter(neighbours: Square, counted: Square) -> Option<char> {
+    match counted {
+        NEIGHBOURS => hensel::letter(neighbours),
+        HEXAGONAL => hexagonal::letter(neighbours),
+        _ => None,
     }
 }
 
-fn terms(mut text: &str, counted: Square) -> Result<Vec<Term<'_>>, String> {
-    let mut terms = Vec::new();
+/// Every arrangement of this many of the counted neighbours.
+fn arrangements(count: u32, counted: Square) -> impl Iterator<Item = Square> {
+    (0..512).filter(move |it: &Square| it & !counted == 0 && it.count_ones() == count)
+}
+
+/// What one half of a rule says about one count. As in Golly, a count may be written several times:
+/// the first decides the arrangements that are never named, and a letter's last mention holds.
+struct Term {
+    covers_unnamed: bool,
+    named: BTreeMap<char, bool>,
+}
+
+impl Term {
+    fn covers(&self, letter: Option<char>) -> bool {
+        *letter.and_then(|it| self.named.get(&it)).unwrap_or(&self.covers_unnamed)
+    }
+}
+
+/// The term for each count from 0 to 8.
+fn terms(mut text: &str, counted: Square) -> Result<[Option<Term>; 9], String> {
+    let mut terms: [Option<Term>; 9] = Default::default();
     while let Some(symbol) = text.chars().next() {
         let Some(count) = symbol.to_digit(10) else {
             return Err(format!("{symbol:?} stands where a neighbour count should be"));
@@ -88,53 +99,71 @@ fn terms(mut text: &str, counted: Square) -> Result<Vec<Term<'_>>, String> {
             Some(letters) => (letters, true),
             None => (&text[1..end], false),
         };
-        let is_known = |letter| hensel::arrangements(count).any(|(known, _)| known == letter);
-        if let Some(unknown) = letters.chars().find(|&letter| !is_known(letter)) {
-            return Err(format!("{unknown:?} is not a Hensel letter for {count} neighbours"));
+        let is_known = |it| arrangements(count, counted).any(|at| letter(at, counted) == Some(it));
+        if let Some(unknown) = letters.chars().find(|&it| !is_known(it)) {
+            return Err(letter_refusal(unknown, count, counted));
         }
-        if !letters.is_empty() && counted != NEIGHBOURS {
-            return Err("Hensel letters do not combine with V or H".into());
-        }
-        terms.push(Term { count, letters, all_but: minus || letters.is_empty() });
+        let first = Term { covers_unnamed: minus || letters.is_empty(), named: BTreeMap::new() };
+        let term = terms[count as usize].get_or_insert(first);
+        term.named.extend(letters.chars().map(|it| (it, !minus)));
         text = &text[end..];
     }
     Ok(terms)
 }
 
-/// The table in this notation, if it can be written so.
+fn letter_refusal(letter: char, count: u32, counted: Square) -> String {
+    match counted {
+        VON_NEUMANN => "letters do not combine with V".into(),
+        HEXAGONAL => format!(
+            "{letter:?} is not a letter for {count} neighbours in a hexagonal rule, \
+             where only 2, 3 and 4 take letters, and those are o, m and p"
+        ),
+        _ if "omp".contains(letter) => {
+            format!("{letter:?} is a letter of hexagonal rules, which end in H")
+        }
+        _ => format!("{letter:?} is not a Hensel letter for {count} neighbours"),
+    }
+}
+
+/// The table in this notation, if it can be written so. Letters are the last resort.
 pub(super) fn write(table: &RuleTable) -> Option<String> {
-    let totalistic = NEIGHBOURHOODS.into_iter().find_map(|(suffix, counted)| {
-        let digits = |centre| {
-            let squares = (0..512).filter(|&it| it & CENTRE == centre && table.get(it));
-            let counts = squares.fold(0, |counts, it| counts | 1 << (it & counted).count_ones());
-            ('0'..='8')
-                .enumerate()
-                .filter(|(count, _)| counts >> count & 1 == 1)
-                .map(|it| it.1)
-                .collect()
-        };
-        let [births, survivals]: [String; 2] = [0, CENTRE].map(digits);
+    let spellings = [("", NEIGHBOURS), ("V", VON_NEUMANN), ("H", HEXAGONAL)].into_iter();
+    let spellings = spellings.filter_map(|(suffix, counted)| {
+        let half = |centre| (0..=8).map(|count| term(table, centre, count, counted)).collect();
+        let [births, survivals]: [String; 2] = [0, CENTRE].map(half);
         let text = format!("B{births}/S{survivals}{suffix}");
         (parse(&text.to_ascii_lowercase()).as_ref() == Ok(table)).then_some(text)
     });
-    totalistic.or_else(|| {
-        Orientation::ALL.into_iter().all(|orientation| table.is_symmetric(orientation)).then(|| {
-            let half = |centre| (0..=8).map(|count| term(table, centre, count)).collect::<String>();
-            format!("B{}/S{}", half(0), half(CENTRE))
-        })
-    })
+    spellings.min_by_key(|text| has_letters(text))
 }
 
-fn term(table: &RuleTable, centre: Square, count: u32) -> String {
-    let [present, absent]: [String; 2] = [true, false].map(|wanted| {
-        let arrangements = hensel::arrangements(count);
-        arrangements.filter(|&(_, it)| table.get(it | centre) == wanted).map(|it| it.0).collect()
+/// Whether a spelling from [`write()`] is that of an isotropic hexagonal rule.
+pub(super) fn has_hexagonal_letters(text: &str) -> bool {
+    text.ends_with('H') && has_letters(text)
+}
+
+fn has_letters(text: &str) -> bool {
+    text.contains(|symbol: char| symbol.is_ascii_lowercase())
+}
+
+/// The shortest term for a count. It is right only if the table treats alike all arrangements that
+/// have the same letter.
+fn term(table: &RuleTable, centre: Square, count: u32, counted: Square) -> String {
+    let [present, absent]: [BTreeSet<_>; 2] = [true, false].map(|wanted| {
+        let chosen = arrangements(count, counted).filter(|it| table.get(it | centre) == wanted);
+        chosen.map(|it| letter(it, counted)).collect()
     });
-    match count {
-        0 | 8 if table.get(centre | if count == 8 { NEIGHBOURS } else { 0 }) => count.to_string(),
-        _ if present.is_empty() => String::new(),
-        _ if absent.is_empty() => count.to_string(),
-        _ if absent.len() + 1 < present.len() => format!("{count}-{absent}"),
-        _ => format!("{count}{present}"),
+    let spell = |letters: &BTreeSet<Option<char>>| match counted {
+        HEXAGONAL => "omp".chars().filter(|&it| letters.contains(&Some(it))).collect::<String>(),
+        _ => letters.iter().flatten().collect(),
+    };
+    if present.is_empty() {
+        String::new()
+    } else if absent.is_empty() {
+        count.to_string()
+    } else if absent.len() + 1 < present.len() {
+        format!("{count}-{}", spell(&absent))
+    } else {
+        format!("{count}{}", spell(&present))
     }
 }

@@ -50,6 +50,11 @@ impl Side {
         let shift = shift.parse().map_err(|_| "the grid's shift must be a whole number")?;
         Ok(Side { length, twisted: text.ends_with('*'), shift })
     }
+
+    /// The shift without its whole laps of the side.
+    fn net_shift(self) -> i64 {
+        self.shift.checked_rem(self.length.into()).unwrap_or(self.shift)
+    }
 }
 
 impl Grid {
@@ -69,18 +74,19 @@ impl Grid {
                 .map(|side| [side, Side { twisted: false, shift: 0, ..side }])?,
         };
         let [width, height] = sides.map(|side| side.length);
-        let (twists, shifts) = (sides.map(|side| side.twisted), sides.map(|side| side.shift));
-        let (is_finite, is_shifted) = (width != 0 && height != 0, shifts != [0; 2]);
+        let (twists, shifts) = (sides.map(|side| side.twisted), sides.map(Side::net_shift));
+        let is_finite = width != 0 && height != 0;
+        let is_shifted = sides.iter().any(|side| side.shift != 0);
         let shape = match letter {
             'P' | 'T' | 'C' | 'S' if twists != [false; 2] => Err("only a Klein bottle takes a *"),
             'P' | 'C' | 'S' if is_shifted => Err("only a torus or a Klein bottle takes a shift"),
             'P' => Ok(Shape::Plane),
-            'T' if !is_shifted => Ok(Shape::Torus { shifts }),
+            'T' if shifts == [0; 2] => Ok(Shape::Torus { shifts }),
             _ if !is_finite => {
                 Err("only a plane or a torus with no shift can have an infinite side")
             }
             'T' if !shifts.contains(&0) => Err("only one side of a torus can be shifted"),
-            'T' => Ok(Shape::Torus { shifts: sides.map(|it| it.shift % i64::from(it.length)) }),
+            'T' => Ok(Shape::Torus { shifts }),
             'K' => klein(sides),
             'C' => Ok(Shape::Cross),
             _ if width == height => Ok(Shape::Sphere),
@@ -117,7 +123,7 @@ fn klein(sides: [Side; 2]) -> Result<Shape, &'static str> {
     if sides[usize::from(twists[0])].shift != 0 {
         return Err("a Klein bottle can be shifted only on its twisted side");
     }
-    let shifts = sides.map(|side| i64::from(side.shift != 0 && side.length % 2 == 0));
+    let shifts = sides.map(|side| i64::from(side.net_shift() != 0 && side.length % 2 == 0));
     Ok(Shape::Klein { twists, shifts })
 }
 

@@ -49,11 +49,3 @@ pub(super) fn letter(square: Square) -> Option<char> {
     });
     LETTERS[square & NEIGHBOURS]
 }
-
-/// The letters for this many live neighbours in alphabetical order, each with an example.
-pub(super) fn arrangements(count: u32) -> impl Iterator<Item = (char, Square)> {
-    EXAMPLES.into_iter().filter_map(move |(letter, examples)| {
-        let example = examples.iter().find(|it| it.count_ones() == count.min(8 - count))?;
-        Some((letter, if count > 4 { NEIGHBOURS ^ example } else { *example }))
-    })
-}

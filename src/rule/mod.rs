@@ -3,6 +3,8 @@
 mod counts;
 mod grid;
 mod hensel;
+mod hexagonal;
+mod names;
 mod numbered;
 mod spelling;
 mod table;

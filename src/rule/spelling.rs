@@ -5,23 +5,16 @@ use std::str::FromStr;
 
 use super::grid::Grid;
 use super::table::RuleTable;
-use super::{counts, numbered};
-
-const NAMES: [(&str, &str); 5] = [
-    ("conway'slife", "b3/s23"),
-    ("life", "b3/s23"),
-    ("conway", "b3/s23"),
-    ("highlife", "b36/s23"),
-    ("seeds", "b2/s"),
-];
+use super::{counts, names, numbered};
 
 const MANY_STATES: &str = "and only rules with two states are supported";
 
 /// How cells live and die, and the shape of the grid that they do it on.
 ///
-/// It can be any rule with two states on the 3x3 neighbourhood: B/S in any spelling, with `V`, `H`
-/// or Hensel letters, MAP or Wolfram. A suffix such as `:T30,20` bounds the grid. Two spellings of
-/// one rule are equal, and display alike. Under a B0 rule, "alive" means unlike the background.
+/// It can be any rule with two states on the 3x3 neighbourhood: B/S in any spelling, with `V`, `H`,
+/// Hensel letters or hexagonal ones, MAP, Wolfram or a common name. A suffix such as `:T30,20`
+/// bounds the grid. Two spellings of one rule are equal, and display alike. Under a B0 rule,
+/// "alive" means unlike the background.
 ///
 /// ```
 /// use quadlife::Rule;
@@ -91,6 +84,18 @@ impl Rule {
         self.table.get(0) && !self.table.get(511)
     }
 
+    /// The spelling for a file. Golly reads an isotropic hexagonal rule only as a MAP.
+    pub(crate) fn for_file(&self) -> String {
+        self.spell(counts::write(&self.table).filter(|it| !counts::has_hexagonal_letters(it)))
+    }
+
+    /// The whole rule, from its B/S spelling if it is to have one.
+    fn spell(&self, counts: Option<String>) -> String {
+        let name = counts.or_else(|| numbered::write_wolfram(&self.table));
+        let name = name.unwrap_or_else(|| numbered::write_map(&self.table));
+        name + &self.grid.map(|grid| format!(":{grid}")).unwrap_or_default()
+    }
+
     /// Reads a rule, and the states that its `History` or `Super` suffix allows.
     pub(crate) fn with_states(text: &str) -> Result<(Rule, States), RuleError> {
         let refuse = |cause| RuleError { rule: text.trim().chars().take(120).collect(), cause };
@@ -119,22 +124,14 @@ fn without_marks(name: &str) -> (&str, States) {
 
 fn parse_table(name: &str) -> Result<RuleTable, String> {
     let lower: String = name.to_ascii_lowercase().split_whitespace().collect();
-    let lower = NAMES.iter().find(|(known, _)| *known == lower).map_or(&*lower, |named| named.1);
+    let lower = names::spelling(&lower).unwrap_or(&lower);
     let starts_numbered = |letter| {
         lower
             .strip_prefix(letter)
             .is_some_and(|rest: &str| rest.starts_with(|it: char| it.is_ascii_digit()))
     };
-    let is_generations = |map: &str| {
-        map.rsplit_once('/').is_some_and(|(map, states)| {
-            numbered::parse_map(map).is_ok() && states.parse::<u16>().is_ok()
-        })
-    };
     if name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) {
-        numbered::parse_map(&name[3..]).map_err(|cause| match is_generations(&name[3..]) {
-            true => generations_refusal(name.rsplit('/').next().unwrap_or_default()),
-            false => cause,
-        })
+        parse_map(&name[3..])
     } else if lower.is_empty() {
         Err("it is empty".into())
     } else if starts_numbered('w') && lower[1..].bytes().all(|byte| byte.is_ascii_digit()) {
@@ -146,7 +143,7 @@ fn parse_table(name: &str) -> Result<RuleTable, String> {
     } else if lower.matches(['/', '_']).count() == 2 && counts::resembles(&lower.replace('g', ""))
         || starts_numbered('g') && lower.contains('b')
     {
-        Err(generations_refusal(lower))
+        parse_generations(lower)
     } else if counts::resembles(lower) || starts_numbered('b') && lower.contains('/') {
         counts::parse(lower)
     } else if lower.ends_with("investigator") {
@@ -158,17 +155,40 @@ fn parse_table(name: &str) -> Result<RuleTable, String> {
     }
 }
 
-/// Why lower-case text such as `345/2/4`, `b2/s/c3` or `g3b2s` is refused. The number of states is
-/// in the field that `c` or `g` marks, or else in the last.
-fn generations_refusal(text: &str) -> String {
-    let mut fields = text.split(['/', '_']);
-    let marked = fields.clone().find_map(|field| field.strip_prefix(['c', 'g']));
-    let field = marked.or(fields.next_back()).unwrap_or_default();
-    let digits = field.split(|it: char| !it.is_ascii_digit()).next().unwrap_or_default();
-    match digits.parse::<u32>() {
-        Ok(2) => "it is a Generations rule with 2 states; leave out the number of states".into(),
-        Ok(states @ 3..) => format!("it is a Generations rule with {states} states, {MANY_STATES}"),
-        _ => format!("it is a Generations rule, {MANY_STATES}"),
+/// Reads what follows `MAP`. A slash may be part of the table, or come before a number of states.
+fn parse_map(text: &str) -> Result<RuleTable, String> {
+    numbered::parse_map(text).or_else(|cause| {
+        let split = text.rsplit_once('/').filter(|(_, states)| states.parse::<u16>().is_ok());
+        match split.map(|(map, states)| (numbered::parse_map(map), states)) {
+            Some((Ok(table), states)) => expect_two_states(states).map(|()| table),
+            _ => Err(cause),
+        }
+    })
+}
+
+/// Reads lower-case text such as `23/3/2`, `b2/s34/c2h` or `g2b3s23`. The number of states is in
+/// the field that `c` or `g` marks, or else in the last.
+fn parse_generations(text: &str) -> Result<RuleTable, String> {
+    let (text, neighbourhood) = text.split_at(text.trim_end_matches(['v', 'h']).len());
+    let mut fields: Vec<&str> = text.split(['/', '_']).collect();
+    if let Some(at) = fields[0].find('b').filter(|_| text.starts_with('g')) {
+        let (states, rest) = fields[0].split_at(at);
+        fields.splice(..1, [states, rest]);
+    }
+    let marked = fields.iter().position(|field| field.starts_with(['c', 'g']));
+    let states = fields.remove(marked.unwrap_or(fields.len() - 1));
+    expect_two_states(states.strip_prefix(['c', 'g']).unwrap_or(states))?;
+    counts::parse(&(fields.join("/") + neighbourhood))
+}
+
+/// Refuses a Generations rule unless this, its number of states, is 2.
+fn expect_two_states(states: &str) -> Result<(), String> {
+    match states.parse::<u32>() {
+        Ok(2) => Ok(()),
+        Ok(states @ 3..) => {
+            Err(format!("it is a Generations rule with {states} states, {MANY_STATES}"))
+        }
+        _ => Err(format!("it is a Generations rule, {MANY_STATES}")),
     }
 }
 
@@ -187,12 +207,10 @@ impl FromStr for Rule {
     }
 }
 
-/// In the first notation that can hold it: B/S, `V`, `H`, Hensel letters, Wolfram or MAP.
+/// In the first notation that can hold it: B/S, `V`, `H`, with letters, Wolfram or MAP.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = counts::write(&self.table).or_else(|| numbered::write_wolfram(&self.table));
-        f.write_str(&name.unwrap_or_else(|| numbered::write_map(&self.table)))?;
-        self.grid.map_or(Ok(()), |grid| write!(f, ":{grid}"))
+        f.write_str(&self.spell(counts::write(&self.table)))
     }
 }
 

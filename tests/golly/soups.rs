@@ -38,6 +38,10 @@ fn every_notation_gives_the_same_cells() {
             "B013/S256H",
             "B02-a3i/S1e23",
             "B02ce/S3-k8",
+            "B2-a2-c/S",
+            "B2a2-c3/S2-c2a",
+            "B22-a/S3a3",
+            "B2-a32c2-e/S4a5i4z",
         ]
         .map(String::from),
     );
@@ -85,7 +89,8 @@ fn every_grid_gives_the_same_cells() {
         for (w, h) in [(30, 20), (17, 23)] {
             let grids = format!(
                 "P{w},{h} P0,{h} P{w},0 T{w},{h} T0,{h} T{w},0 T{w}+5,{h} T{w}-3,{h} T{w},{h}+4 \
-                 T{w},{h}-7 K{w}*,{h} K{w}*+1,{h} K{w},{h}* K{w},{h}*+1 C{w},{h}"
+                 T{w},{h}-7 K{w}*,{h} K{w}*+1,{h} K{w},{h}* K{w},{h}*+1 C{w},{h} \
+                 K{w}*+{w},{h} K{w},{h}*-{h} K{w}*+32,{h} T{w}+{w},{h}+1 T{w}-47,{h}"
             );
             cases.extend(grids.split(' ').map(|grid| (format!("{rule}:{grid}"), w, h)));
             cases.push((format!("{rule}:S{w}"), w, w));
@@ -96,6 +101,17 @@ fn every_grid_gives_the_same_cells() {
         |case| case.0.clone(),
         |(rule, width, height)| compare(rule, *width, *height),
     );
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn golly_runs_our_files_of_an_isotropic_hexagonal_rule() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("ours.rle");
+    let mut universe: Universe = rle("B2o3m/S2m3p4-oH", &soup(SIDE, SIDE), 0).parse().unwrap();
+    universe.save(&file).unwrap();
+    universe.advance(9).unwrap();
+    assert_cells(&universe, &bgolly::cells(&file, "QuickLife", false, &[9])[0]);
 }
 
 /// Both programs run the same file, and then `bgolly` carries on from what we write at an odd

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod grids;
+mod hexagonal;
 mod model;
 mod spellings;
 mod unbounded;

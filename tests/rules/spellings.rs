@@ -47,6 +47,79 @@ fn each_spelling_has_one_written_form() {
     }
 }
 
+#[track_caller]
+fn assert_written(pairs: &[(&str, &str)]) {
+    for (text, written) in pairs {
+        assert_eq!(rule(text).to_string(), *written, "{text}");
+    }
+}
+
+#[test]
+fn a_repeated_count_adds_and_removes_letters_in_order() {
+    assert_written(&[
+        ("B2-a2-c/S", "B2-ac/S"),
+        ("B2a2-c/S", "B2a/S"),
+        ("B2-c2a/S", "B2-c/S"),
+        ("B2c2-c/S", "B/S"),
+        ("B2-c2c/S", "B2/S"),
+        ("B2a3i2c/S", "B2ac3i/S"),
+        ("B22-a/S", "B2-a/S"),
+        ("B22a/S", "B2/S"),
+        ("B2a2/S", "B2a/S"),
+        ("B2-a/S2c4-a4-z", "B2-a/S2c4-az"),
+        ("B2-o2-m/SH", "B2p/SH"),
+    ]);
+}
+
+#[test]
+fn a_shift_is_taken_modulo_its_side() {
+    assert_written(&[
+        ("Life:K10*+10,10", "B3/S23:K10*,10"),
+        ("Life:K10,8*-16", "B3/S23:K10,8*"),
+        ("Life:K10,8*+10", "B3/S23:K10,8*+1"),
+        ("Life:T10-13,8", "B3/S23:T10-3,8"),
+        ("Life:T10+10,8+1", "B3/S23:T10,8+1"),
+        ("Life:T10+10,0", "B3/S23:T10,0"),
+    ]);
+}
+
+#[test]
+fn two_states_in_generations_spelling_are_the_plain_rule() {
+    let map = format!("{LIFE_MAP}/2");
+    for text in ["23/3/2", "B3/S23/C2", "B3/S23/2", "B3/S23/G2", "g2b3s23", "23_3_2", &map] {
+        assert_eq!(rule(text), Rule::default(), "{text}");
+    }
+    assert_written(&[
+        ("34/2/2H", "B2/S34H"),
+        ("g2b2os2m34h", "B2o/S2m34H"),
+        ("/2/2V:T8", "B2/SV:T8,8"),
+        ("2-a/3/2", "B3/S2-a"),
+    ]);
+}
+
+#[test]
+fn the_names_in_the_manual_mean_what_it_says() {
+    let page = include_str!("../../docs/rules.md");
+    let table = page.split("\n## ").find(|section| section.starts_with("Names")).unwrap();
+    let rows: Vec<_> = table.lines().filter_map(|row| row.strip_prefix("| `")).collect();
+    assert!(rows.len() > 30);
+    for row in rows {
+        let (names, spelling) = row.trim_end_matches(" |").split_once("` | ").unwrap();
+        names.split("`, `").for_each(|name| assert_written(&[(name, spelling)]));
+    }
+    assert_written(&[("day-and-night:T9", "B3678/S34678:T9,9"), ("LeapLifeHistory", "B2n3/S23-q")]);
+}
+
+#[test]
+fn catagolues_spellings_are_read() {
+    assert_written(&[
+        ("b36s23", "B36/S23"),
+        ("b2s", "B2/S"),
+        ("b2n3s23-q", "B2n3/S23-q"),
+        ("b2-p3ms2-o34h", "B2om3m/S2mp34H"),
+    ]);
+}
+
 #[test]
 fn a_refusal_names_its_cause() {
     for (text, cause) in [
@@ -55,7 +128,9 @@ fn a_refusal_names_its_cause() {
         ("B2c/S/C3", "Generations rule with 3 states"),
         ("g3b2s", "Generations rule with 3 states"),
         (&format!("{LIFE_MAP}/3"), "Generations rule with 3 states"),
-        ("23/3/2", "leave out the number of states"),
+        ("23/3/1", "Generations rule, and"),
+        ("23/9/2", "9 is not"),
+        ("23/3/2x", "multistate"),
         ("23/3/", "Generations rule, and"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("5,34,45,34,58", "Larger than Life"),
@@ -68,7 +143,10 @@ fn a_refusal_names_its_cause() {
         ("B5/SV", "4 neighbours"),
         ("B2z/S", "'z'"),
         ("B2-/S", "minus"),
-        ("B2a/SH", "V or H"),
+        ("B2a/SH", "o, m and p"),
+        ("B1o/SH", "only 2, 3 and 4"),
+        ("B2o/S", "end in H"),
+        ("B2e/SV", "with V"),
         ("B3/B3", "'b'"),
         ("W31", "even"),
         ("MAPabc", "86"),

@@ -29,7 +29,7 @@ pub(in crate::format) fn write(out: &mut impl Write, pattern: PatternRef) -> Res
 
 fn write_head(out: &mut impl Write, pattern: PatternRef) -> io::Result<()> {
     writeln!(out, "[M2] (quadlife {})", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "#R {}", pattern.rule)?;
+    writeln!(out, "#R {}", pattern.rule.for_file())?;
     let generation = pattern.generation;
     if !generation.is_zero() {
         writeln!(out, "#G {generation}")?;
