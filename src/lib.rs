@@ -32,6 +32,7 @@ mod kernel;
 mod limits;
 mod metadata;
 mod number;
+mod object;
 mod orientation;
 mod pattern;
 #[cfg(feature = "render")]

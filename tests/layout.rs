@@ -9,7 +9,7 @@ use petgraph::graph::DiGraph;
 use syn::{Item, UseTree};
 
 /// The order of `docs/architecture.md`.
-const ORDER: [&str; 18] = [
+const ORDER: [&str; 19] = [
     "limits",
     "tuning",
     "metadata",
@@ -27,6 +27,7 @@ const ORDER: [&str; 18] = [
     "format",
     "run",
     "analysis",
+    "object",
     "render",
 ];
 

@@ -19,4 +19,5 @@ mod sentence;
 mod timeline;
 mod verdict;
 
+pub(crate) use names::NAMES;
 pub use verdict::{Analysis, CensusEntry, Interruption, Kind};

@@ -1,6 +1,7 @@
 //! The common names of the objects that Life's soups leave most often.
 
-const NAMES: [(&str, &str); 41] = [
+/// Each apgcode, and its name.
+pub(crate) const NAMES: [(&str, &str); 41] = [
     ("xs4_33", "block"),
     ("xs4_252", "tub"),
     ("xs5_253", "boat"),

@@ -16,6 +16,7 @@ mod render;
 mod stopping;
 mod summary;
 mod transform;
+mod typed;
 mod usage;
 #[cfg(target_os = "linux")]
 mod view;

@@ -12,11 +12,18 @@ mod view;
 
 use std::process::ExitCode;
 
+use report::failure::Failure;
+
 fn main() -> ExitCode {
     process::allocator::spare_address_space();
     process::signals::survive_file_size_limit();
     match commands::execute() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
+        Err(mut failure) => {
+            if let Failure::Arguments(error) = &mut failure {
+                args::missing_command::suggest(error);
+            }
+            failure.report()
+        }
     }
 }

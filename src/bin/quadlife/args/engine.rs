@@ -1,7 +1,7 @@
 //! The options that say how patterns are loaded, and which engine settings they get.
 
-use std::io;
 use std::path::Path;
+use std::{env, io};
 
 use clap::{Args, value_parser};
 use quadlife::{Error, Kernel, Loaded, Loader, Rule, Settings, Universe};
@@ -28,7 +28,7 @@ pub struct EngineOptions {
     threads: Option<u16>,
 
     /// Instruction set: avx512, avx2 or portable [default: the fastest this CPU has]
-    #[arg(long, env = "QUADLIFE_KERNEL", hide_env_values = true, display_order = 103)]
+    #[arg(long, env = kernel_variable(), hide_env_values = true, display_order = 103)]
     kernel: Option<Kernel>,
 }
 
@@ -40,13 +40,11 @@ impl EngineOptions {
         }
         let loaded = if is_standard_stream(file) {
             loader.read(io::stdin().lock())
-        } else if let Some(code) = as_apgcode(file) {
-            match loader.read(code.as_bytes()) {
-                Err(Error::Parse { cause, .. }) => return Err(Failure::Apgcode(cause)),
+        } else {
+            match loader.load_object(file) {
+                Err(Error::Parse { path: None, cause, .. }) => return Err(Failure::Apgcode(cause)),
                 outcome => outcome,
             }
-        } else {
-            loader.load(file)
         };
         loaded.map_err(|error| self.explain(error, file))
     }
@@ -88,17 +86,19 @@ impl EngineOptions {
 }
 
 fn memory_cap(text: &str) -> Result<Cap, String> {
-    Cap::new(units::size(text)?)
+    let cap = |text: &str| Cap::new(units::size(text)?);
+    cap(text).map_err(|cause| {
+        // A small number with no unit was not meant as bytes.
+        let is_bare = text.parse::<f64>().is_ok_and(|number| number < 1e6);
+        let with_units = ["M", "G"].map(|unit| format!("{text}{unit}"));
+        match with_units.iter().find(|size| is_bare && cap(size).is_ok()) {
+            Some(size) => format!("{cause}, and a bare number is bytes; did you mean {size}?"),
+            None => cause,
+        }
+    })
 }
 
-/// The argument as text, if it has the shape of an apgcode and no file has that name.
-fn as_apgcode(file: &Path) -> Option<&str> {
-    const NUMBERED: [&str; 4] = ["xs", "xp", "xq", "yl"];
-    const PLAIN: [&str; 5] = ["zz", "ov", "methuselah", "messless", "megasized"];
-    let text = file.to_str()?;
-    let prefix = text.split_once('_')?.0.to_ascii_lowercase();
-    let letters = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
-    let known = if letters == prefix { &PLAIN[..] } else { &NUMBERED[..] };
-    let is_word = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    (known.contains(&letters) && is_word && file.symlink_metadata().is_err()).then_some(text)
+/// The variable that stands in for `--kernel`. An empty one counts as unset.
+fn kernel_variable() -> Option<&'static str> {
+    Some("QUADLIFE_KERNEL").filter(|name| env::var_os(name).is_none_or(|value| !value.is_empty()))
 }

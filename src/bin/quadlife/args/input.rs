@@ -15,7 +15,8 @@ use crate::report::terminal;
 /// One pattern file, and how to load it.
 #[derive(Args)]
 pub struct Input {
-    /// The pattern: a file in any format, plain or gzipped, or an apgcode; `-` is standard input
+    /// The pattern: a file in any format, a name such as glider, an apgcode or RLE text; `-` is
+    /// standard input
     file: PathBuf,
 
     #[command(flatten)]
@@ -66,10 +67,16 @@ impl Input {
         input.is_some() && input == open(path)
     }
 
-    /// The last part of the pattern's path, unless it comes from standard input.
+    /// The last part of the pattern's path, or the first line of the text that stood in for a
+    /// path. Standard input has no name.
     pub fn file_name(&self) -> Option<String> {
-        let name = self.file.file_name().filter(|_| !is_standard_stream(&self.file))?;
-        Some(name.to_string_lossy().into_owned())
+        if is_standard_stream(&self.file) {
+            None
+        } else if self.file.exists() {
+            Some(self.file.file_name()?.to_string_lossy().into_owned())
+        } else {
+            self.file.to_str()?.lines().next().map(String::from)
+        }
     }
 
     /// The settings that the pattern is loaded with.

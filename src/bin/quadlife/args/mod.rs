@@ -4,6 +4,7 @@ pub mod coordinates;
 pub mod engine;
 pub mod goal;
 pub mod input;
+pub mod missing_command;
 pub mod number;
 pub mod output;
 pub mod paths;

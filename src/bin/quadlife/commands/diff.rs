@@ -26,7 +26,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Compare {
-    /// The first pattern: a file in any format or an apgcode; `-` is standard input
+    /// The first pattern: a file in any format, a name, an apgcode or RLE text; `-` is standard input
     a: PathBuf,
 
     /// The second pattern

@@ -34,7 +34,7 @@ pub enum Failure {
     /// Loading failed, and the library had no file to name.
     #[error("standard input: {0}")]
     Stdin(#[source] Error),
-    /// The argument names no file, and is not a usable apgcode either.
+    /// The argument names no file, and is not a usable apgcode or RLE text either.
     #[error("there is no such file, and {0}")]
     Apgcode(String),
     /// The cap was reached while loading.

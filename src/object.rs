@@ -1,0 +1,138 @@
+//! Whatever a person gives as a pattern: a file, or else a name, an apgcode or RLE text.
+//!
+//! A file always wins. Other text is read only if it plainly has one of those shapes, so that a
+//! mistyped path is reported as a missing file.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::Path;
+
+use crate::analysis::NAMES;
+use crate::{Error, Loaded, Loader};
+
+macro_rules! embed {
+    ($($stem:literal),* $(,)?) => {
+        &[$(($stem, include_str!(concat!("../patterns/", $stem, ".rle")))),*]
+    };
+}
+
+/// The stem and the text of each file in `patterns/`.
+const CLASSICS: &[(&str, &str)] = embed![
+    "acorn",
+    "blinker",
+    "block",
+    "block-layer",
+    "copperhead",
+    "diehard",
+    "glider",
+    "gosper-gun",
+    "lwss",
+    "max",
+    "pentadecathlon",
+    "pulsar",
+    "r-pentomino",
+    "rabbits",
+    "simkin-gun",
+    "switch-engine",
+];
+
+const ABBREVIATIONS: [(&str, &str); 2] =
+    [("mwss", "middleweight spaceship"), ("hwss", "heavyweight spaceship")];
+
+impl Loader {
+    /// Loads the file at `object`. If there is none, it reads `object` as a common name such as
+    /// `beehive` or `gosper-gun`, an apgcode or RLE text. Names are matched without regard to
+    /// case, spaces and hyphens.
+    ///
+    /// ```
+    /// let loader = quadlife::Loader::new();
+    /// for object in ["patterns/glider.rle", "Glider", "xq4_153", "bo$2bo$3o!"] {
+    ///     assert_eq!(loader.load_object(object)?.universe.population_u64(), Some(5));
+    /// }
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Loader::load). A faulty apgcode or faulty RLE text gives an
+    /// [`Error::Parse`] with no path.
+    pub fn load_object(&self, object: impl AsRef<Path>) -> Result<Loaded, Error> {
+        let path = object.as_ref();
+        let Some(text) = path.to_str().filter(|_| path.symlink_metadata().is_err()) else {
+            return self.load(path);
+        };
+        if let Some(file) = named(text) {
+            self.read(file.as_bytes())
+        } else if is_apgcode(text) {
+            self.read(text.as_bytes())
+        } else if is_rle(text) {
+            self.read(text.as_bytes()).map_err(|mut error| {
+                if let Error::Parse { cause, .. } = &mut error {
+                    *cause = format!("the text cannot be read as RLE: {cause}");
+                }
+                error
+            })
+        } else {
+            self.load(path).map_err(|error| suggest_name(error, path))
+        }
+    }
+}
+
+/// The text of a file that holds the pattern with this name.
+fn named(name: &str) -> Option<Cow<'static, str>> {
+    let plain = |name: &str| name.replace([' ', '-'], "").to_ascii_lowercase();
+    let full = ABBREVIATIONS.iter().find(|(short, _)| *short == plain(name));
+    let wanted = plain(full.map_or(name, |(_, full)| full));
+    let is_wanted = |known: &str| plain(known) == wanted;
+    let classic = CLASSICS.iter().find(|(stem, file)| {
+        is_wanted(stem) || file.lines().filter_map(|line| line.strip_prefix("#N ")).any(is_wanted)
+    });
+    classic.map(|(_, file)| Cow::from(*file)).or_else(|| {
+        let (code, name) = NAMES.iter().find(|(_, name)| is_wanted(name))?;
+        Some(format!("#N {name}\n{code}").into())
+    })
+}
+
+/// Whether text has the shape of an apgcode, which a slash and a rule may follow.
+fn is_apgcode(text: &str) -> bool {
+    const NUMBERED: [&str; 4] = ["xs", "xp", "xq", "yl"];
+    const PLAIN: [&str; 5] = ["zz", "ov", "methuselah", "messless", "megasized"];
+    let (code, rule) = text.split_once('/').unwrap_or((text, ""));
+    let Some((prefix, _)) = code.split_once('_') else { return false };
+    let prefix = prefix.to_ascii_lowercase();
+    let letters = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
+    let known = if letters == prefix { &PLAIN[..] } else { &NUMBERED[..] };
+    let is_word = code.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    // No rule has a dot, and most files do.
+    known.contains(&letters) && is_word && !rule.contains('.')
+}
+
+/// Whether text is meant as RLE, though it may have a mistake in it.
+fn is_rle(text: &str) -> bool {
+    let is_cells = |body: &str| body.chars().all(|c| c.is_ascii_digit() || "bo$ ".contains(c));
+    match text.trim_end().strip_suffix('!') {
+        Some(body) => body.contains(['$', '=', '\n']) || !body.is_empty() && is_cells(body),
+        None => text.contains('$') && text.contains('o') && is_cells(text),
+    }
+}
+
+/// Adds to the error for a missing `acorn.rle` that `acorn` needs no file.
+fn suggest_name(mut error: Error, path: &Path) -> Error {
+    if let Error::Read { source, .. } = &mut error
+        && source.kind() == io::ErrorKind::NotFound
+        && let Some(stem) = path.file_stem().and_then(|stem| stem.to_str())
+        && named(stem).is_some()
+    {
+        let message = format!("{source}; for the built-in pattern, give just {stem:?}");
+        *source = io::Error::new(source.kind(), message);
+    }
+    error
+}
+
+#[test]
+fn each_name_gives_its_object() {
+    for (code, name) in NAMES {
+        let universe = Loader::new().load_object(name).unwrap().universe;
+        assert_eq!(universe.analyze().apgcode.as_deref(), Some(code));
+    }
+}
