@@ -18,6 +18,7 @@ mod saving;
 mod stopping;
 mod summary;
 mod transform;
+mod typed;
 mod usage;
 #[cfg(target_os = "linux")]
 mod view;
