@@ -106,7 +106,12 @@ pub(crate) fn density(store: &Store, tree: Tree, view: &Viewport) -> Vec<f32> {
 }
 
 /// Calls `visit` once with the position and the density of each pixel that has live cells.
-pub(crate) fn visit_densities(store: &Store, tree: Tree, view: &Viewport, mut visit: impl FnMut(usize, f32)) {
+pub(crate) fn visit_densities(
+    store: &Store,
+    tree: Tree,
+    view: &Viewport,
+    mut visit: impl FnMut(usize, f32),
+) {
     let mut nodes = None;
     let quartered = |times: u32| 0.25f32.powi(times.min(200) as i32);
     walk(store, tree, view, |at, share| {

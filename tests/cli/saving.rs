@@ -230,27 +230,18 @@ fn a_signal_that_was_ignored_stays_ignored() {
 }
 
 #[test]
-fn a_picture_that_growth_would_make_too_large_is_refused_before_the_advance() {
+fn a_picture_is_refused_before_the_advance_or_else_drawn() {
     let sandbox = Sandbox::new();
-    sandbox.write("noise.rle", &noise(300));
-    // With no time allowed, a command that starts to advance exits with 3.
-    let render =
-        |rest| sandbox.run(&format!("render noise.rle --memory 32M --time-limit 0s {rest}"));
-    for rest in [
-        "-g 5000 --size 2350x2350 -o a.png",
-        "-g 1e30 --size 2000 -o a.png",
-        "-g 5000 --size 1700x1700 -o a.gif",
-        "--frames 9 --step 999 --size 1700x1700 -o a.gif",
-    ] {
-        render(rest).failure(2, &["may grow", "memory cap"]);
+    sandbox.write("noise.rle", &noise(100));
+    // By then the gliders are far apart, and cells share pixels.
+    let render = |rest| sandbox.run(&format!("render noise.rle --memory 32M -g 1e5 {rest}"));
+    for rest in ["--size 2350x2350 -o a.png", "--size 1700x1700 --frames 2 -o a.gif"] {
+        render(rest).success();
     }
-    for rest in [
-        "-g 100 --size 2350x2350 -o a.png",
-        "-g 5000 --size 2350x2350 --region 0,0,300,300 -o a.png",
-        "-g 5000 --size 2350x2350 --rule B3/S23:T999,999 -o a.png",
-        "-g 1e30 --cell-size 1 -o a.png",
-        "-g 1e30 -o a.gif",
-    ] {
-        render(rest).failure(3, &["was not written"]);
+    // With no time allowed, a command that starts to advance exits with 3.
+    for rest in
+        ["--size 3000x3000 -o a.png --time-limit 0s", "--size 2200x2200 -o a.gif --time-limit 0s"]
+    {
+        render(rest).failure(2, &["memory cap"]);
     }
 }

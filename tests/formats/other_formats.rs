@@ -125,3 +125,11 @@ fn only_what_is_lost_is_warned_of() {
         [MetadataNotSaved { .. }, RuleNotSaved { .. }, GenerationNotSaved { .. }]
     ));
 }
+
+#[test]
+fn a_rule_in_another_family_s_spelling_loads_as_its_own() {
+    let glider = super::parse("xq4_153/b36s23");
+    assert_eq!((glider.rule().to_string(), glider.population_u64()), ("B36/S23".into(), Some(5)));
+    let block = super::parse("[M2] (golly 3.3)\n#R 23/3/2\n1 1 1 1 1\n2 0 0 0 1\n");
+    assert_eq!((block.rule().to_string(), block.population_u64()), ("B3/S23".into(), Some(4)));
+}
