@@ -132,7 +132,7 @@ fn suggest_name(mut error: Error, path: &Path) -> Error {
 #[test]
 fn each_name_gives_its_object() {
     for (code, name) in NAMES {
-        let universe = Loader::new().load_object(name).unwrap().universe;
+        let mut universe = Loader::new().load_object(name).unwrap().universe;
         assert_eq!(universe.analyze().apgcode.as_deref(), Some(code));
     }
 }

@@ -94,17 +94,16 @@ fn a_descriptor_is_written_at_its_own_position() {
 }
 
 #[test]
-fn every_command_adds_its_result_to_a_linked_standard_output() {
+fn every_command_adds_only_its_result_to_a_linked_standard_output() {
     for (command, extension) in WRITERS {
         let sandbox = Sandbox::new();
         symlink("/dev/stdout", sandbox.path(&format!("link.{extension}"))).unwrap();
         sandbox.run(&format!("{command} -o plain.{extension}")).success();
         let arguments = format!("{command} --json -o link.{extension} >>log");
-        sandbox.run_after("echo old >log", &arguments).success();
+        let outcome = sandbox.run_after("echo old >log", &arguments).success();
+        assert_eq!(json(&outcome.stderr)["population"], "5");
         let expected = [b"old\n".into(), bytes(&sandbox, &format!("plain.{extension}"))].concat();
-        let log = bytes(&sandbox, "log");
-        let summary = log.strip_prefix(&expected[..]).expect(&arguments);
-        assert_eq!(json(str::from_utf8(summary).unwrap())["population"], "5");
+        assert!(bytes(&sandbox, "log") == expected, "{arguments}");
     }
 }
 

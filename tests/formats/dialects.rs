@@ -29,7 +29,14 @@ fn extra_header_fields_are_ignored_wherever_they_stand() {
         let expected = parse(format!("x = 3, y = 3, rule = {rule}\nbo$2bo$3o!"));
         assert_eq!(parse(format!("x = 3, y = 3, {fields}bo$2bo$3o!")), expected, "{fields}");
     }
-    for fields in ["pos = 3,4", "name = big boy", "rules = WireWorld", "r = B2/S", "h = 1 2o$"] {
+    for fields in [
+        "pos = 3,4",
+        "name = big boy",
+        "rules = WireWorld",
+        "r = B2/S",
+        "r = WireWorld",
+        "h = 1 2o$",
+    ] {
         assert!(refusal(format!("x = 3, y = 3, {fields}\n3o!")).1.contains("rule ="), "{fields}");
     }
 }

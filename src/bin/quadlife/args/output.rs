@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use quadlife::{Error, Format, OutputFile, Saver, Universe, Warning};
 
-use super::paths::is_standard_stream;
+use super::paths::{is_redirected_stdout, is_standard_stream};
 use super::rescue::rescue;
 use crate::report::failure::Failure;
 use crate::report::terminal;
@@ -58,7 +58,10 @@ impl Destination {
     }
 
     pub fn is_stdout(&self) -> bool {
-        matches!(self, Self::Stdout(_))
+        match self {
+            Self::Stdout(_) => true,
+            Self::File { path, .. } => is_redirected_stdout(path),
+        }
     }
 
     /// Whether a second save would be added to a file after the first, and not replace it.

@@ -11,3 +11,8 @@ pub fn name_of(file: &Path) -> String {
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
+
+/// Whether a path names the file that standard output has been sent to, which a summary would spoil.
+pub fn is_redirected_stdout(path: &Path) -> bool {
+    quadlife::OutputFile::new(path).descriptor() == Some(1) && path.is_file()
+}

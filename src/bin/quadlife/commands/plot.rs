@@ -10,7 +10,7 @@ use quadlife::{Chart, Error, OutputFile, Theme, Universe};
 use crate::args::goal::Goal;
 use crate::args::input::Input;
 use crate::args::number;
-use crate::args::paths::is_standard_stream;
+use crate::args::paths::{is_redirected_stdout, is_standard_stream};
 use crate::args::rescue::rescue;
 use crate::args::time_limit::TimeLimit;
 use crate::report::estimate::Span;
@@ -96,7 +96,9 @@ impl Plot {
         drop(universe);
 
         let saved = target.save(&chart);
-        let stream = Stream::stdout_unless(matches!(target, Target::Stdout));
+        let stream = Stream::stdout_unless(
+            matches!(target, Target::Stdout) || is_redirected_stdout(&self.output),
+        );
         let ending =
             ending.and_then(|stop| stream.print(&summary.render(self.json)).map(|()| stop));
         saved.and_then(|()| supervisor.conclude(ending, &summary.sample.generation))

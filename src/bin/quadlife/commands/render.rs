@@ -10,7 +10,7 @@ use quadlife::{Animation, Drawing, Error, Format, OutputFile, Picture, Universe}
 use crate::args::goal::Goal;
 use crate::args::input::Input;
 use crate::args::output::Destination;
-use crate::args::paths::is_standard_stream;
+use crate::args::paths::{is_redirected_stdout, is_standard_stream};
 use crate::args::picture::{AnimationOptions, PictureOptions};
 use crate::args::rescue::rescue;
 use crate::args::time_limit::TimeLimit;
@@ -124,7 +124,8 @@ impl Render {
             terminal::note(&format!("{} was not written", self.output.display()));
         }
         let report = PictureReport::new(summarise(&universe, started, stop), drawing);
-        let printed = Stream::stdout_unless(file.is_none()).print(&report.render(self.json));
+        let printed = Stream::stdout_unless(file.is_none() || is_redirected_stdout(&self.output))
+            .print(&report.render(self.json));
         supervisor.conclude(printed.map(|()| stop), &universe.generation())
     }
 

@@ -31,7 +31,9 @@ impl Checkpoints {
             Some(destination) => {
                 Ok(Self { destination, interval, last: Instant::now(), trouble: None })
             }
-            None => Err(Failure::Usage("--checkpoint-every needs -o with a file name".into())),
+            None => Err(Failure::Usage(
+                "--checkpoint-every needs -o with a file name, and not an open descriptor".into(),
+            )),
         }
     }
 

@@ -25,7 +25,9 @@ fn skip_one(fields: &[u8]) -> Option<&[u8]> {
     let mut parts = text.splitn(2, |&byte| byte == b',');
     let (value, rest) = (parts.next()?.trim_ascii(), parts.next().unwrap_or_default());
     let is_word = !value.iter().any(|byte| byte.is_ascii_whitespace() || b"=$!".contains(byte));
-    let may_be_rule = strip_prefix(key, "ru").is_some() || resembles_rule(value);
+    let may_be_rule = strip_prefix(key, "r").is_some() && value.iter().any(u8::is_ascii_alphabetic)
+        || strip_prefix(key, "ru").is_some()
+        || resembles_rule(value);
     (is_word && !may_be_rule && (rest.is_empty() || split_key(rest).is_some())).then_some(rest)
 }
 
