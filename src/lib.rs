@@ -60,6 +60,7 @@ pub use pattern::{Diff, Pattern};
 pub use render::{Animation, Chart, Drawing, Picture, Theme};
 pub use rule::{Rule, RuleError};
 pub use run::{Sample, StepReport, StopReason, Summary, Transform};
+pub use step::Method;
 pub use tree::{Digest, Rect, Viewport};
 pub use universe::{GameOfLife, Progress, Settings, Snapshot, Universe};
 

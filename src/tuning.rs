@@ -17,6 +17,8 @@ pub(crate) struct Tuning {
     pub poll_work: u64,
     /// The work in a short slice: about a second's worth.
     pub slice_work: u64,
+    /// The work before the engine first considers another method.
+    pub choice_work: u64,
     /// Collect at every point where that is allowed.
     pub always_collect: bool,
 }
@@ -29,6 +31,7 @@ impl Tuning {
         kernel_sample: 1 << 11,
         poll_work: 1 << 14,
         slice_work: 1 << 22,
+        choice_work: 1 << 16,
         always_collect: false,
     };
 
@@ -40,6 +43,7 @@ impl Tuning {
         kernel_sample: 16,
         poll_work: 0,
         slice_work: 1 << 6,
+        choice_work: 1 << 5,
         always_collect: false,
     };
 }

@@ -23,20 +23,22 @@ const LIFELIB_CHECK: &str = "import lifelib; lifelib.load_rules('b3s23')";
 /// Times itself, so that starting Python is not held against lifelib.
 const LIFELIB_RUN: &str = "
 import lifelib, sys, time
-path, generations, memory = sys.argv[1:]
-tree = lifelib.load_rules('b3s23').lifetree(n_layers=1, memory=int(memory))
+path, generations, memory, layers = sys.argv[1:]
+tree = lifelib.load_rules('b3s23').lifetree(n_layers=int(layers), memory=int(memory))
 start = time.perf_counter()
 population = tree.load(path)[int(generations)].population
 print(time.perf_counter() - start, population)
 ";
 
-/// Another Life engine. The first two are bgolly's algorithms.
+/// Another Life engine. The first two are bgolly's algorithms, and the last two are StreamLife.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Peer {
     Hashlife,
     Quicklife,
     Lifelib,
     GolEngines,
+    LifelibStreams,
+    GolEnginesStreams,
 }
 
 /// A column of the report.
@@ -71,8 +73,10 @@ impl Peer {
         match self {
             // bgolly has no way to exit 0 without a pattern.
             Self::Hashlife | Self::Quicklife => Command::new("bgolly").output().is_ok(),
-            Self::GolEngines => Command::new("gol_engines_cli").output().is_ok(),
-            Self::Lifelib => Command::new("python3")
+            Self::GolEngines | Self::GolEnginesStreams => {
+                Command::new("gol_engines_cli").output().is_ok()
+            }
+            Self::Lifelib | Self::LifelibStreams => Command::new("python3")
                 .args(["-c", LIFELIB_CHECK])
                 .output()
                 .is_ok_and(|output| output.status.success()),
@@ -92,12 +96,12 @@ impl Engine {
 
     /// gol_engines may wrap a pattern round a torus, which changes the population but not the work.
     pub fn may_wrap(&self) -> bool {
-        *self == Self::Peer(Peer::GolEngines)
+        matches!(self, Self::Peer(Peer::GolEngines | Peer::GolEnginesStreams))
     }
 
     /// gol_engines hangs now and then, so one timeout says nothing about its speed.
     pub fn may_hang(&self) -> bool {
-        *self == Self::Peer(Peer::GolEngines)
+        matches!(self, Self::Peer(Peer::GolEngines | Peer::GolEnginesStreams))
     }
 
     /// The command that runs `case`, or `None` if this engine cannot run it.
@@ -117,11 +121,19 @@ impl Engine {
             Self::Peer(Peer::Quicklife) => {
                 case.is_rle().then(|| bgolly(&case.path, &generations, "QuickLife", PEER_MEMORY_MB))
             }
-            Self::Peer(Peer::Lifelib) => Some(lifelib(&case.unpacked(scratch)?, &generations)),
-            Self::Peer(Peer::GolEngines) => match case.generations_log2() {
-                Some(log2) => Some(gol_engines(&case.unpacked(scratch)?, log2, scratch)),
-                None => None,
-            },
+            Self::Peer(peer @ (Peer::Lifelib | Peer::LifelibStreams)) => {
+                let layers = if *peer == Peer::Lifelib { "1" } else { "-1" };
+                Some(lifelib(&case.unpacked(scratch)?, &generations, layers))
+            }
+            Self::Peer(peer @ (Peer::GolEngines | Peer::GolEnginesStreams)) => {
+                let engine = if *peer == Peer::GolEngines { "hashlife" } else { "streamlife" };
+                match case.generations_log2() {
+                    Some(log2) => {
+                        Some(gol_engines(&case.unpacked(scratch)?, log2, engine, scratch))
+                    }
+                    None => None,
+                }
+            }
         })
     }
 
@@ -139,7 +151,7 @@ impl Engine {
                 parallel_seconds = stats["parallel_seconds"].as_f64().filter(|_| threads > 1);
                 summary["population"].as_str()?.to_owned()
             }
-            Self::Peer(Peer::Lifelib) => {
+            Self::Peer(Peer::Lifelib | Peer::LifelibStreams) => {
                 let (own_time, population) = line.split_once(' ')?;
                 seconds = own_time.parse().ok()?;
                 population.to_owned()
@@ -169,6 +181,8 @@ impl fmt::Display for Engine {
             Self::Peer(Peer::Quicklife) => f.write_str("bgolly QuickLife"),
             Self::Peer(Peer::Lifelib) => f.write_str("lifelib"),
             Self::Peer(Peer::GolEngines) => f.write_str("gol_engines"),
+            Self::Peer(Peer::LifelibStreams) => f.write_str("lifelib StreamLife"),
+            Self::Peer(Peer::GolEnginesStreams) => f.write_str("gol_engines StreamLife"),
         }
     }
 }
@@ -188,18 +202,18 @@ fn bgolly(file: &Path, generations: &str, algorithm: &str, memory: &str) -> Comm
     command
 }
 
-fn lifelib(file: &Path, generations: &str) -> Command {
+fn lifelib(file: &Path, generations: &str, layers: &str) -> Command {
     let mut command = Command::new("python3");
     command.args(["-c", LIFELIB_RUN]).arg(file);
-    command.args([generations, PEER_MEMORY_MB]);
+    command.args([generations, PEER_MEMORY_MB, layers]);
     command
 }
 
-fn gol_engines(file: &Path, generations_log2: u64, scratch: &Path) -> Command {
+fn gol_engines(file: &Path, generations_log2: u64, engine: &str, scratch: &Path) -> Command {
     let mut command = Command::new("gol_engines_cli");
     command.arg("update").arg(file);
     command.arg("-o").arg(scratch.join("gol-engines-result.mc"));
-    command.args(["-e", "hashlife", "-m", GOL_ENGINES_MEMORY_GIB, "-p"]);
+    command.args(["-e", engine, "-m", GOL_ENGINES_MEMORY_GIB, "-p"]);
     command.args(["-g", &generations_log2.to_string()]);
     command.args(["-w", &cores().to_string()]);
     command

@@ -32,8 +32,8 @@ struct Options {
     #[arg(long, value_name = "DIR")]
     patterns: Option<PathBuf>,
 
-    /// "none", or a comma-separated list of hashlife, quicklife, lifelib and gol-engines
-    /// [default: those installed]
+    /// "none", or a comma-separated list of hashlife, quicklife, lifelib, gol-engines,
+    /// lifelib-streams and gol-engines-streams [default: those installed]
     #[arg(long, value_name = "LIST", value_parser = parse_peers)]
     peers: Option<PeerList>,
 

@@ -23,7 +23,14 @@ pub const SECONDS: Table = Table {
     speed_up: true,
     baselines: &[(
         "fastest peer",
-        &[Peer::Hashlife, Peer::Quicklife, Peer::Lifelib, Peer::GolEngines],
+        &[
+            Peer::Hashlife,
+            Peer::Quicklife,
+            Peer::Lifelib,
+            Peer::GolEngines,
+            Peer::LifelibStreams,
+            Peer::GolEnginesStreams,
+        ],
     )],
 };
 
@@ -35,6 +42,7 @@ pub const MEMORY: Table = Table {
     baselines: &[
         ("bgolly HashLife", &[Peer::Hashlife]),
         ("leaner of HashLife and lifelib", &[Peer::Hashlife, Peer::Lifelib]),
+        ("lifelib StreamLife", &[Peer::LifelibStreams]),
     ],
 };
 

@@ -10,7 +10,7 @@ use super::shortcuts::Shortcuts;
 use super::slicer::Slicer;
 use super::{Engine, Pin, State};
 use crate::store::CapacityError;
-use crate::{Error, MAX_DIGITS};
+use crate::{Error, MAX_DIGITS, Method};
 
 impl Engine {
     /// Advances one of this engine's patterns. After an error it is at the end of the last slice.
@@ -24,17 +24,17 @@ impl Engine {
         let (_turn, watcher) = (self.take_turn(), self.watcher());
         let mut advance = Advance::new(self, state, watcher.as_deref());
         let core = &mut *advance.core;
-        let work_before = core.stepper.nodes_computed;
+        let work_before = core.stepper.context.nodes_computed;
         if work_before > 0 {
-            core.stepper.note_reuse();
+            core.stepper.context.note_reuse();
         }
-        core.stepper.fit_runs_to(core.store.cap(), core.pool.threads());
+        core.stepper.context.fit_runs_to(core.store.cap());
         let outcome = advance.in_slices(generations.clone());
         if outcome.is_err() {
             advance.abandon();
             advance.core.restore_room();
         }
-        let work = advance.core.stepper.nodes_computed - work_before;
+        let work = advance.core.stepper.context.nodes_computed - work_before;
         advance.core.collect_after_advance(work);
         outcome
     }
@@ -52,13 +52,13 @@ impl Advance<'_> {
                 Some(grid) => self.longest_slice(grid, &remaining),
                 None => remaining.clone(),
             });
-            let work_before = self.core.stepper.work;
+            let work_before = self.core.stepper.context.work;
             let outcome =
                 self.slice(&amount, work_before.saturating_add(slicer.work_limit(&amount)));
             let stepper = &mut self.core.stepper;
             match outcome {
                 Ok(cells) => {
-                    slicer.finished(&amount, stepper.work - work_before);
+                    slicer.finished(&amount, stepper.context.work - work_before);
                     self.reach(cells, &amount);
                     remaining -= &amount;
                     if let Some(shortcuts) = &mut shortcuts {
@@ -67,14 +67,22 @@ impl Advance<'_> {
                     self.report(true);
                 }
                 Err(Abandoned::TooLong) => slicer.shorten(&amount, stepper.log_generations_done()),
-                Err(Abandoned::Displaced) => {}
-                Err(Abandoned::Capacity(CapacityError::Memory)) if stepper.shorten_runs() => {}
+                Err(Abandoned::Displaced | Abandoned::OtherMethod) => {}
+                // Pairs take more room than plain nodes do.
+                Err(Abandoned::Capacity(CapacityError::Memory))
+                    if self.last_method == Method::Streams =>
+                {
+                    self.method = Method::Hash
+                }
+                Err(Abandoned::Capacity(CapacityError::Memory))
+                    if stepper.context.shorten_runs() => {}
                 Err(Abandoned::Capacity(CapacityError::Memory)) if !amount.is_one() => {
                     slicer.shorten(&amount, stepper.log_generations_done().saturating_sub(1));
                 }
                 Err(Abandoned::Capacity(error)) => return Err(error.into()),
                 Err(Abandoned::Cancelled) => {
-                    let (log, work) = (stepper.log_generations_done(), stepper.work - work_before);
+                    let (log, work) =
+                        (stepper.log_generations_done(), stepper.context.work - work_before);
                     self.keep_start_of_slice(&amount, log, work);
                     return Err(Error::Cancelled {});
                 }
@@ -110,7 +118,7 @@ impl Advance<'_> {
         let work = work.min(self.core.options.tuning.slice_work) / WORK_DIVISOR;
         let logs = (1..=log).rev().map(|log| BigUint::one() << log).filter(|part| part < amount);
         for part in logs.take(if work > 0 { TRIES } else { 0 }) {
-            if let Ok(cells) = self.slice(&part, self.core.stepper.work + work) {
+            if let Ok(cells) = self.slice(&part, self.core.stepper.context.work + work) {
                 self.reach(cells, &part);
                 return self.report(true);
             }

@@ -3,11 +3,12 @@
 use num_bigint::BigUint;
 use parking_lot::Mutex;
 
+use super::choice::Chooser;
 use super::gc_policy::GcPolicy;
 use super::pin::Registry;
 use super::{Options, Pin, Stats};
-use crate::step::HashStepper;
-use crate::store::{self, CapacityError, Pool, Store, Tree};
+use crate::step::Stepper;
+use crate::store::{CapacityError, Store, Tree};
 use crate::tree::{self, PopulationCache};
 
 /// How full a collection leaves the store at most, unless the trees in use need more.
@@ -24,8 +25,8 @@ enum Keep {
 /// Any method that takes `&mut self` may collect, after which only pins name their trees rightly.
 pub(crate) struct Core {
     pub store: Store,
-    pub(super) pool: Pool,
-    pub(super) stepper: HashStepper,
+    pub(super) chooser: Chooser,
+    pub(super) stepper: Stepper,
     pub(super) options: Options,
     registry: Registry,
     populations: Mutex<PopulationCache>,
@@ -36,8 +37,8 @@ impl Core {
     pub(super) fn new(options: Options) -> Core {
         let mut core = Core {
             store: Store::new(),
-            pool: Pool::new(),
-            stepper: HashStepper::new(options.kernel),
+            chooser: Chooser::default(),
+            stepper: Stepper::new(options.kernel),
             options: options.clone(),
             registry: Registry::default(),
             populations: Mutex::default(),
@@ -53,9 +54,9 @@ impl Core {
 
     pub(super) fn use_options(&mut self, options: Options) {
         self.stepper.abandon(&mut self.store);
-        self.stepper.kernel = options.kernel;
-        self.pool.resize(options.thread_count());
-        self.pool.tuning = options.tuning;
+        self.stepper.context.kernel = options.kernel;
+        self.stepper.context.pool.resize(options.thread_count());
+        self.stepper.context.pool.tuning = options.tuning;
         self.store.set_cap(options.store_cap());
         self.options = options;
     }
@@ -63,12 +64,13 @@ impl Core {
     pub fn stats(&self) -> Stats {
         Stats {
             kernel: self.options.kernel,
-            threads: self.pool.threads(),
-            parallel_time: self.pool.shared_time,
+            methods: self.chooser.used.clone(),
+            threads: self.stepper.context.pool.threads(),
+            parallel_time: self.stepper.context.pool.shared_time,
             collections: self.gc.collections,
             memory_cap_bytes: self.options.cap(),
             memory_bytes: self.store.memory_bytes(),
-            nodes_computed: self.stepper.nodes_computed,
+            nodes_computed: self.stepper.context.nodes_computed,
         }
     }
 
@@ -90,6 +92,11 @@ impl Core {
         self.populations.lock().population(&self.store, tree)
     }
 
+    /// About the size of the nodes and of all that is remembered about them.
+    fn used_bytes(&self) -> usize {
+        self.store.node_bytes() + self.stepper.side_bytes()
+    }
+
     /// Collects, keeping `extra` as well as the pins and the work in flight.
     fn collect(&mut self, keep: Keep, extra: &mut [Tree]) {
         self.collect_in_place(keep, extra);
@@ -104,13 +111,12 @@ impl Core {
         };
         self.populations.get_mut().forget();
         self.registry.drop_unused();
-        self.stepper.prepare_to_collect(&self.store);
-        let live = store::collect(&mut self.store, &mut self.pool, target, |visit| {
+        let live = self.stepper.collect(&mut self.store, target, |visit| {
             self.registry.visit_ids(visit);
             extra.iter_mut().for_each(|tree| visit(tree.level, &mut tree.id));
-            self.stepper.visit_ids(visit);
         });
-        self.gc.collected(live, self.store.node_bytes(), self.registry.len());
+        self.chooser.collected(&self.store);
+        self.gc.collected(live, self.used_bytes(), self.registry.len());
     }
 
     /// Collects in the middle of a descent that found the store full. `again` says that the
@@ -151,9 +157,9 @@ impl Core {
 
     /// Runs an operation that makes a whole pattern, whose nodes then count as in use.
     pub fn load<T>(&mut self, operation: impl FnOnce(&mut Store) -> T) -> T {
-        let before = self.store.node_bytes();
+        let before = self.used_bytes();
         let outcome = operation(&mut self.store);
-        self.gc.live = self.gc.live.max(self.store.node_bytes() - before);
+        self.gc.live = self.gc.live.max(self.used_bytes() - before);
         outcome
     }
 
@@ -174,7 +180,7 @@ impl Core {
         let mut with_room_left = |store: &mut Store, [cells]: [Tree; 1]| {
             edit(store, cells).and_then(|edited| trimmed_with_room(store, edited))
         };
-        let within_cap = if self.gc.would_free_little(self.store.node_bytes(), self.store.cap()) {
+        let within_cap = if self.gc.would_free_little(self.used_bytes(), self.store.cap()) {
             with_room_left(&mut self.store, [cells.tree()])
         } else {
             self.with_room([cells.tree()], with_room_left)
@@ -203,11 +209,11 @@ impl Core {
     pub(super) fn collect_after_advance(&mut self, nodes_computed: u64) {
         self.gc.advanced(nodes_computed);
         self.collect_above(self.gc.allowance_after_advance());
-        self.gc.set_baseline(self.store.node_bytes());
+        self.gc.set_baseline(self.used_bytes());
     }
 
     fn collect_above(&mut self, allowance: usize) {
-        if self.store.node_bytes() > allowance {
+        if self.used_bytes() > allowance {
             self.collect_in_place(Keep::Useful(self.store.cap().min(allowance / 2)), &mut []);
             // Memory that will soon be filled again is not worth the page faults of returning it.
             if self.store.memory_bytes() / 4 > allowance {

@@ -5,7 +5,10 @@ use parking_lot::RwLockWriteGuard;
 
 use super::{Core, Engine, State, Watcher};
 use crate::store::{CapacityError, Level, Tree};
-use crate::{Rule, tree};
+use crate::{Method, Rule, tree};
+
+/// A leap starts again with another method only if it has over 2^this times as far to go.
+const EARLY: u64 = 2;
 
 /// Why a leap was given up.
 pub(super) enum Abandoned {
@@ -14,6 +17,8 @@ pub(super) enum Abandoned {
     TooLong,
     /// While progress was being reported, the stepper was taken for something else.
     Displaced,
+    /// Another method promises to be quicker, even from the start of the leap.
+    OtherMethod,
 }
 
 impl From<CapacityError> for Abandoned {
@@ -28,6 +33,9 @@ pub(super) struct Advance<'a> {
     pub rule: &'a Rule,
     /// The end of the last slice.
     pub state: &'a mut State,
+    /// The method that is wanted, and the one that the last leap took.
+    pub method: Method,
+    pub last_method: Method,
     /// Set once it has been cancelled, and is only keeping what it can.
     pub is_stopping: bool,
     engine: &'a Engine,
@@ -36,10 +44,14 @@ pub(super) struct Advance<'a> {
 
 impl<'a> Advance<'a> {
     pub fn new(engine: &'a Engine, state: &'a mut State, watcher: Option<&'a Watcher>) -> Self {
+        let core = engine.write();
+        let (method, last_method) = (core.options.method, Method::Hash);
         Advance {
-            core: engine.write(),
+            core,
             rule: engine.rule(),
             state,
+            method,
+            last_method,
             is_stopping: false,
             engine,
             watcher,
@@ -72,30 +84,30 @@ impl<'a> Advance<'a> {
         let for_time =
             Level::try_from((generations - 1u8).bits() + 3).map_err(|_| CapacityError::Depth)?;
         let core = &mut *self.core;
-        core.stepper.abandon(&mut core.store);
         core.stepper.set_rule(&mut core.store, self.rule.table());
         let root = core.with_room([start], |store, [start]| {
             tree::pad(store, start, for_time.max(start.level + 2))
         })?;
-        let descent = core.stepper.begin(&mut core.store, root, generations, odd);
+        self.reconsider();
+        let core = &mut *self.core;
+        self.last_method = core.chooser.choose(self.method, self.rule.table());
+        let descent = core.stepper.begin(&mut core.store, root, generations, odd, self.last_method);
 
         // The count of nodes computed at the last collection, and whether two have come at it.
         let (mut collected_at, mut twice) = (u64::MAX, false);
         loop {
             let core = &mut *self.core;
-            match core.stepper.resume(
-                &mut core.store,
-                &mut core.pool,
-                core.options.tuning.poll_work,
-            ) {
+            match core.stepper.resume(&mut core.store, core.options.tuning.poll_work) {
                 Ok(Some(result)) => return Ok(result),
-                Ok(None) if core.stepper.work > work_limit => return Err(Abandoned::TooLong),
+                Ok(None) if core.stepper.context.work > work_limit => {
+                    return Err(Abandoned::TooLong);
+                }
                 Ok(None) => {}
                 Err(CapacityError::Memory)
-                    if !twice || collected_at != core.stepper.nodes_computed =>
+                    if !twice || collected_at != core.stepper.context.nodes_computed =>
                 {
-                    twice = collected_at == core.stepper.nodes_computed;
-                    collected_at = core.stepper.nodes_computed;
+                    twice = collected_at == core.stepper.context.nodes_computed;
+                    collected_at = core.stepper.context.nodes_computed;
                     core.make_room(twice)?;
                 }
                 Err(error) => return Err(error.into()),
@@ -106,7 +118,20 @@ impl<'a> Advance<'a> {
             if !self.core.stepper.is_running(descent) {
                 return Err(Abandoned::Displaced);
             }
+            if self.reconsider()
+                && self.core.stepper.log_generations_done() + EARLY < generations.bits()
+            {
+                return Err(Abandoned::OtherMethod);
+            }
         }
+    }
+
+    /// Whether the engine now prefers another method.
+    fn reconsider(&mut self) -> bool {
+        let core = &mut *self.core;
+        self.method == Method::Auto
+            && !self.is_stopping
+            && core.chooser.reconsider(&core.store, &core.stepper, self.rule.table())
     }
 
     /// Tells the watcher, and lets other threads at the store. Either may collect.

@@ -2,10 +2,12 @@
 //!
 //! [`Engine`] is a shared handle on a [`Core`], which holds the store, the steppers and the memory
 //! policy behind one lock. An advance is cut into slices ([`slicer`]). Each slice is a leap on an
-//! unbounded grid, with [`edges`] and [`shortcuts`] around it on a bounded one.
+//! unbounded grid, with [`edges`] and [`shortcuts`] around it on a bounded one. The method
+//! of each leap comes from [`choice`].
 
 mod advance;
 mod cancel;
+mod choice;
 mod core;
 mod edges;
 mod gc_policy;

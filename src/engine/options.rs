@@ -1,9 +1,9 @@
 //! How an engine uses the machine. None of it changes a result.
 
 use super::{CancelHandle, system};
-use crate::Kernel;
 use crate::store::Pool;
 use crate::tuning::Tuning;
+use crate::{Kernel, Method};
 
 /// What a thread's stack and working space take out of the cap.
 const THREAD_BYTES: usize = 128 << 10;
@@ -11,6 +11,7 @@ const THREAD_BYTES: usize = 128 << 10;
 #[derive(Clone)]
 pub(crate) struct Options {
     pub kernel: Kernel,
+    pub method: Method,
     pub memory_cap: Option<usize>,
     pub threads: usize,
     pub cancel: Option<CancelHandle>,
@@ -20,7 +21,14 @@ pub(crate) struct Options {
 impl Default for Options {
     fn default() -> Options {
         let kernel = Kernel::available()[0];
-        Options { kernel, memory_cap: None, threads: 1, cancel: None, tuning: Tuning::SHIPPED }
+        Options {
+            kernel,
+            method: Method::Auto,
+            memory_cap: None,
+            threads: 1,
+            cancel: None,
+            tuning: Tuning::SHIPPED,
+        }
     }
 }
 

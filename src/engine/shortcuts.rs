@@ -139,7 +139,7 @@ impl Advance<'_> {
         remaining: u64,
     ) -> Result<Option<(u64, Tree)>, Abandoned> {
         let work_limit =
-            self.core.stepper.work + slicer::LONG * self.core.options.tuning.slice_work;
+            self.core.stepper.context.work + slicer::LONG * self.core.options.tuning.slice_work;
         for width in (4..28).step_by(2).map(|log| 1u64 << log) {
             let inner = self.core.confine(self.state.cells.tree(), &inset(grid, width as i64))?;
             let Some(gap) = self.gap(inner, grid) else { break };

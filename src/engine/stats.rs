@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::Kernel;
+use crate::{Kernel, Method};
 
 /// What an engine has used so far, from [`Universe::stats`](crate::Universe::stats) or
 /// [`Engine::stats`](crate::Engine::stats).
@@ -11,6 +11,8 @@ use crate::Kernel;
 pub struct Stats {
     /// The kernel in use.
     pub kernel: Kernel,
+    /// The methods that have been used, in order of first use.
+    pub methods: Vec<Method>,
     /// The threads that stepping may use.
     pub threads: usize,
     /// The time during which work was shared between threads. The rest was serial.

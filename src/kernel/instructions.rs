@@ -49,7 +49,7 @@ impl Kernel {
         }
     }
 
-    /// Writes one leaf for each of the work's blocks.
+    /// Writes the leaves that the work gives.
     pub(crate) fn run(self, work: Work, centres: &mut [Leaf]) {
         match self {
             #[cfg(target_arch = "x86_64")]

@@ -11,16 +11,18 @@
 
 use super::Leaf;
 use super::logic::Logic;
-use super::vector::{Vector, halves};
+use super::vector::{Half, Vector, halves};
 
 #[inline(always)]
 pub(super) fn run<V: Vector<N>, const N: usize>(
     blocks: &[[Leaf; 4]],
     generations: usize,
+    whole: bool,
     mut logic: impl Logic<V>,
     centres: &mut [Leaf],
 ) {
-    for (blocks, centres) in blocks.chunks(N).zip(centres.chunks_mut(N)) {
+    for (blocks, centres) in blocks.chunks(N).zip(centres.chunks_mut(if whole { 4 * N } else { N }))
+    {
         // Spare lanes repeat the last block.
         let blocks: [_; N] = std::array::from_fn(|lane| &blocks[lane.min(blocks.len() - 1)]);
         let mut rows = V::load(|lane, word| {
@@ -29,6 +31,16 @@ pub(super) fn run<V: Vector<N>, const N: usize>(
         });
         for generation in 0..generations {
             rows = logic.narrow(rows, generation);
+        }
+        if whole {
+            let blocks = bytemuck::cast_slice_mut::<Leaf, [[Half; 2]; 4]>(centres);
+            for (word, vector) in V::transpose(rows).into_iter().enumerate() {
+                let (east, band) = (word % 2, word / 2);
+                for (block, half) in blocks.iter_mut().zip(vector.to_lanes()) {
+                    block[band / 2 * 2 + east][band % 2] = half;
+                }
+            }
+            continue;
         }
         for row in &mut rows {
             *row = row.eight_east();

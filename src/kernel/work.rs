@@ -11,6 +11,9 @@ use super::{Leaf, narrow, wide};
 pub(crate) enum Width {
     /// Each block gives its central leaf, after 1 to 8 generations.
     Narrow,
+    /// Each block gives all four of its leaves, which are wrong as far in from its rim as there are
+    /// generations.
+    Whole,
     /// Each four blocks are a square, and give its four central leaves after 1 to 16 generations.
     Wide,
 }
@@ -46,7 +49,13 @@ impl Work<'_> {
     fn run_with<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>, centres: &mut [Leaf]) {
         let generations = self.generations as usize;
         match self.width {
-            Width::Narrow => narrow::run::<V, N>(self.blocks, generations, logic, centres),
+            Width::Narrow | Width::Whole => narrow::run::<V, N>(
+                self.blocks,
+                generations,
+                self.width == Width::Whole,
+                logic,
+                centres,
+            ),
             Width::Wide => wide::run::<V, N>(self.blocks, generations, logic, centres),
         }
     }

@@ -53,6 +53,20 @@ impl RuleTable {
         (0..512).all(|square| self.get(square) == self.get(turned(square, orientation)))
     }
 
+    /// Whether a dead cell needs at least three live neighbours to be born.
+    pub fn needs_three_for_birth(&self) -> bool {
+        const SPARSE: RuleTable = {
+            let (mut words, mut square) = ([0; 8], 0usize);
+            while square < 512 {
+                words[square / 64] |=
+                    ((square & CENTRE == 0 && square.count_ones() < 3) as u64) << (square % 64);
+                square += 1;
+            }
+            RuleTable(words)
+        };
+        *self & SPARSE == RuleTable::NEVER
+    }
+
     /// The tables to step with from an even generation and from an odd one. With B0 they track
     /// the cells that differ from the background, so that empty space stays empty.
     pub fn phases(&self) -> [RuleTable; 2] {

@@ -63,13 +63,15 @@ impl Serialize for Cost<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Summary { elapsed, peak_memory_bytes, stats, .. } = self.0;
         let seconds = |time: &Duration| time.as_micros() as f64 / 1e6;
-        let mut object = serializer.serialize_struct("Cost", 6)?;
+        let mut object = serializer.serialize_struct("Cost", 7)?;
         object.serialize_field("seconds", &seconds(elapsed))?;
         object.serialize_field("parallel_seconds", &seconds(&stats.parallel_time))?;
         object.serialize_field("peak_memory_bytes", peak_memory_bytes)?;
         object.serialize_field("collections", &stats.collections)?;
         object.serialize_field("threads", &stats.threads)?;
         object.serialize_field("kernel", &Text(&stats.kernel))?;
+        object
+            .serialize_field("methods", &Vec::from_iter(stats.methods.iter().map(|it| Text(it))))?;
         object.end()
     }
 }

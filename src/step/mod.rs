@@ -1,8 +1,16 @@
 //! The ways to advance a tree on an unbounded grid. Each is a folder, and all give the same cells.
 //!
-//! They share the store, its collector and its threads, and the kernels. The engine chooses
-//! between them, and sees to edges, slices and the memory cap.
+//! They share the store, its collector and its threads, and the kernels. [`Stepper`] runs one of
+//! them. The engine chooses which, and sees to edges, slices and the memory cap.
 
+mod context;
 mod hash;
+mod method;
+mod parts;
+mod sizes;
+mod stepper;
+mod streams;
 
-pub(crate) use hash::HashStepper;
+pub use method::Method;
+pub(crate) use stepper::Stepper;
+pub(crate) use streams::Survey;

@@ -1,5 +1,6 @@
 //! The running total of the memory that one store holds, and the cap on it.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::Error;
@@ -68,5 +69,20 @@ impl Budget {
     /// leaves the rest of the program some room.
     pub fn learn_from_refusal(&self, bytes: usize) {
         self.cap.fetch_min(self.used().saturating_add(bytes) / 8 * 7, Relaxed);
+    }
+}
+
+/// Counts some bytes that are held outside any array, for as long as it lives.
+pub(crate) struct Charge(Arc<Budget>, usize);
+
+impl Charge {
+    pub(super) fn new(budget: &Arc<Budget>, bytes: usize) -> Result<Charge, CapacityError> {
+        budget.take(bytes).map(|()| Charge(Arc::clone(budget), bytes))
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.0.give_back(self.1);
     }
 }

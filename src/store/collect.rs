@@ -11,12 +11,32 @@ use std::iter;
 
 use super::id_set::{IdSet, members};
 use super::nodes::{LEAF_BYTES, NODE_BYTES, Store};
-use super::{Id, LEAF_LEVEL, Level, Pool};
+use super::{Id, LEAF_LEVEL, Level, LevelTable, Pool};
 
 /// The most threads that mark. Their sets then take a byte for each node of one level, which the
 /// freed indexes more than make up for.
 const MARKERS: usize = 8;
 const WORDS_PER_THREAD: usize = 256;
+
+/// Whatever holds ids outside the store.
+pub(crate) trait Holder {
+    /// Visits the ids that must survive. It is called several times, and the last visit renumbers.
+    fn visit_ids(&mut self, visit: &mut dyn FnMut(Level, &mut Id));
+
+    /// Marks in `below` the results that it keeps for the nodes marked `here`, counting those reused
+    /// since `oldest`. Returns the size of its own tables for them.
+    fn mark_results(
+        &self,
+        level: Level,
+        table: &LevelTable,
+        here: &IdSet,
+        oldest: Option<u8>,
+        below: &mut IdSet,
+    ) -> usize;
+
+    /// Renumbers its own tables for a level, after the last visit.
+    fn compact(&mut self, level: Level, here: &IdSet, below: &IdSet);
+}
 
 /// The nodes that will survive, from the leaves up.
 struct Marks(Vec<IdSet>);
@@ -28,7 +48,13 @@ impl Marks {
 
     /// Marks everything below what is marked, and with `oldest` the nodes reused since then.
     /// Returns the size of all that is marked.
-    fn spread(&mut self, store: &Store, oldest: Option<u8>, pool: &mut Pool) -> usize {
+    fn spread(
+        &mut self,
+        store: &Store,
+        holder: &dyn Holder,
+        oldest: Option<u8>,
+        pool: &mut Pool,
+    ) -> usize {
         let mut bytes = 0;
         for (at, table) in store.levels.iter().enumerate().rev() {
             let [below, here] =
@@ -54,14 +80,14 @@ impl Marks {
             others.iter().for_each(|other| below.include(other));
             here.seal();
             bytes += here.count() * NODE_BYTES;
+            bytes += holder.mark_results(LEAF_LEVEL + 1 + at as Level, table, here, oldest, below);
         }
         self.0[0].seal();
         bytes + self.0[0].count() * LEAF_BYTES
     }
 }
 
-/// Keeps the nodes whose ids `roots` visits, and as many useful results as fit in `target` bytes
-/// with them. `roots` is called several times, and the last visit renumbers its ids.
+/// Keeps the nodes that `holder` needs, and as many useful results as fit in `target` bytes with them.
 ///
 /// Returns the size of the part that had to be kept. The memory goes back to the system only at
 /// [`Store::shrink`].
@@ -69,37 +95,37 @@ pub(crate) fn collect(
     store: &mut Store,
     pool: &mut Pool,
     target: usize,
-    mut roots: impl FnMut(&mut dyn FnMut(Level, &mut Id)),
+    holder: &mut dyn Holder,
 ) -> usize {
     // Indexes are rebuilt when next needed. Near the cap, freeing them makes room for the marks.
     let free = store.memory_bytes() > store.cap() / 2;
     store.leaves.drop_index(free);
     store.levels.iter_mut().for_each(|table| table.nodes.drop_index(free));
 
-    let mut mark_essentials = || {
+    let mark_essentials = |holder: &mut dyn Holder| {
         let top = LEAF_LEVEL + store.levels.len() as Level;
         let mut marks =
             Marks((LEAF_LEVEL..=top).map(|level| IdSet::new(store.id_limit(level))).collect());
-        roots(&mut |level, id| {
+        holder.visit_ids(&mut |level, id| {
             if !id.is_empty() {
                 marks.at(level).insert(*id);
             }
         });
         marks
     };
-    let mut marks = mark_essentials();
-    let essential = marks.spread(store, None, pool);
+    let mut marks = mark_essentials(holder);
+    let essential = marks.spread(store, holder, None, pool);
     // Descendants and results come on top of the quota, and often double it.
     let mut quota = target.saturating_sub(essential) / 2 / NODE_BYTES;
     let ages = store.count_stamps();
     while let Some(oldest) = oldest_stamp_within(&ages, quota) {
-        if marks.spread(store, Some(oldest), pool) <= target {
+        if marks.spread(store, holder, Some(oldest), pool) <= target {
             break;
         }
         quota = ages[usize::from(oldest)..].iter().sum::<usize>() / 2;
         marks.0.clear();
-        marks = mark_essentials();
-        marks.spread(store, None, pool);
+        marks = mark_essentials(holder);
+        marks.spread(store, holder, None, pool);
     }
 
     store.leaves.compact(&marks.0[0], |_| {});
@@ -112,11 +138,16 @@ pub(crate) fn collect(
             table[0].compact(&marks.0[at + 1], &marks.0[at], target > 0);
         },
     );
-    roots(&mut |level, id| {
+    holder.visit_ids(&mut |level, id| {
         if !id.is_empty() {
             *id = marks.at(level).number(*id);
         }
     });
+    for (level, [below, here]) in
+        (LEAF_LEVEL + 1..).zip(marks.0.windows(2).map(|it| [&it[0], &it[1]]))
+    {
+        holder.compact(level, here, below);
+    }
     store.truncate(marks.0.iter().rposition(|set| set.count() > 0).unwrap_or(0));
     essential
 }

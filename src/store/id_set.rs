@@ -2,7 +2,7 @@
 
 use super::{Array, Id};
 
-pub(super) struct IdSet {
+pub(crate) struct IdSet {
     words: Array<u64>,
     /// How many members come before each word, and then the total. Filled in by `seal`.
     before: Array<u32>,

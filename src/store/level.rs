@@ -218,7 +218,7 @@ impl LevelTable {
 }
 
 /// Compacts an array that has a value for each id up to some point.
-fn compact_by_id<T: Pod>(values: &mut Array<T>, keep: &IdSet, mend: impl Fn(T) -> T) {
+pub(crate) fn compact_by_id<T: Pod>(values: &mut Array<T>, keep: &IdSet, mend: impl Fn(T) -> T) {
     let (mut kept, len) = (1, values.len());
     for id in keep.iter().take_while(|id| id.index() < len) {
         values[kept] = mend(values[id.index()]);

@@ -11,7 +11,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::bucket::{Bucket, SharedBucket};
-use super::entry::{Entry, Node};
+use super::entry::Entry;
 use super::pool::Padded;
 use super::prefetch::{prefetch, prefetch_to_write};
 use super::shared::{Results, Tail};
@@ -177,6 +177,23 @@ impl<'a, E: Entry> Lookup<'a, E> {
         self.entries.places().prefetch(id.index());
     }
 
+    #[inline(always)]
+    pub fn entry(&self, id: Id) -> E {
+        self.entries.places().load(id.index())
+    }
+
+    /// Replaces an entry by one with the same key.
+    #[inline(always)]
+    pub fn set_entry(&self, id: Id, entry: &E) {
+        self.entries.places().store(id.index(), entry);
+    }
+
+    /// The last word of each entry, which for a node is its full result.
+    #[inline]
+    pub fn results(&self) -> Results<'_> {
+        self.entries.places().last_words()
+    }
+
     /// Interns up to [`GROUP`] keys.
     pub fn intern_group(&self, keys: &[E::Key], ids: &mut [Id], scratch: &mut LookupScratch) {
         self.ask_group(keys, ids, scratch, |id| id, |_, id| id);
@@ -289,13 +306,5 @@ impl<'a, E: Entry> Lookup<'a, E> {
             }
             entries.store(fresh.start as usize, &E::zeroed());
         }
-    }
-}
-
-impl Lookup<'_, Node> {
-    /// The nodes' full results.
-    #[inline]
-    pub fn results(&self) -> Results<'_> {
-        self.entries.places().last_words()
     }
 }

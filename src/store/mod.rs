@@ -27,11 +27,12 @@ mod shared;
 mod table;
 
 pub(crate) use array::Array;
-pub(crate) use budget::CapacityError;
-pub(crate) use collect::collect;
-pub(crate) use entry::Node;
+pub(crate) use budget::{CapacityError, Charge};
+pub(crate) use collect::{Holder, collect};
+pub(crate) use entry::{Entry, Node};
 pub(crate) use id::{Id, LEAF_LEVEL, Level, Quad, Tree};
-pub(crate) use level::{LevelTable, ResultKind};
+pub(crate) use id_set::IdSet;
+pub(crate) use level::{LevelTable, ResultKind, compact_by_id};
 pub(crate) use lookup::{GROUP, Lookup, LookupScratch};
 pub(crate) use memo::{Memo, Vacancy};
 pub(crate) use nodes::{NODE_BYTES, Store, inner_corners, level_index};
@@ -39,7 +40,7 @@ pub(crate) use pool::{PassThreads, Pool, Sharing};
 pub(crate) use prefetch::prefetch;
 pub(crate) use reachable::Reachable;
 pub(crate) use reuse::ReuseEpoch;
-pub(crate) use shared::{Results, Tail};
+pub(crate) use shared::{Results, Tail, atomics};
 pub(crate) use table::InternTable;
 
 pub(crate) use crate::kernel::Leaf;

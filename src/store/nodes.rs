@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::budget::Budget;
+use super::budget::{Budget, Charge};
 use super::level::LevelTable;
 use super::table::InternTable;
 use super::{Array, CapacityError, Id, LEAF_LEVEL, Leaf, Level, MAX_LEVEL, Quad};
@@ -42,6 +42,10 @@ impl Store {
     /// An empty array that counts as part of this store's memory.
     pub fn array<T: Pod>(&self) -> Array<T> {
         Array::new(&self.budget)
+    }
+
+    pub fn charge(&self, bytes: usize) -> Result<Charge, CapacityError> {
+        Charge::new(&self.budget, bytes)
     }
 
     pub fn memory_bytes(&self) -> usize {

@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicUsize};
 
 use bytemuck::Pod;
 
@@ -13,7 +13,7 @@ use super::prefetch::{prefetch, prefetch_to_write};
 use super::{Array, Id};
 
 /// An integer that has an atomic twin of the same size.
-pub(super) trait HasAtomic: Pod {
+pub(crate) trait HasAtomic: Pod {
     type Atomic;
 }
 
@@ -21,12 +21,16 @@ impl HasAtomic for u8 {
     type Atomic = AtomicU8;
 }
 
+impl HasAtomic for u16 {
+    type Atomic = AtomicU16;
+}
+
 impl HasAtomic for u32 {
     type Atomic = AtomicU32;
 }
 
 #[inline]
-pub(super) fn atomics<T: HasAtomic>(items: &mut [T]) -> &[T::Atomic] {
+pub(crate) fn atomics<T: HasAtomic>(items: &mut [T]) -> &[T::Atomic] {
     assert!(items.as_ptr().cast::<T::Atomic>().is_aligned());
     // SAFETY: each atomic has its integer's size and values, and the borrow is exclusive.
     unsafe { std::slice::from_raw_parts(items.as_mut_ptr().cast(), items.len()) }

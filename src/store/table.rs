@@ -168,7 +168,7 @@ impl<E: Entry> InternTable<E> {
 
     /// Keeps only some entries, in order, and lets `renumber` mend each. The memory after them is not
     /// freed.
-    pub(super) fn compact(&mut self, keep: &IdSet, mut renumber: impl FnMut(&mut E)) {
+    pub fn compact(&mut self, keep: &IdSet, mut renumber: impl FnMut(&mut E)) {
         self.index.clear();
         self.expected = self.entries.len().min(8 * keep.count()) as u32;
         (self.backed, self.spare, self.helpers_spare) = Default::default();

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::engine::{Options, Watcher};
-use crate::{CancelHandle, Engine, Error, Kernel, Rule};
+use crate::{CancelHandle, Engine, Error, Kernel, Method, Rule};
 
 /// How a [`Universe`](crate::Universe) or an [`Engine`] uses the machine.
 ///
@@ -87,6 +87,14 @@ impl Settings {
         self
     }
 
+    /// Forces a way of stepping, for tests and comparisons. It gives way to [`Method::Hash`] under a
+    /// rule that it does not suit, and if it does not fit in the memory cap.
+    #[must_use]
+    pub fn method(mut self, method: Method) -> Settings {
+        self.options.method = method;
+        self
+    }
+
     /// Uses this kernel.
     ///
     /// # Errors
@@ -107,6 +115,7 @@ impl fmt::Debug for Settings {
         let mut fields = f.debug_struct("Settings");
         fields
             .field("kernel", &self.options.kernel)
+            .field("method", &self.options.method)
             .field("threads", &self.options.threads)
             .field("memory_cap", &self.options.cap())
             .finish_non_exhaustive()

@@ -8,11 +8,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use common::lockstep::{Action, Lockstep, action};
+use common::ships::opposed_streams;
 use common::{assert_holds, naive, placed_soup, soup, universe_of};
 use proptest::prelude::*;
 
 use crate::tuning::Tuning;
-use crate::{CancelHandle, Error, GameOfLife, Pattern, Settings, Universe};
+use crate::{CancelHandle, Error, GameOfLife, Method, Pattern, Settings, Universe};
 
 fn tuned(tuning: Tuning) -> Settings {
     let mut settings = Settings::new();
@@ -50,6 +51,29 @@ proptest! {
     #[test]
     fn wide_and_long(cells in soup(70), generations in 1..200u64) {
         Lockstep::with_settings(cells, collecting_always()).apply(&Action::Advance(generations));
+    }
+
+    /// The method is forced, or left to the engine, and changes between advances.
+    #[test]
+    fn streams_through_collections_and_stops(
+        cells in opposed_streams(4),
+        steps in prop::collection::vec((1..150u64, 0..4usize, 0..400u32, prop::bool::ANY), 1..4),
+        threads in 1..4usize,
+    ) {
+        let (mut universe, mut expected) = (universe_of(&cells), cells);
+        for (generations, method, report, always_collect) in steps {
+            let (handle, before) = (CancelHandle::new(), universe.generation_u64().unwrap());
+            let method = [Method::Streams, Method::Streams, Method::Auto, Method::Hash][method];
+            let mut settings = tiny(always_collect).method(method).cancel_with(handle.clone());
+            settings.options.threads = threads;
+            universe.set_settings(at_report(settings.clone(), report, move || handle.cancel()));
+            if universe.advance(generations).is_err() {
+                universe.set_settings(settings.cancel_with(CancelHandle::new()));
+                universe.advance_to(&(before + generations).into()).unwrap();
+            }
+            expected = naive::advance(&expected, generations);
+            assert_holds(&universe, &expected);
+        }
     }
 
     #[test]

@@ -6,6 +6,7 @@
 pub mod hashlife;
 pub mod lockstep;
 pub mod naive;
+pub mod ships;
 
 use std::path::{Path, PathBuf};
 

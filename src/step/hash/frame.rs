@@ -6,24 +6,15 @@ use bytemuck::Zeroable;
 
 use super::pass::{Base, Below, Job, PassScratch};
 use crate::kernel::{Kernel, Leaf, Program};
+use crate::step::context::{room, threads_for};
+use crate::step::parts::Stage;
 use crate::store::{
     Array, CapacityError, GROUP, Id, InternTable, LevelTable, PassThreads, Pool, ResultKind,
     Results, Sharing, Store, Tail,
 };
 
-/// A thread is worth having for this many lookups.
-const LOOKUPS_PER_THREAD: usize = 200;
-
 /// A run this short waits on one cache miss after another, so it pays to fetch on a guess.
 const SHORT_RUN: usize = 8;
-
-/// The pass that a frame runs next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
-    Open,
-    Join,
-    Close,
-}
 
 pub(super) struct Frame {
     /// Distinct nodes whose results are pending.
@@ -45,24 +36,14 @@ pub(super) struct PassContext<'a> {
 }
 
 impl PassContext<'_> {
-    /// The ids that a pass may take to add this many nodes: each thread may leave a batch unused.
     #[inline]
     fn room(&self, inserts: usize) -> usize {
-        match self.pool.most_threads(3 * inserts, LOOKUPS_PER_THREAD / 4) {
-            1 => inserts,
-            threads => inserts + threads * self.pool.tuning.id_batch,
-        }
+        room(self.pool, inserts)
     }
 
-    /// The threads for a pass with about this many lookups, and working space for each.
     #[inline]
     fn threads_for(&mut self, lookups: usize) -> (PassThreads<'_>, &mut [PassScratch]) {
-        let threads = self.pool.threads_for(lookups, LOOKUPS_PER_THREAD);
-        while self.scratches.len() < threads.size {
-            self.scratches.reserve_exact(1);
-            self.scratches.push(PassScratch::new(self.scratches.len()));
-        }
-        (threads, self.scratches)
+        (threads_for(self.pool, lookups, self.scratches, PassScratch::new), self.scratches)
     }
 }
 

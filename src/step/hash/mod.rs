@@ -1,9 +1,8 @@
 //! HashLife: every node's result is computed once, from the results of its parts.
 
 mod base;
+mod descent;
 mod frame;
 mod pass;
-mod sizes;
-mod stepper;
 
-pub(crate) use stepper::HashStepper;
+pub(super) use descent::HashDescent;

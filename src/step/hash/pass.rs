@@ -1,15 +1,5 @@
 //! The passes that take a run of level-k nodes towards their results.
 //!
-//! ```text
-//!   the node's 16      open: 9 parts of    join: 4 parts made    close: their 4
-//!   grandchildren      level k-1           of the 9 results      results, as one node
-//!
-//!     . . . .
-//!     . . . .              5 0 6
-//!     . . . .              1 2 3               0 1                     0
-//!     . . . .              7 4 8               2 3
-//! ```
-//!
 //! Each function here treats one group of nodes, so that their cache misses overlap, and threads
 //! can treat groups side by side. Room has been reserved for all that they add, so none can fail.
 
@@ -20,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::{Pod, Zeroable};
 
 use crate::kernel::{Kernel, Leaf, Program, Width, Work};
+use crate::step::parts::{groups, overlaps};
 use crate::store::{
     GROUP, Id, InternTable, Lookup, LookupScratch, Node, Quad, Results, Tail, inner_corners,
     prefetch,
@@ -36,13 +27,6 @@ pub(super) struct Job {
 }
 
 impl Job {
-    /// The four overlapping 2 by 2 groups of the nine results.
-    #[inline(always)]
-    fn groups(&self) -> [Quad; 4] {
-        let [n, w, c, e, s, nw, ne, sw, se] = self.parts;
-        [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
-    }
-
     /// Fills in those of the results that it is waiting for which are now known.
     #[inline(always)]
     pub fn receive(&mut self, result_of: impl Fn(Id) -> Id) {
@@ -115,14 +99,7 @@ impl PassScratch {
         }
         for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut().0) {
             let [.., nw, ne, sw, se] = job.parts;
-            let (nw, ne, sw, se) = (table.key(nw), table.key(ne), table.key(sw), table.key(se));
-            *keys = [
-                [nw[1], ne[0], nw[3], ne[2]],
-                [nw[2], nw[3], sw[0], sw[1]],
-                inner_corners([nw, ne, sw, se]),
-                [ne[2], ne[3], se[0], se[1]],
-                [sw[1], se[0], sw[3], se[2]],
-            ];
+            *keys = overlaps([table.key(nw), table.key(ne), table.key(sw), table.key(se)]);
         }
         let mut wanted = self.request::<5>(jobs, below);
         for job in jobs {
@@ -142,7 +119,7 @@ impl PassScratch {
     /// Makes four parts from each job's nine results, and asks for their results.
     pub fn join(&mut self, jobs: &mut [Job], below: &Below) {
         for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut().0) {
-            *keys = job.groups();
+            *keys = groups(job.parts);
         }
         let wanted = self.request::<4>(jobs, below);
         self.list_wanted(wanted, below);
@@ -152,7 +129,7 @@ impl PassScratch {
     pub fn centre_nodes(&mut self, jobs: &mut [Job], table: &Lookup<Node>) {
         jobs.iter().flat_map(|job| job.parts).for_each(|id| table.prefetch(id));
         for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut::<4>().0) {
-            for (key, [nw, ne, sw, se]) in keys.iter_mut().zip(job.groups()) {
+            for (key, [nw, ne, sw, se]) in keys.iter_mut().zip(groups(job.parts)) {
                 *key = inner_corners([table.key(nw), table.key(ne), table.key(sw), table.key(se)]);
             }
         }
@@ -163,7 +140,7 @@ impl PassScratch {
     /// [`PassScratch::centre_nodes`] for jobs whose nine results are leaves.
     pub fn centre_leaves(&mut self, jobs: &mut [Job], table: &Lookup<Leaf>) {
         for (job, keys) in jobs.iter().zip(self.leaves.as_chunks_mut::<4>().0) {
-            for (key, [nw, ne, sw, se]) in keys.iter_mut().zip(job.groups()) {
+            for (key, [nw, ne, sw, se]) in keys.iter_mut().zip(groups(job.parts)) {
                 *key =
                     Leaf::centre([&table.key(nw), &table.key(ne), &table.key(sw), &table.key(se)]);
             }

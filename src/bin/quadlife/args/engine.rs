@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, io};
 
 use clap::{Args, value_parser};
-use quadlife::{Error, Kernel, Loaded, Loader, Rule, Settings, Universe};
+use quadlife::{Error, Kernel, Loaded, Loader, Method, Rule, Settings, Universe};
 
 use super::paths::{is_standard_stream, name_of};
 use super::units;
@@ -30,6 +30,10 @@ pub struct EngineOptions {
     /// Instruction set: avx512, avx2 or portable [default: the fastest this CPU has]
     #[arg(long, env = kernel_variable(), hide_env_values = true, display_order = 103)]
     kernel: Option<Kernel>,
+
+    /// Force a way of stepping, for comparisons: auto, hash or streams; the result is the same
+    #[arg(long, display_order = 104, default_value_t)]
+    method: Method,
 }
 
 impl EngineOptions {
@@ -72,7 +76,8 @@ impl EngineOptions {
     }
 
     pub fn settings(&self) -> Result<Settings, Failure> {
-        let mut settings = Settings::new().threads(self.threads.map_or(0, usize::from));
+        let mut settings =
+            Settings::new().method(self.method).threads(self.threads.map_or(0, usize::from));
         if let Some(cap) = self.memory {
             settings = settings.memory_cap(cap.for_universe());
         }

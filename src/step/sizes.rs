@@ -1,12 +1,16 @@
 //! The last few step sizes, each of which has a slot for partial results at every level.
 //!
-//! A level-k node's partial result depends on the low k-2 bits of the step size. So the low levels
+//! One descent covers any number of generations n. A level-k node's full result takes two rounds of
+//! full results from level k-1. Its partial result, for n mod 2^(k-2), takes a round of full
+//! results if bit k-3 of n is set, and a round of partial ones if any lower bit is.
+//!
+//! So a partial result depends on the low k-2 bits of the step size. The low levels
 //! share a slot between sizes that agree there, and a slot that is given to a new size keeps the
 //! results of the levels where the two agree.
 
 use num_bigint::BigUint;
 
-use crate::store::{LEAF_LEVEL, Level, Store};
+use crate::store::{LEAF_LEVEL, Level, ResultKind, Store};
 
 /// Each slot in use takes four bytes for each node of the levels that need it.
 const SLOTS: usize = 4;
@@ -70,9 +74,25 @@ impl StepSizes {
         &self.slots[self.current].generations
     }
 
-    /// The lowest bit that is set in the size in use.
-    pub fn lowest_bit(&self) -> u64 {
-        self.lowest_bit
+    /// The results that a node's two rounds ask for. With no second round, it takes centres.
+    pub fn rounds(&self, level: Level, kind: ResultKind) -> (ResultKind, Option<ResultKind>) {
+        let bit = u64::from(level - 3);
+        match kind {
+            ResultKind::Full => (ResultKind::Full, Some(ResultKind::Full)),
+            ResultKind::Partial if !self.generations().bit(bit) => (ResultKind::Partial, None),
+            ResultKind::Partial => {
+                (ResultKind::Full, (self.lowest_bit < bit).then_some(ResultKind::Partial))
+            }
+        }
+    }
+
+    /// The generations in a result of a level that the kernel can do.
+    pub fn kernel_generations(&self, level: Level, kind: ResultKind) -> u32 {
+        let full = 1 << (level - 2);
+        match kind {
+            ResultKind::Full => full,
+            ResultKind::Partial => self.generations().iter_u32_digits().next().unwrap_or(0) % full,
+        }
     }
 }
 

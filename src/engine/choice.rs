@@ -1,0 +1,90 @@
+//! Choosing the way to step, from counts of work and never from the clock.
+//!
+//! The streams method wins many times over where streams pass each other, and elsewhere takes two or
+//! three times as long as hashing. So the engine hashes until a good part of its new nodes are
+//! passing streams, and goes back when the streams method seldom finds any.
+
+use crate::Method;
+use crate::rule::RuleTable;
+use crate::step::{Stepper, Survey};
+use crate::store::Store;
+
+/// The share of new nodes that must be passing streams.
+const SHARE_FOR_STREAMS: f64 = 0.3;
+
+/// The streams method must find a passing for every this many pairs that it computes.
+const PAIRS_FOR_EACH_PASSING: u64 = 16;
+
+/// The work between looks doubles up to this many times the first. So does a change of method.
+const LONGEST_INTERVAL: u64 = 16;
+
+#[derive(Default)]
+pub(super) struct Chooser {
+    prefers_streams: bool,
+    survey: Survey,
+    /// The stepper's work and stream counts at the last look.
+    last_work: u64,
+    last_counts: [u64; 2],
+    looks: u32,
+    changes: u32,
+    /// In order of first use.
+    pub used: Vec<Method>,
+}
+
+impl Chooser {
+    /// The method for the next descent. `wanted` is the setting.
+    pub fn choose(&mut self, wanted: Method, rule: &RuleTable) -> Method {
+        let streams = wanted == Method::Streams || wanted == Method::Auto && self.prefers_streams;
+        let method =
+            if streams && rule.needs_three_for_birth() { Method::Streams } else { Method::Hash };
+        if !self.used.contains(&method) {
+            self.used.push(method);
+        }
+        method
+    }
+
+    /// Weighs the recent work, if there has been enough. Returns whether it changed its mind.
+    pub fn reconsider(&mut self, store: &Store, stepper: &Stepper, rule: &RuleTable) -> bool {
+        let context = &stepper.context;
+        let interval = LONGEST_INTERVAL.min(1 << (self.looks / 2).min(8)) << self.changes.min(24);
+        if context.work - self.last_work < interval * context.pool.tuning.choice_work {
+            return false;
+        }
+        let counts = stepper.stream_counts();
+        let [pairs, passings] = [0, 1].map(|at| counts[at] - self.last_counts[at]);
+        let prefers_streams = if !rule.needs_three_for_birth() {
+            false
+        } else if self.prefers_streams {
+            self.survey.restart(store);
+            if std::env::var_os("QLOG").is_some() {
+                eprintln!(
+                    "w {} pairs {pairs} passings {passings} log {}",
+                    context.work,
+                    stepper.log_generations_done()
+                );
+            }
+            passings * PAIRS_FOR_EACH_PASSING >= pairs
+        } else {
+            let share = self.survey.share_of_opposed(store, context);
+            if std::env::var_os("QLOG").is_some() {
+                eprint!("{}k:{share:.2}@{} ", context.work / 1000, stepper.log_generations_done());
+                if std::env::var_os("QSTAY").is_some() {
+                    self.last_work = context.work;
+                    self.looks += 1;
+                    return false;
+                }
+            }
+            share >= SHARE_FOR_STREAMS
+        };
+        (self.last_work, self.last_counts) = (context.work, counts);
+        self.looks = self.looks.saturating_add(1);
+        let changed =
+            std::mem::replace(&mut self.prefers_streams, prefers_streams) != prefers_streams;
+        self.changes += u32::from(changed);
+        changed
+    }
+
+    pub fn collected(&mut self, store: &Store) {
+        self.survey.restart(store);
+    }
+}

@@ -1,0 +1,91 @@
+//! What every way of stepping works with: the rule, the step size, the threads and the counts.
+
+use super::sizes::StepSizes;
+use crate::kernel::{Kernel, Program};
+use crate::rule::RuleTable;
+use crate::store::{PassThreads, Pool, ReuseEpoch};
+
+/// The most nodes of one level that are in flight together, for every four threads. There are
+/// fewer when memory is short.
+const LONGEST_RUN: usize = 4096;
+const SHORTEST_RUN: usize = 16;
+
+/// Each node of a run is allowed this much of the cap, for all levels together.
+const RUN_BYTES: usize = 64 << 10;
+
+/// A thread is worth having for this many lookups.
+const LOOKUPS_PER_THREAD: usize = 200;
+
+pub(crate) struct Context {
+    pub pool: Pool,
+    pub kernel: Kernel,
+    /// The rule that the store's results are for.
+    pub(super) program: Program,
+    pub(super) sizes: StepSizes,
+    pub(super) epoch: ReuseEpoch,
+    pub(super) run_length: usize,
+    pub nodes_computed: u64,
+    /// The same, with each node weighted by its cost. It follows the time taken more closely, and
+    /// still ignores the clock.
+    pub work: u64,
+}
+
+impl Context {
+    pub(super) fn new(kernel: Kernel) -> Context {
+        Context {
+            pool: Pool::new(),
+            kernel,
+            program: Program::new(&RuleTable::LIFE),
+            sizes: StepSizes::default(),
+            epoch: ReuseEpoch::default(),
+            run_length: LONGEST_RUN,
+            nodes_computed: 0,
+            work: 0,
+        }
+    }
+
+    /// Has reused results noted from now on, as a collection may come before the cap is near.
+    pub fn note_reuse(&mut self) {
+        self.epoch.start();
+    }
+
+    pub fn fit_runs_to(&mut self, cap: usize) {
+        self.run_length =
+            (cap / RUN_BYTES).clamp(SHORTEST_RUN, LONGEST_RUN * self.pool.threads().div_ceil(4));
+    }
+
+    /// Puts less work in flight from now on, if it can.
+    pub fn shorten_runs(&mut self) -> bool {
+        let shorter = (self.run_length / 8).max(SHORTEST_RUN);
+        std::mem::replace(&mut self.run_length, shorter) > shorter
+    }
+}
+
+/// The ids that a pass may take to add this many entries: each thread may leave a batch unused.
+#[inline]
+pub(super) fn room(pool: &Pool, inserts: usize) -> usize {
+    match pool.most_threads(3 * inserts, LOOKUPS_PER_THREAD / 4) {
+        1 => inserts,
+        threads => inserts + threads * pool.tuning.id_batch,
+    }
+}
+
+/// The threads for a pass with about this many lookups. `scratches` gets working space for each.
+#[inline]
+pub(super) fn threads_for<'a, S>(
+    pool: &'a mut Pool,
+    lookups: usize,
+    scratches: &mut Vec<S>,
+    new: fn(usize) -> S,
+) -> PassThreads<'a> {
+    #[cold]
+    fn add<S>(scratches: &mut Vec<S>, new: fn(usize) -> S) {
+        scratches.reserve_exact(1);
+        scratches.push(new(scratches.len()));
+    }
+    let threads = pool.threads_for(lookups, LOOKUPS_PER_THREAD);
+    while scratches.len() < threads.size {
+        add(scratches, new);
+    }
+    threads
+}

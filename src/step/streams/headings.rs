@@ -1,0 +1,93 @@
+//! The headings along which a node's contents just move.
+//!
+//! A node has a heading if, after 4 generations, all of it but a rim of 4 cells is a copy of itself
+//! moved that way. It then goes on moving that way for as long as the node decides anything. A node
+//! above the base level has the headings that all nine of its overlapping parts have.
+
+use std::array::from_fn;
+
+use super::lanes::Axis;
+use crate::kernel::{Leaf, Width, Work};
+use crate::step::context::Context;
+use crate::step::parts::BASE_LEVEL;
+use crate::store::{Id, Store};
+
+/// How far a ship moves in 4 generations, for each bit of [`Headings`].
+const MOVES: [[i32; 2]; 8] = [[1, 1], [0, 2], [-1, 1], [-2, 0], [-1, -1], [0, -2], [1, -1], [2, 0]];
+
+/// How many nodes go through the kernel together.
+pub(super) const BATCH: usize = 16;
+
+/// A set of headings, or the mark that they are not known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Headings(pub u16);
+
+impl Headings {
+    pub const NONE: Headings = Headings(0);
+    pub const ALL: Headings = Headings(0xff);
+    /// Anything that it has in common with other sets is unknown too, unless they rule out all.
+    pub const UNKNOWN: Headings = Headings(0x1ff);
+
+    /// Whether a node with these headings belongs in the second half of a pair.
+    #[inline]
+    pub fn belongs_in_second(self) -> bool {
+        self.0 & 0xf0 != 0
+    }
+
+    /// An axis on which one of these is opposite to one of the others.
+    #[inline]
+    pub fn opposing(self, other: Headings) -> Option<Axis> {
+        let common = self.0 as u8 & (other.0 as u8).rotate_left(4);
+        (common != 0).then(|| Axis(common.trailing_zeros() as u8 % 4))
+    }
+
+    /// The same headings and their opposites.
+    pub fn both_ways(self) -> Headings {
+        Headings(self.0 | u16::from((self.0 as u8).rotate_left(4)))
+    }
+
+    /// The most that a node with these parts can have.
+    #[inline]
+    pub fn common(parts: impl IntoIterator<Item = Headings>) -> Headings {
+        Headings(parts.into_iter().fold(Headings::ALL.0, |all, part| all & part.0))
+    }
+}
+
+/// The headings of up to [`BATCH`] nodes of the base level, from their cells.
+pub(super) fn on_cells(store: &Store, context: &Context, ids: &[Id]) -> [Headings; BATCH] {
+    let [mut before, mut after] = [[[Leaf::EMPTY; 4]; BATCH]; 2];
+    for (block, &id) in before.iter_mut().zip(ids) {
+        *block = store.children(BASE_LEVEL, id).map(|leaf| store.leaf(leaf));
+    }
+    let work = Work {
+        program: &context.program,
+        blocks: &before[..ids.len()],
+        width: Width::Whole,
+        generations: 4,
+    };
+    context.kernel.run(work, after.as_flattened_mut());
+    from_fn(|at| {
+        if at < ids.len() { compare(&rows(&before[at]), &rows(&after[at])) } else { Headings::ALL }
+    })
+}
+
+fn rows(block: &[Leaf; 4]) -> [u32; 32] {
+    let mut rows = [0; 32];
+    for (rows, [west, east]) in rows.as_chunks_mut::<16>().0.iter_mut().zip(block.as_chunks().0) {
+        *rows = from_fn(|y| u32::from(west.0[y]) | u32::from(east.0[y]) << 16);
+    }
+    rows
+}
+
+fn compare(before: &[u32; 32], after: &[u32; 32]) -> Headings {
+    const WITHIN_RIM: u32 = 0x0fff_fff0;
+    let mut headings = 0;
+    for (bit, [dx, dy]) in MOVES.into_iter().enumerate() {
+        let moved = before[(4 - dy) as usize..]
+            .iter()
+            .map(|&row| if dx < 0 { row >> -dx } else { row << dx });
+        let differing = moved.zip(&after[4..28]).fold(0, |all, (moved, row)| all | moved ^ row);
+        headings |= u16::from(differing & WITHIN_RIM == 0) << bit;
+    }
+    Headings(headings)
+}
