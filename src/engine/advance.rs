@@ -22,7 +22,7 @@ impl Engine {
             return Err(Error::TooManyDigits {});
         }
         let (_turn, watcher) = (self.take_turn(), self.watcher());
-        let mut advance = Advance::new(self, state, watcher.as_deref());
+        let mut advance = Advance::new(self, state, watcher.as_deref(), generations);
         let core = &mut *advance.core;
         let work_before = core.stepper.context.nodes_computed;
         if work_before > 0 {

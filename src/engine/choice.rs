@@ -9,10 +9,12 @@ use crate::rule::RuleTable;
 use crate::step::{Stepper, Survey};
 use crate::store::Store;
 
-/// The share of new nodes that must be passing streams.
-const SHARE_FOR_STREAMS: f64 = 0.3;
+/// The share of new nodes that must be passing streams. Gemini and the Demonoids reach 0.7 to 0.95,
+/// and patterns that hashing does better, such as QGC1, stay under 0.35.
+const SHARE_FOR_STREAMS: f64 = 0.65;
 
-/// The streams method must find a passing for every this many pairs that it computes.
+/// The streams method must find a passing for every this many pairs that it computes. On Gemini
+/// and the Demonoids it finds one for every two or three.
 const PAIRS_FOR_EACH_PASSING: u64 = 16;
 
 /// The work between looks doubles up to this many times the first. So does a change of method.
@@ -43,38 +45,24 @@ impl Chooser {
         method
     }
 
-    /// Weighs the recent work, if there has been enough. Returns whether it changed its mind.
+    /// Whether there has been enough work since it last looked.
+    pub fn is_due(&self, stepper: &Stepper) -> bool {
+        let interval = LONGEST_INTERVAL.min(1 << (self.looks / 2).min(8)) << self.changes.min(24);
+        stepper.context.work - self.last_work >= interval * stepper.context.pool.tuning.choice_work
+    }
+
+    /// Weighs the recent work. Returns whether it changed its mind.
     pub fn reconsider(&mut self, store: &Store, stepper: &Stepper, rule: &RuleTable) -> bool {
         let context = &stepper.context;
-        let interval = LONGEST_INTERVAL.min(1 << (self.looks / 2).min(8)) << self.changes.min(24);
-        if context.work - self.last_work < interval * context.pool.tuning.choice_work {
-            return false;
-        }
         let counts = stepper.stream_counts();
         let [pairs, passings] = [0, 1].map(|at| counts[at] - self.last_counts[at]);
         let prefers_streams = if !rule.needs_three_for_birth() {
             false
         } else if self.prefers_streams {
             self.survey.restart(store);
-            if std::env::var_os("QLOG").is_some() {
-                eprintln!(
-                    "w {} pairs {pairs} passings {passings} log {}",
-                    context.work,
-                    stepper.log_generations_done()
-                );
-            }
             passings * PAIRS_FOR_EACH_PASSING >= pairs
         } else {
-            let share = self.survey.share_of_opposed(store, context);
-            if std::env::var_os("QLOG").is_some() {
-                eprint!("{}k:{share:.2}@{} ", context.work / 1000, stepper.log_generations_done());
-                if std::env::var_os("QSTAY").is_some() {
-                    self.last_work = context.work;
-                    self.looks += 1;
-                    return false;
-                }
-            }
-            share >= SHARE_FOR_STREAMS
+            self.survey.share_of_opposed(store, context) >= SHARE_FOR_STREAMS
         };
         (self.last_work, self.last_counts) = (context.work, counts);
         self.looks = self.looks.saturating_add(1);

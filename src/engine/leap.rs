@@ -7,9 +7,6 @@ use super::{Core, Engine, State, Watcher};
 use crate::store::{CapacityError, Level, Tree};
 use crate::{Method, Rule, tree};
 
-/// A leap starts again with another method only if it has over 2^this times as far to go.
-const EARLY: u64 = 2;
-
 /// Why a leap was given up.
 pub(super) enum Abandoned {
     Capacity(CapacityError),
@@ -33,6 +30,9 @@ pub(super) struct Advance<'a> {
     pub rule: &'a Rule,
     /// The end of the last slice.
     pub state: &'a mut State,
+    /// The generations at which it began and will end, and the stepper's work when it began.
+    span: (BigUint, BigUint),
+    first_work: u64,
     /// The method that is wanted, and the one that the last leap took.
     pub method: Method,
     pub last_method: Method,
@@ -43,10 +43,17 @@ pub(super) struct Advance<'a> {
 }
 
 impl<'a> Advance<'a> {
-    pub fn new(engine: &'a Engine, state: &'a mut State, watcher: Option<&'a Watcher>) -> Self {
+    pub fn new(
+        engine: &'a Engine,
+        state: &'a mut State,
+        watcher: Option<&'a Watcher>,
+        generations: &BigUint,
+    ) -> Self {
         let core = engine.write();
         let (method, last_method) = (core.options.method, Method::Hash);
         Advance {
+            span: (BigUint::clone(&state.generation), &*state.generation + generations),
+            first_work: core.stepper.context.work,
             core,
             rule: engine.rule(),
             state,
@@ -118,9 +125,7 @@ impl<'a> Advance<'a> {
             if !self.core.stepper.is_running(descent) {
                 return Err(Abandoned::Displaced);
             }
-            if self.reconsider()
-                && self.core.stepper.log_generations_done() + EARLY < generations.bits()
-            {
+            if self.reconsider() {
                 return Err(Abandoned::OtherMethod);
             }
         }
@@ -128,10 +133,23 @@ impl<'a> Advance<'a> {
 
     /// Whether the engine now prefers another method.
     fn reconsider(&mut self) -> bool {
+        let is_open = self.method == Method::Auto && !self.is_stopping;
+        if !(is_open && self.core.chooser.is_due(&self.core.stepper) && self.has_far_to_go()) {
+            return false;
+        }
         let core = &mut *self.core;
-        self.method == Method::Auto
-            && !self.is_stopping
-            && core.chooser.reconsider(&core.store, &core.stepper, self.rule.table())
+        core.chooser.reconsider(&core.store, &core.stepper, self.rule.table())
+    }
+
+    /// Another method must first learn what this one knows. That pays only if the work ahead, at the
+    /// rate so far, is at least twice the work behind or else several seconds' worth.
+    fn has_far_to_go(&self) -> bool {
+        let (stepper, (start, goal)) = (&self.core.stepper, &self.span);
+        let done = &*self.state.generation - start
+            + (BigUint::from(2u8) << stepper.log_generations_done());
+        let behind = stepper.context.work - self.first_work;
+        let enough = 2 * behind.min(stepper.context.pool.tuning.slice_work);
+        (goal - start) * behind >= done * (behind + enough)
     }
 
     /// Tells the watcher, and lets other threads at the store. Either may collect.
