@@ -5,7 +5,7 @@ use crate::kernel::{Kernel, Program};
 use crate::rule::RuleTable;
 use crate::store::{PassThreads, Pool, ReuseEpoch};
 
-/// The most nodes of one level that are in flight together, for every four threads. There are
+/// The most nodes of one level that are in flight together, for each thread. There are
 /// fewer when memory is short.
 const LONGEST_RUN: usize = 4096;
 const SHORTEST_RUN: usize = 16;
@@ -23,7 +23,7 @@ pub(crate) struct Context {
     pub(super) program: Program,
     pub(super) sizes: StepSizes,
     pub(super) epoch: ReuseEpoch,
-    pub(super) run_length: usize,
+    run_length: usize,
     pub nodes_computed: u64,
     /// The same, with each node weighted by its cost. It follows the time taken more closely, and
     /// still ignores the clock.
@@ -50,8 +50,13 @@ impl Context {
     }
 
     pub fn fit_runs_to(&mut self, cap: usize) {
-        self.run_length =
-            (cap / RUN_BYTES).clamp(SHORTEST_RUN, LONGEST_RUN * self.pool.threads().div_ceil(4));
+        self.run_length = (cap / RUN_BYTES).clamp(SHORTEST_RUN, LONGEST_RUN * self.pool.threads());
+    }
+
+    /// How many of the nodes left on a list make the next run. Runs are of equal length, since a
+    /// short one at the end would give short passes all the way down.
+    pub(super) fn next_run(&self, left: usize) -> usize {
+        if left <= self.run_length { left } else { left.div_ceil(left.div_ceil(self.run_length)) }
     }
 
     /// Puts less work in flight from now on, if it can.

@@ -24,6 +24,11 @@ const STALL: Duration = Duration::from_millis(2);
 /// After a stall the caller works alone for this many times as long, which bounds the loss.
 const STALL_PENALTY: u32 = 8;
 
+/// A helper can also be held up by a slow page fault. So stalls are forgiven up to this part of the
+/// time spent in shared passes, and up to this much at once.
+const FORGIVEN_PART: u32 = 16;
+const MOST_FORGIVEN: Duration = Duration::from_millis(20);
+
 /// Keeps a value on cache lines of its own.
 #[derive(Default)]
 #[repr(align(128))]
@@ -143,6 +148,8 @@ pub(crate) struct Pool {
     helpers: Option<Helpers>,
     /// The caller works alone until then.
     stalled_until: Option<Instant>,
+    /// How long a stall would now be forgiven.
+    forgiven: Duration,
     /// The time spent in shared passes.
     pub shared_time: Duration,
 }
@@ -195,6 +202,7 @@ impl Pool {
             tuning: Tuning::SHIPPED,
             helpers: None,
             stalled_until: None,
+            forgiven: Duration::ZERO,
             shared_time: Duration::ZERO,
         }
     }
@@ -321,9 +329,12 @@ impl PassThreads<'_> {
             }
         });
         let now = Instant::now();
-        self.pool.shared_time += now - started;
+        let pool = self.pool;
+        pool.shared_time += now - started;
+        pool.forgiven = MOST_FORGIVEN.min(pool.forgiven + (now - started) / FORGIVEN_PART);
         if waited > STALL {
-            self.pool.stalled_until = Some(now + waited * STALL_PENALTY);
+            pool.stalled_until = (waited > pool.forgiven).then(|| now + waited * STALL_PENALTY);
+            pool.forgiven = pool.forgiven.saturating_sub(waited);
         }
     }
 

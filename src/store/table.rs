@@ -119,7 +119,7 @@ impl<E: Entry> InternTable<E> {
         let id_bits = (buckets * BUCKET_LOAD).next_power_of_two().ilog2();
         self.tag_mask = u32::MAX.checked_shl(id_bits).unwrap_or(0);
 
-        const GRAIN: usize = 4096;
+        const GRAIN: usize = 1024;
         let threads = pool.threads_for(self.entries.len(), 4 * GRAIN);
         let index = Index::new(&mut self.index, self.tag_mask, threads.size == 1);
         threads

@@ -146,7 +146,7 @@ impl HashDescent {
     /// Runs the current level's next pass.
     fn run_pass(&mut self, store: &mut Store, context: &mut Context) -> Result<(), CapacityError> {
         let frame = &self.frames[level_index(self.level)];
-        let count = context.run_length.min(frame.list.len() - frame.done);
+        let count = context.next_run(frame.list.len() - frame.done);
         if self.level <= BASE_LEVEL + 1 && frame.stage == Stage::Open {
             let generations = context.sizes.kernel_generations(self.level, frame.kind);
             if self.level == BASE_LEVEL || self.base.prefers_wide(count, generations) {

@@ -26,6 +26,9 @@ use crate::tree::{self, Operation};
 /// A pair takes about as long as this many nodes of the hash method.
 const PAIR_WORK: u64 = 2;
 
+/// What asking about a job counts as, towards sharing a pass. With 14, two threads were no faster.
+const ASK_LOOKUPS: usize = 4;
+
 /// How a pass makes the parts that it then asks about.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum NewParts {
@@ -167,7 +170,7 @@ impl StreamDescent {
         hash: &mut HashDescent,
     ) -> Result<(), CapacityError> {
         let frame = &mut self.frames[level_index(self.level)];
-        let count = context.run_length.min(frame.list.len() - frame.done);
+        let count = context.next_run(frame.list.len() - frame.done);
         let (first, second) = context.sizes.rounds(self.level, frame.kind);
         match (frame.stage, second) {
             (Stage::Open, _) if self.level == BASE_LEVEL => self.unite(store, count),
@@ -346,7 +349,8 @@ impl StreamDescent {
         };
         frame.jobs.pad_to(count, Job::zeroed())?;
 
-        let threads = threads_for(pool, inserts + 4 * count, &mut self.scratches, PassScratch::new);
+        let threads =
+            threads_for(pool, inserts + ASK_LOOKUPS * count, &mut self.scratches, PassScratch::new);
         let (shared, pairs) = (table.share(threads.sharing()), pairs.lookup(threads.sharing()));
         let below = Below {
             nodes: &shared.nodes,

@@ -16,7 +16,7 @@ use crate::store::{Id, Store};
 const MOVES: [[i32; 2]; 8] = [[1, 1], [0, 2], [-1, 1], [-2, 0], [-1, -1], [0, -2], [1, -1], [2, 0]];
 
 /// How many nodes go through the kernel together.
-pub(super) const BATCH: usize = 16;
+pub(super) const BATCH: usize = 8;
 
 /// A set of headings, or the mark that they are not known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,22 +53,29 @@ impl Headings {
     }
 }
 
-/// The headings of up to [`BATCH`] nodes of the base level, from their cells.
-pub(super) fn on_cells(store: &Store, context: &Context, ids: &[Id]) -> [Headings; BATCH] {
+/// Calls `found` with each of some nodes of the base level and its headings, from their cells.
+pub(super) fn on_cells(
+    store: &Store,
+    context: &Context,
+    ids: &[Id],
+    mut found: impl FnMut(Id, Headings),
+) {
     let [mut before, mut after] = [[[Leaf::EMPTY; 4]; BATCH]; 2];
-    for (block, &id) in before.iter_mut().zip(ids) {
-        *block = store.children(BASE_LEVEL, id).map(|leaf| store.leaf(leaf));
+    for ids in ids.chunks(BATCH) {
+        for (block, &id) in before.iter_mut().zip(ids) {
+            *block = store.children(BASE_LEVEL, id).map(|leaf| store.leaf(leaf));
+        }
+        let work = Work {
+            program: &context.program,
+            blocks: &before[..ids.len()],
+            width: Width::Whole,
+            generations: 4,
+        };
+        context.kernel.run(work, after.as_flattened_mut());
+        for (&id, (before, after)) in ids.iter().zip(before.iter().zip(&after)) {
+            found(id, compare(&rows(before), &rows(after)));
+        }
     }
-    let work = Work {
-        program: &context.program,
-        blocks: &before[..ids.len()],
-        width: Width::Whole,
-        generations: 4,
-    };
-    context.kernel.run(work, after.as_flattened_mut());
-    from_fn(|at| {
-        if at < ids.len() { compare(&rows(&before[at]), &rows(&after[at])) } else { Headings::ALL }
-    })
 }
 
 fn rows(block: &[Leaf; 4]) -> [u32; 32] {
@@ -79,14 +86,15 @@ fn rows(block: &[Leaf; 4]) -> [u32; 32] {
     rows
 }
 
+#[inline]
 fn compare(before: &[u32; 32], after: &[u32; 32]) -> Headings {
     const WITHIN_RIM: u32 = 0x0fff_fff0;
-    let mut headings = 0;
+    let (after, mut headings) = (&after[4..28], 0);
     for (bit, [dx, dy]) in MOVES.into_iter().enumerate() {
-        let moved = before[(4 - dy) as usize..]
-            .iter()
-            .map(|&row| if dx < 0 { row >> -dx } else { row << dx });
-        let differing = moved.zip(&after[4..28]).fold(0, |all, (moved, row)| all | moved ^ row);
+        let (before, moved) =
+            (&before[(4 - dy) as usize..][..24], |row: u32| row.rotate_left(dx as u32));
+        let differing =
+            before.iter().zip(after).fold(0, |all, (&before, after)| all | moved(before) ^ after);
         headings |= u16::from(differing & WITHIN_RIM == 0) << bit;
     }
     Headings(headings)

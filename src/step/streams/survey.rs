@@ -57,10 +57,10 @@ fn is_opposed(store: &Store, context: &Context, level: Level, id: Id) -> bool {
             None => break,
         }
         if batch.len() == headings::BATCH || stack.is_empty() || visits_left == 0 {
-            for found in headings::on_cells(store, context, &batch) {
+            headings::on_cells(store, context, &batch, |_, found| {
                 one_way = Headings::common([one_way, found]);
                 both_ways = Headings::common([both_ways, found.both_ways()]);
-            }
+            });
             if both_ways == Headings::NONE {
                 return false;
             }

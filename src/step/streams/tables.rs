@@ -165,11 +165,7 @@ pub(super) fn find_headings(
     if level > lanes::HIGHEST_LEVEL {
         ids.iter().for_each(|&id| set(id, Headings::NONE));
     } else if level == BASE_LEVEL {
-        for ids in ids.chunks(headings::BATCH) {
-            ids.iter()
-                .zip(headings::on_cells(store, context, ids))
-                .for_each(|(&id, it)| set(id, it));
-        }
+        headings::on_cells(store, context, ids, set);
     } else {
         for ids in ids.chunks(HEADINGS_BATCH) {
             from_parts(lower, store, context, ids, &mut set)?;
