@@ -132,3 +132,25 @@ fn many_threads_give_the_cells_of_one() {
         assert_eq!(shared, expected);
     }
 }
+
+/// Whatever runs out of room, the advance ends: with the right cells, or with an error.
+#[test]
+fn streams_give_way_when_they_do_not_fit() {
+    for (rule, width, height) in [("B3/S012345678:T3,0", 3u32, 20_000u32), ("B3/S23", 500, 500)] {
+        let mut start = Universe::new();
+        start.set_rule(rule.parse().unwrap()).unwrap();
+        start.fill_random(&Rect::new(-1, 0, width, height), 0.3, 1).unwrap();
+        for kib in [300, 500, 800, 1024, 1500] {
+            let mut capped = start.clone();
+            capped.set_settings(by(Method::Streams).memory_cap(kib << 10));
+            assert!(matches!(
+                capped.advance(11),
+                Ok(()) | Err(quadlife::Error::OutOfMemory { .. })
+            ));
+            assert_eq!(
+                capped,
+                advanced(&start, by(Method::Hash), &[capped.generation_u64().unwrap()])
+            );
+        }
+    }
+}

@@ -14,9 +14,6 @@ use crate::process::Finished;
 /// Enough that bgolly and lifelib never have to collect. They take only what they use.
 const PEER_MEMORY_MB: &str = "16000";
 
-/// gol_engines pays for its whole table at the start, so more would only slow it down.
-const GOL_ENGINES_MEMORY_GIB: &str = "2";
-
 /// The first use compiles the rule, so the check for lifelib does that ahead of any timing.
 const LIFELIB_CHECK: &str = "import lifelib; lifelib.load_rules('b3s23')";
 
@@ -105,7 +102,12 @@ impl Engine {
     }
 
     /// The command that runs `case`, or `None` if this engine cannot run it.
-    pub fn command(&self, case: &Case, scratch: &Path) -> io::Result<Option<Command>> {
+    pub fn command(
+        &self,
+        case: &Case,
+        scratch: &Path,
+        table_gib: u32,
+    ) -> io::Result<Option<Command>> {
         let generations = case.generations.to_string();
         Ok(match self {
             Self::Ours(extra) => Some(quadlife(&case.path, &generations, extra)),
@@ -128,9 +130,13 @@ impl Engine {
             Self::Peer(peer @ (Peer::GolEngines | Peer::GolEnginesStreams)) => {
                 let engine = if *peer == Peer::GolEngines { "hashlife" } else { "streamlife" };
                 match case.generations_log2() {
-                    Some(log2) => {
-                        Some(gol_engines(&case.unpacked(scratch)?, log2, engine, scratch))
-                    }
+                    Some(log2) => Some(gol_engines(
+                        &case.unpacked(scratch)?,
+                        log2,
+                        engine,
+                        scratch,
+                        table_gib,
+                    )),
                     None => None,
                 }
             }
@@ -209,11 +215,17 @@ fn lifelib(file: &Path, generations: &str, layers: &str) -> Command {
     command
 }
 
-fn gol_engines(file: &Path, generations_log2: u64, engine: &str, scratch: &Path) -> Command {
+fn gol_engines(
+    file: &Path,
+    generations_log2: u64,
+    engine: &str,
+    scratch: &Path,
+    table_gib: u32,
+) -> Command {
     let mut command = Command::new("gol_engines_cli");
     command.arg("update").arg(file);
     command.arg("-o").arg(scratch.join("gol-engines-result.mc"));
-    command.args(["-e", engine, "-m", GOL_ENGINES_MEMORY_GIB, "-p"]);
+    command.args(["-e", engine, "-m", &table_gib.to_string(), "-p"]);
     command.args(["-g", &generations_log2.to_string()]);
     command.args(["-w", &cores().to_string()]);
     command

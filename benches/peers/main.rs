@@ -58,6 +58,10 @@ struct Options {
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     timeout: u64,
 
+    /// The size of the table of gol_engines, which pays for all of it at the start
+    #[arg(long, value_name = "GIB", default_value_t = 2)]
+    table: u32,
+
     /// Cargo passes this to every benchmark.
     #[arg(long, hide = true)]
     bench: bool,
@@ -95,7 +99,7 @@ fn run(options: &Options) -> Result<()> {
     let timeout = Duration::from_secs(options.timeout);
     let rows = cases
         .into_iter()
-        .map(|case| race::run(case, &engines, options.runs, timeout))
+        .map(|case| race::run(case, &engines, options.runs, timeout, options.table))
         .collect::<Result<Vec<_>>>()?;
     match options.memory {
         Some(mib) => capped::print(&engines, &rows, mib, timeout),

@@ -29,11 +29,17 @@ pub struct Row<'a> {
     pub outcomes: Vec<(&'a Engine, Outcome)>,
 }
 
-pub fn run(case: Case, engines: &[Engine], runs: u32, timeout: Duration) -> Result<Row<'_>> {
+pub fn run(
+    case: Case,
+    engines: &[Engine],
+    runs: u32,
+    timeout: Duration,
+    table_gib: u32,
+) -> Result<Row<'_>> {
     let scratch = tempfile::tempdir()?;
     let mut commands = engines
         .iter()
-        .map(|engine| engine.command(&case, scratch.path()))
+        .map(|engine| engine.command(&case, scratch.path(), table_gib))
         .collect::<std::io::Result<Vec<_>>>()
         .map_err(|error| format!("{}: {error}", case.name))?;
     let outcomes = engines.iter().map(|e| (e, Outcome::NotRun)).collect();

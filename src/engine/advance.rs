@@ -72,7 +72,7 @@ impl Advance<'_> {
                 Err(Abandoned::Capacity(CapacityError::Memory))
                     if self.last_method == Method::Streams =>
                 {
-                    self.method = Method::Hash
+                    (self.method, self.last_method) = (Method::Hash, Method::Hash)
                 }
                 Err(Abandoned::Capacity(CapacityError::Memory))
                     if stepper.context.shorten_runs() => {}

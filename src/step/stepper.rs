@@ -103,10 +103,7 @@ impl Stepper {
 
     /// The descent under way has taken all of the pattern through about 2^this generations.
     pub fn log_generations_done(&self) -> u64 {
-        let level = match self.descent {
-            Some((_, Method::Streams)) => self.streams.highest_past_half(),
-            _ => self.hash.highest_past_half(),
-        };
+        let level = self.streams.highest_past_half().max(self.hash.highest_past_half());
         level.map_or(0, |level| u64::from(level) - 3)
     }
 

@@ -29,6 +29,10 @@ const PAIR_WORK: u64 = 2;
 /// What asking about a job counts as, towards sharing a pass. With 14, two threads were no faster.
 const ASK_LOOKUPS: usize = 4;
 
+/// The most work on headings between two pauses. It must be enough to settle a node or more whole,
+/// since a collection frees the parts that were interned on the way.
+const HEADINGS_WORK: u64 = 1 << 16;
+
 /// How a pass makes the parts that it then asks about.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum NewParts {
@@ -258,14 +262,29 @@ impl StreamDescent {
         Ok(())
     }
 
-    /// Runs one pass that asks about the current level's parts, and starts on what it needed.
+    /// Asks about the current level's parts until each is decided, and starts on those that are new.
+    /// It does not pause between finding lanes and using them, because a collection forgets them.
     fn ask(
         &mut self,
         store: &mut Store,
         context: &mut Context,
         hash: &mut HashDescent,
-        new: NewParts,
+        mut new: NewParts,
     ) -> Result<(), CapacityError> {
+        while self.ask_once(store, context, hash, new)? {
+            new = NewParts::None;
+        }
+        Ok(())
+    }
+
+    /// Runs one pass, and works on what it needed. Returns whether another can decide more now.
+    fn ask_once(
+        &mut self,
+        store: &mut Store,
+        context: &mut Context,
+        hash: &mut HashDescent,
+        new: NewParts,
+    ) -> Result<bool, CapacityError> {
         self.ask_pass(store, context, new)?;
         let (ours, others) = self.scratches.split_first_mut().expect("the pass had a thread");
         let Needs { headings, lanes, results, pairs } = &mut ours.needs;
@@ -282,23 +301,19 @@ impl StreamDescent {
         frame.has_unasked = !(is_decided && results.is_empty());
         frame.has_waiting |= take(pairs);
         if !frame.has_unasked {
-            return Ok(());
+            return Ok(false);
         }
         // Ordinary results wait until every part is decided, so that they make one long list.
         let levels = &mut self.levels[..=level_index(level)];
+        let pause_at = context.work + HEADINGS_WORK;
         let outcome = match is_decided {
-            true => hash.ask(store, context, level, frame.asking, results),
-            false => find_headings(levels, store, context, headings).and_then(|()| {
-                lanes.iter().try_for_each(|&(id, axis)| {
-                    find_lanes(
-                        levels,
-                        store,
-                        (level, id),
-                        axis,
-                        self.margins,
-                        &mut self.lane_buffer,
-                    )
-                })
+            true => hash.ask(store, context, level, frame.asking, results).map(|()| false),
+            false => find_headings(levels, store, context, headings, pause_at).and_then(|found| {
+                let (margins, buffer) = (self.margins, &mut self.lane_buffer);
+                for &(id, axis) in &*lanes {
+                    find_lanes(levels, store, (level, id), axis, margins, buffer)?;
+                }
+                Ok(found)
             }),
         };
         headings.clear();

@@ -145,33 +145,43 @@ impl StreamLevel {
 
 /// Works out the headings of some nodes of the last of `levels`. The depth of the recursion is
 /// bounded by [`lanes::HIGHEST_LEVEL`], above which a node counts as having none.
+///
+/// It stops short, and returns `false`, soon after the work reaches `pause_at`. What it has found
+/// stays, so another call gets further.
 pub(super) fn find_headings(
     levels: &mut [StreamLevel],
     store: &mut Store,
     context: &mut Context,
     ids: &mut Vec<Id>,
-) -> Result<(), CapacityError> {
+    pause_at: u64,
+) -> Result<bool, CapacityError> {
     let level = BASE_LEVEL + levels.len() as Level - 1;
     let (here, lower) = levels.split_last_mut().expect("a level");
     ids.retain(|&id| here.heading(id) == Headings::UNKNOWN);
     if ids.is_empty() {
-        return Ok(());
+        return Ok(true);
     }
     ids.sort_unstable();
     ids.dedup();
     here.headings.pad_to(store.id_limit(level), Headings::UNKNOWN.0)?;
-    context.work += ids.len() as u64 / 2;
     let mut set = |id: Id, headings: Headings| here.headings[id.index()] = headings.0;
     if level > lanes::HIGHEST_LEVEL {
         ids.iter().for_each(|&id| set(id, Headings::NONE));
     } else if level == BASE_LEVEL {
         headings::on_cells(store, context, ids, set);
+        context.work += ids.len() as u64;
     } else {
         for ids in ids.chunks(HEADINGS_BATCH) {
-            from_parts(lower, store, context, ids, &mut set)?;
+            if !from_parts(lower, store, context, ids, pause_at, &mut set)? {
+                return Ok(false);
+            }
+            context.work += ids.len() as u64 / 2;
+            if context.work >= pause_at {
+                return Ok(false);
+            }
         }
     }
-    Ok(())
+    Ok(true)
 }
 
 /// Most nodes are settled by their children, without interning the other five parts.
@@ -180,8 +190,9 @@ fn from_parts(
     store: &mut Store,
     context: &mut Context,
     ids: &[Id],
+    pause_at: u64,
     set: &mut dyn FnMut(Id, Headings),
-) -> Result<(), CapacityError> {
+) -> Result<bool, CapacityError> {
     let level = BASE_LEVEL + lower.len() as Level;
     let common = |lower: &[StreamLevel], parts: &[Id]| {
         Headings::common(parts.iter().map(|&id| lower[lower.len() - 1].heading(id)))
@@ -189,7 +200,9 @@ fn from_parts(
     let children: Vec<Quad> = ids.iter().map(|&id| store.children(level, id)).collect();
     let mut wanted = Vec::with_capacity(5 * ids.len());
     wanted.extend(children.iter().filter(|it| common(lower, *it) != Headings::NONE).flatten());
-    find_headings(lower, store, context, &mut wanted)?;
+    if !find_headings(lower, store, context, &mut wanted, pause_at)? {
+        return Ok(false);
+    }
 
     let (mut moving, mut keys) = (Vec::new(), Vec::new());
     for (&id, children) in ids.iter().zip(&children) {
@@ -202,16 +215,18 @@ fn from_parts(
         }
     }
     if keys.is_empty() {
-        return Ok(());
+        return Ok(true);
     }
     let mut parts = vec![Id::EMPTY; keys.len()];
     store.intern_nodes(level - 1, &keys, &mut parts)?;
     wanted.clone_from(&parts);
-    find_headings(lower, store, context, &mut wanted)?;
+    if !find_headings(lower, store, context, &mut wanted, pause_at)? {
+        return Ok(false);
+    }
     for (&(id, most), parts) in moving.iter().zip(parts.chunks(5)) {
         set(id, Headings::common([most, common(lower, parts)]));
     }
-    Ok(())
+    Ok(true)
 }
 
 /// Works out the lanes of a non-empty node, which is of no more than [`lanes::HIGHEST_LEVEL`].

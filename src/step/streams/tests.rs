@@ -1,6 +1,6 @@
 //! The test of independence, on single nodes. A wrong one seldom shows in a whole run.
 
-use proptest::prelude::Rng;
+use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::StreamDescent;
