@@ -368,6 +368,7 @@ impl StreamDescent {
             threads_for(pool, inserts + ASK_LOOKUPS * count, &mut self.scratches, PassScratch::new);
         let (shared, pairs) = (table.share(threads.sharing()), pairs.lookup(threads.sharing()));
         let below = Below {
+            level: part_level(self.level),
             nodes: &shared.nodes,
             results: shared.results(kind),
             headings: atomics(headings),

@@ -18,15 +18,47 @@ const MOVES: [[i32; 2]; 8] = [[1, 1], [0, 2], [-1, 1], [-2, 0], [-1, -1], [0, -2
 /// How many nodes go through the kernel together.
 pub(super) const BATCH: usize = 8;
 
-/// A set of headings, or the mark that they are not known.
+/// A set of headings, in the low byte, and three flags that hold if they do for any child.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Headings(pub u16);
 
+const SET: u16 = 0xff;
+const NOT_KNOWN: u16 = 1 << 8;
+/// Some node of the base level within this one moves, and plainly belongs in that half of a pair.
+const SHIPS_FOR_FIRST: u16 = 1 << 9;
+const SHIPS_FOR_SECOND: u16 = 1 << 10;
+
 impl Headings {
     pub const NONE: Headings = Headings(0);
-    pub const ALL: Headings = Headings(0xff);
-    /// Anything that it has in common with other sets is unknown too, unless they rule out all.
-    pub const UNKNOWN: Headings = Headings(0x1ff);
+    pub const ALL: Headings = Headings(SET);
+    pub const UNKNOWN: Headings = Headings(NOT_KNOWN | SET);
+
+    /// For a node of the base level.
+    fn of_cells(set: u8) -> Headings {
+        let ships = match (set & 0x0f, set & 0xf0) {
+            (1.., 0) => SHIPS_FOR_FIRST,
+            (0, 1..) => SHIPS_FOR_SECOND,
+            _ => 0,
+        };
+        Headings(u16::from(set) | ships)
+    }
+
+    #[inline]
+    pub fn is_known(self) -> bool {
+        self.0 & NOT_KNOWN == 0
+    }
+
+    /// Whether the set is not empty, or may not be.
+    #[inline]
+    pub fn any(self) -> bool {
+        self.0 & SET != 0
+    }
+
+    /// Whether the node holds ships for each half of a pair.
+    #[inline]
+    pub fn is_mixed(self) -> bool {
+        !self.0 & (SHIPS_FOR_FIRST | SHIPS_FOR_SECOND) == 0
+    }
 
     /// Whether a node with these headings belongs in the second half of a pair.
     #[inline]
@@ -49,7 +81,8 @@ impl Headings {
     /// The most that a node with these parts can have.
     #[inline]
     pub fn common(parts: impl IntoIterator<Item = Headings>) -> Headings {
-        Headings(parts.into_iter().fold(Headings::ALL.0, |all, part| all & part.0))
+        let common = |all: u16, part: Headings| all & part.0 | (all | part.0) & !SET;
+        Headings(parts.into_iter().fold(SET, common))
     }
 }
 
@@ -89,13 +122,16 @@ fn rows(block: &[Leaf; 4]) -> [u32; 32] {
 #[inline]
 fn compare(before: &[u32; 32], after: &[u32; 32]) -> Headings {
     const WITHIN_RIM: u32 = 0x0fff_fff0;
-    let (after, mut headings) = (&after[4..28], 0);
-    for (bit, [dx, dy]) in MOVES.into_iter().enumerate() {
-        let (before, moved) =
-            (&before[(4 - dy) as usize..][..24], |row: u32| row.rotate_left(dx as u32));
-        let differing =
-            before.iter().zip(after).fold(0, |all, (&before, after)| all | moved(before) ^ after);
-        headings |= u16::from(differing & WITHIN_RIM == 0) << bit;
+    let difference = |[dx, dy]: [i32; 2], y: usize| {
+        (before[(y as i32 - dy) as usize].rotate_left(dx as u32) ^ after[y]) & WITHIN_RIM
+    };
+    // One row that has live cells rules out most headings.
+    let telling = (4..28).find(|&y| after[y] & WITHIN_RIM != 0).unwrap_or(4);
+    let mut set = 0;
+    for (bit, moved) in MOVES.into_iter().enumerate() {
+        if difference(moved, telling) == 0 {
+            set |= u8::from((4..28).fold(0, |all, y| all | difference(moved, y)) == 0) << bit;
+        }
     }
-    Headings(headings)
+    Headings::of_cells(set)
 }

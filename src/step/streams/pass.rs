@@ -14,14 +14,21 @@ use super::lanes::{Axis, LaneLists, Margins, are_apart};
 use super::tables::{Pair, PairEntry, StreamLevel};
 use crate::step::parts::{groups, overlaps};
 use crate::store::{
-    Entry, GROUP, Id, InternTable, Lookup, LookupScratch, Node, Quad, Results, Tail, prefetch,
+    Entry, GROUP, Id, InternTable, Level, Lookup, LookupScratch, Node, Quad, Results, Tail,
+    prefetch,
 };
 
 /// The most jobs in a group. Each has five keys for each half.
 pub(super) const JOBS: usize = GROUP / 10;
 
+/// Up to this level, a lone half with no ships to part from each other is left to the hash method,
+/// which takes a quarter off the Demonoids' time. Levels from 7 to 12 did about equally well. A
+/// larger node has more time to make streams of its own.
+const HIGHEST_PLAIN: Level = 8;
+
 /// The level where a pass asks for results. Nothing here guards other data, so `Relaxed` is enough.
 pub(super) struct Below<'a> {
+    pub level: Level,
     pub nodes: &'a Lookup<'a, Node>,
     /// The ordinary results of the nodes.
     pub results: Results<'a>,
@@ -40,17 +47,13 @@ impl Below<'_> {
     #[inline(always)]
     fn heading(&self, id: Id) -> Headings {
         let known = Headings(self.headings[id.index()].load(Relaxed));
-        match self.lower {
-            Some(lower)
-                if known == Headings::UNKNOWN
-                    && Headings::common(self.nodes.key(id).map(|child| lower.heading(child)))
-                        == Headings::NONE =>
-            {
-                self.headings[id.index()].store(Headings::NONE.0, Relaxed);
-                Headings::NONE
-            }
-            _ => known,
+        let Some(lower) = self.lower.filter(|_| !known.is_known()) else { return known };
+        let most = Headings::common(self.nodes.key(id).map(|child| lower.heading(child)));
+        if most.any() || !most.is_known() {
+            return known;
         }
+        self.headings[id.index()].store(most.0, Relaxed);
+        most
     }
 
     /// Notes that the result of a pair was reused.
@@ -236,19 +239,16 @@ impl PassScratch {
     #[inline(always)]
     fn route(&mut self, pair @ [first, second]: Pair, below: &Below) -> Route {
         let headings = pair.map(|id| below.heading(id));
-        // At the base level a lone half cannot be cut up further, so it is advanced as it is.
-        let must_split = second.is_empty() && below.lower.is_none();
-        if headings.contains(&Headings::NONE) && !must_split {
-            return Route::Together;
-        } else if headings.contains(&Headings::UNKNOWN) {
+        if !(headings[0].is_known() & headings[1].is_known()) {
             self.needs.headings.extend(pair);
             return Route::Undecided;
         } else if second.is_empty() {
-            return Route::Apart(if headings[0].belongs_in_second() {
-                [second, first]
-            } else {
-                pair
-            });
+            let is_plain = below.level <= HIGHEST_PLAIN && !headings[0].is_mixed();
+            return match headings[0] {
+                moving if moving.belongs_in_second() => Route::Apart([second, first]),
+                other if other.any() || is_plain => Route::Apart(pair),
+                _ => Route::Together,
+            };
         }
         let Some(axis) = headings[0].opposing(headings[1]) else { return Route::Together };
         match pair.map(|id| below.lanes.get(id, axis)) {

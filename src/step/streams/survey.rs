@@ -61,11 +61,11 @@ fn is_opposed(store: &Store, context: &Context, level: Level, id: Id) -> bool {
                 one_way = Headings::common([one_way, found]);
                 both_ways = Headings::common([both_ways, found.both_ways()]);
             });
-            if both_ways == Headings::NONE {
+            if !both_ways.any() {
                 return false;
             }
             batch.clear();
         }
     }
-    one_way == Headings::NONE
+    !one_way.any()
 }

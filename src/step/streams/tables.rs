@@ -157,7 +157,7 @@ pub(super) fn find_headings(
 ) -> Result<bool, CapacityError> {
     let level = BASE_LEVEL + levels.len() as Level - 1;
     let (here, lower) = levels.split_last_mut().expect("a level");
-    ids.retain(|&id| here.heading(id) == Headings::UNKNOWN);
+    ids.retain(|&id| !here.heading(id).is_known());
     if ids.is_empty() {
         return Ok(true);
     }
@@ -199,7 +199,7 @@ fn from_parts(
     };
     let children: Vec<Quad> = ids.iter().map(|&id| store.children(level, id)).collect();
     let mut wanted = Vec::with_capacity(5 * ids.len());
-    wanted.extend(children.iter().filter(|it| common(lower, *it) != Headings::NONE).flatten());
+    wanted.extend(children.as_flattened());
     if !find_headings(lower, store, context, &mut wanted, pause_at)? {
         return Ok(false);
     }
@@ -207,7 +207,7 @@ fn from_parts(
     let (mut moving, mut keys) = (Vec::new(), Vec::new());
     for (&id, children) in ids.iter().zip(&children) {
         match common(lower, children) {
-            Headings::NONE => set(id, Headings::NONE),
+            settled if !settled.any() => set(id, settled),
             most => {
                 moving.push((id, most));
                 keys.extend(overlaps(children.map(|child| store.children(level - 1, child))));
