@@ -1,7 +1,7 @@
 //! Choosing the way to step, from counts of work and never from the clock.
 //!
-//! The streams method wins many times over where streams pass each other, and elsewhere takes two or
-//! three times as long as hashing. So the engine hashes until a good part of its new nodes are
+//! The streams method wins many times over where streams pass each other, and elsewhere is slower
+//! than hashing. So the engine hashes until a good part of its new nodes are
 //! passing streams, and goes back when the streams method seldom finds any.
 
 use crate::Method;
