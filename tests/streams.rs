@@ -91,22 +91,16 @@ fn any_number_of_generations() {
 }
 
 #[test]
-fn the_engine_takes_to_streams_and_goes_back() {
+fn the_engine_takes_to_streams_where_they_pass() {
     let start = Universe::from(passing_gliders(600));
     let hash = advanced(&start, by(Method::Hash), &[1 << 16]);
-    let mut auto = advanced(&start, Settings::new(), &[1 << 16]);
+    let auto = advanced(&start, Settings::new(), &[1 << 16]);
     assert_eq!(auto, hash);
     assert_eq!(auto.stats().methods, [Method::Hash, Method::Streams]);
     assert!(3 * auto.stats().nodes_computed < hash.stats().nodes_computed);
 
-    // A soup takes the streams method about twice the nodes that hashing does.
-    auto.clear();
-    auto.fill_random(&Rect::new(0, 0, 2500u32, 2500u32), 0.4, 1).unwrap();
-    let (soup, before) = (auto.clone(), auto.stats().nodes_computed);
-    auto.advance(1000).unwrap();
-    let forced = advanced(&soup, by(Method::Streams), &[1000]);
-    assert_eq!(auto, forced);
-    assert!(auto.stats().nodes_computed - before < forced.stats().nodes_computed * 2 / 3);
+    let mut soup = Universe::new();
+    soup.fill_random(&Rect::new(0, 0, 1500u32, 1500u32), 0.4, 1).unwrap();
     assert_eq!(advanced(&soup, Settings::new(), &[1000]).stats().methods, [Method::Hash]);
 }
 

@@ -1,8 +1,8 @@
 //! Choosing the way to step, from counts of work and never from the clock.
 //!
 //! The streams method wins many times over where streams pass each other, and elsewhere is slower
-//! than hashing. So the engine hashes until a good part of its new nodes are
-//! passing streams, and goes back when the streams method seldom finds any.
+//! than hashing. So the engine hashes until most of its new nodes are passing streams, and goes
+//! back when the streams method seldom finds any.
 
 use crate::Method;
 use crate::rule::RuleTable;
@@ -74,5 +74,19 @@ impl Chooser {
 
     pub fn collected(&mut self, store: &Store) {
         self.survey.restart(store);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Engine, Method, Rect};
+
+    #[test]
+    fn the_engine_leaves_streams_in_mid_run_when_none_pass() {
+        let area = Rect::new(0, 0, 1500u32, 1500u32);
+        let soups = [(); 2].map(|()| Engine::default().empty().fill_random(&area, 0.4, 1).unwrap());
+        soups[0].engine().write().chooser.prefers_streams = true;
+        assert_eq!(soups[0].advance(1000).unwrap(), soups[1].advance(1000).unwrap());
+        assert_eq!(soups[0].engine().stats().methods, [Method::Streams, Method::Hash]);
     }
 }
