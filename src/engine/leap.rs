@@ -33,6 +33,8 @@ pub(super) struct Advance<'a> {
     /// The generations at which it began and will end, and the stepper's work when it began.
     span: (BigUint, BigUint),
     first_work: u64,
+    /// About how many generations it has covered, with those of unfinished slices.
+    most_done: BigUint,
     /// The method that is wanted, and the one that the last leap took.
     pub method: Method,
     pub last_method: Method,
@@ -53,6 +55,7 @@ impl<'a> Advance<'a> {
         let (method, last_method) = (core.options.method, Method::Hash);
         Advance {
             span: (BigUint::clone(&state.generation), &*state.generation + generations),
+            most_done: BigUint::ZERO,
             first_work: core.stepper.context.work,
             core,
             rule: engine.rule(),
@@ -142,14 +145,16 @@ impl<'a> Advance<'a> {
     }
 
     /// Another method must first learn what this one knows. That pays only if the work ahead, at the
-    /// rate so far, is at least twice the work behind or else several seconds' worth.
-    fn has_far_to_go(&self) -> bool {
+    /// rate so far, is at least four times the work behind or else several seconds' worth.
+    fn has_far_to_go(&mut self) -> bool {
         let (stepper, (start, goal)) = (&self.core.stepper, &self.span);
         let done = &*self.state.generation - start
             + (BigUint::from(2u8) << stepper.log_generations_done());
+        // A slice that was given up got further than the shorter ones that follow it at first.
+        self.most_done = done.max(std::mem::take(&mut self.most_done));
         let behind = stepper.context.work - self.first_work;
-        let enough = 2 * behind.min(stepper.context.pool.tuning.slice_work);
-        (goal - start) * behind >= done * (behind + enough)
+        let enough = 4 * behind.min(stepper.context.pool.tuning.slice_work);
+        (goal - start) * behind >= &self.most_done * (behind + enough)
     }
 
     /// Tells the watcher, and lets other threads at the store. Either may collect.

@@ -8,7 +8,7 @@ use crate::store::{Id, Level, Store};
 const SAMPLES: usize = 64;
 
 /// A sample is judged by at most this many of its nodes, counting repeats.
-const MOST_VISITS: usize = 512;
+const MOST_VISITS: usize = 256;
 
 /// Samples the nodes that have been made since it last looked.
 #[derive(Default)]
