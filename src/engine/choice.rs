@@ -86,7 +86,7 @@ mod tests {
         let area = Rect::new(0, 0, 1500u32, 1500u32);
         let soups = [(); 2].map(|()| Engine::default().empty().fill_random(&area, 0.4, 1).unwrap());
         soups[0].engine().write().chooser.prefers_streams = true;
-        assert_eq!(soups[0].advance(1000).unwrap(), soups[1].advance(1000).unwrap());
+        assert_eq!(soups[0].advance(1 << 20).unwrap(), soups[1].advance(1 << 20).unwrap());
         assert_eq!(soups[0].engine().stats().methods, [Method::Streams, Method::Hash]);
     }
 }
