@@ -22,7 +22,15 @@ fn the_json_summary_has_exactly_the_documented_keys() {
     let keys: Vec<_> = stats.as_object().unwrap().keys().collect();
     assert_eq!(
         keys,
-        ["collections", "kernel", "parallel_seconds", "peak_memory_bytes", "seconds", "threads"]
+        [
+            "collections",
+            "kernel",
+            "methods",
+            "parallel_seconds",
+            "peak_memory_bytes",
+            "seconds",
+            "threads"
+        ]
     );
     assert!(stats["seconds"].is_f64() && stats["collections"].is_u64());
     assert!(stats["threads"].as_u64() >= Some(1));
