@@ -48,8 +48,7 @@ fn read_module(file: &Path, module: Name, imports: &mut Imports) {
                 );
             }
             Item::Mod(it)
-                if it.content.is_none()
-                    && !it.attrs.iter().any(|it| it.path().is_ident("path")) =>
+                if it.content.is_none() && !it.attrs.iter().any(is_outside_the_layout) =>
             {
                 let owns_folder = module.is_empty() || file.ends_with("mod.rs");
                 let folder =
@@ -66,6 +65,12 @@ fn read_module(file: &Path, module: Name, imports: &mut Imports) {
         }
     }
     imports.insert(module, names);
+}
+
+/// A module of unit tests may use the whole crate, and one with a path belongs elsewhere.
+fn is_outside_the_layout(attribute: &syn::Attribute) -> bool {
+    attribute.path().is_ident("path")
+        || attribute.parse_args::<syn::Ident>().is_ok_and(|it| it == "test")
 }
 
 fn flatten(tree: &UseTree, mut name: Name) -> Vec<Name> {
