@@ -145,7 +145,7 @@ impl<'a> Advance<'a> {
     }
 
     /// Another method must first learn what this one knows. That pays only if the work ahead, at the
-    /// rate so far, is at least four times the work behind or else several seconds' worth.
+    /// rate so far, is at least twice the work behind or else several seconds' worth.
     fn has_far_to_go(&mut self) -> bool {
         let (stepper, (start, goal)) = (&self.core.stepper, &self.span);
         let done = &*self.state.generation - start
@@ -153,7 +153,7 @@ impl<'a> Advance<'a> {
         // A slice that was given up got further than the shorter ones that follow it at first.
         self.most_done = done.max(std::mem::take(&mut self.most_done));
         let behind = stepper.context.work - self.first_work;
-        let enough = 4 * behind.min(stepper.context.pool.tuning.slice_work);
+        let enough = 2 * behind.min(stepper.context.pool.tuning.slice_work);
         (goal - start) * behind >= &self.most_done * (behind + enough)
     }
 
