@@ -10,6 +10,10 @@ pub(super) const HEXAGONAL: Square = 0b110_101_011;
 
 /// Whether lower-case text is made of this notation's symbols, and so is not a name.
 pub(super) fn resembles(text: &str) -> bool {
+    // Hexagonal letters follow a count. Without one they spell a name, such as HPP.
+    if text.contains(['o', 'm', 'p']) && !text.contains(|it: char| it.is_ascii_digit()) {
+        return false;
+    }
     let is_symbol =
         |symbol: char| symbol.is_ascii_digit() || "bs/_-vhaceijknqrtwyzomp".contains(symbol);
     let start = text.strip_prefix(['b', 's']).unwrap_or(text);

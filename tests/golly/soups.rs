@@ -130,7 +130,10 @@ fn compare(rule: &str, width: i64, height: i64) {
         universe.advance_to(&generation.into()).unwrap();
         assert_cells(&universe, cells);
         if generation == 1 {
-            written.iter().for_each(|file| assert_eq!(universe.save(file).unwrap(), []));
+            let [rle, macrocell] = written.each_ref().map(|file| universe.save(file).unwrap());
+            assert_eq!(rle, []);
+            let is_flagged = matches!(macrocell[..], [quadlife::Warning::UnreadableInGolly { .. }]);
+            assert!(if flashes(rule) { is_flagged } else { macrocell.is_empty() }, "{macrocell:?}");
         }
     }
 
