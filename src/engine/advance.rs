@@ -1,14 +1,12 @@
 //! Moving a pattern forward in time, a slice after another.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::leap::{Abandoned, Advance};
 use super::shortcuts::Shortcuts;
 use super::slicer::Slicer;
-use super::{Engine, Pin, State};
+use super::{Engine, State};
 use crate::store::CapacityError;
 use crate::{Error, MAX_DIGITS, Method};
 
@@ -88,60 +86,6 @@ impl Advance<'_> {
                 }
             }
             self.abandon();
-        }
-        Ok(())
-    }
-
-    /// The cells after `generations`, unless the stepper's work passes `work_limit` first.
-    fn slice(&mut self, generations: &BigUint, work_limit: u64) -> Result<Pin, Abandoned> {
-        self.check_cancelled()?;
-        let (root, odd) = (self.root(), self.is_odd());
-        let cells = match self.rule.grid() {
-            Some(grid) => self.leap_on(grid, root, generations, odd, work_limit)?,
-            None => self.leap(root, generations, odd, work_limit)?,
-        };
-        Ok(self.core.commit(cells)?)
-    }
-
-    fn reach(&mut self, cells: Pin, generations: &BigUint) {
-        self.state.cells = cells;
-        *Arc::make_mut(&mut self.state.generation) += generations;
-    }
-
-    /// A cancelled slice of `amount` generations has done `work`, and got about 2^`log` of them done.
-    /// Those results are remembered, so a little more work makes a pattern of them.
-    fn keep_start_of_slice(&mut self, amount: &BigUint, log: u64, work: u64) {
-        /// The guess may be too high. Each try may take this part of the slice's work.
-        const TRIES: usize = 3;
-        const WORK_DIVISOR: u64 = 12;
-        self.is_stopping = true;
-        let work = work.min(self.core.options.tuning.slice_work) / WORK_DIVISOR;
-        let logs = (1..=log).rev().map(|log| BigUint::one() << log).filter(|part| part < amount);
-        for part in logs.take(if work > 0 { TRIES } else { 0 }) {
-            if let Ok(cells) = self.slice(&part, self.core.stepper.context.work + work) {
-                self.reach(cells, &part);
-                return self.report(true);
-            }
-        }
-    }
-
-    /// Skips some of the remaining generations if it can. If that takes too much memory or work,
-    /// the slices just go on.
-    fn take_shortcut(
-        &mut self,
-        shortcuts: &mut Shortcuts,
-        slice: &BigUint,
-        remaining: &mut BigUint,
-    ) -> Result<(), Error> {
-        match shortcuts.find(self, slice, remaining) {
-            Ok(Some((generations, cells))) => {
-                if let Ok(cells) = self.core.commit(cells) {
-                    self.reach(cells, &generations);
-                    *remaining -= generations;
-                }
-            }
-            Err(Abandoned::Capacity(CapacityError::Depth)) => return Err(Error::TooDeep {}),
-            Ok(None) | Err(_) => self.abandon(),
         }
         Ok(())
     }

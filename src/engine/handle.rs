@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use num_bigint::BigUint;
 use parking_lot::{Mutex, ReentrantMutex, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::{Core, Options, Pin, Stats};
+use super::{Core, Layers, Options, Pin, Stats};
 use crate::{Metadata, Rule};
 
 /// The nodes and remembered results of one rule, which any number of [`Pattern`](crate::Pattern)s
@@ -51,6 +51,14 @@ pub(crate) struct State {
     pub cells: Pin,
     pub generation: Arc<BigUint>,
     pub metadata: Arc<Metadata>,
+    pub layers: Layers,
+}
+
+impl State {
+    /// Whether the next step is the second of the two that a rule takes in turn.
+    pub fn is_odd(&self, rule: &Rule) -> bool {
+        rule.alternates() && self.generation.bit(0)
+    }
 }
 
 /// Is told how far an advance has got, and whether it has only just got there.

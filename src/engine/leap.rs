@@ -72,9 +72,8 @@ impl<'a> Advance<'a> {
         self.state.cells.tree()
     }
 
-    /// Whether the next step is the second of the two that a rule takes in turn.
     pub fn is_odd(&self) -> bool {
-        self.rule.alternates() && self.state.generation.bit(0)
+        self.state.is_odd(self.rule)
     }
 
     /// What a tree becomes on an unbounded grid after at least one generation, or exactly one if

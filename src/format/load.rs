@@ -13,7 +13,7 @@ use super::errors::in_file;
 use super::header::Header;
 use super::text::Source;
 use super::warning::Warning;
-use crate::engine::State;
+use crate::engine::{Layers, State};
 use crate::store::{Store, Tree};
 use crate::{Engine, Error, Pattern, Rule, Settings, Universe};
 
@@ -121,7 +121,8 @@ fn read_into(
         warnings.push(Warning::CellsOutsideGrid { count });
     }
     let metadata = header.comments.finish(&mut warnings).into();
-    let state = State { cells, generation: header.generation.into(), metadata };
+    let state =
+        State { cells, generation: header.generation.into(), metadata, layers: Layers::default() };
     Ok((Pattern { engine: engine.under(rule), state }, warnings))
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::engine::{Pin, State};
+use crate::engine::{Layers, Pin, State};
 use crate::store::{Store, Tree};
 use crate::{Engine, Metadata, Rule, tree};
 
@@ -43,8 +43,12 @@ pub struct Pattern {
 impl Engine {
     /// The pattern with no live cells, at generation 0.
     pub fn empty(&self) -> Pattern {
-        let state =
-            State { cells: Pin::empty(), generation: Arc::default(), metadata: Arc::default() };
+        let state = State {
+            cells: Pin::empty(),
+            generation: Arc::default(),
+            metadata: Arc::default(),
+            layers: Layers::default(),
+        };
         Pattern { engine: self.clone(), state }
     }
 }
@@ -109,15 +113,17 @@ impl Pattern {
         }
     }
 
-    /// Whether the next step is the second of the two that a rule takes in turn.
     pub(crate) fn is_odd(&self) -> bool {
-        self.rule().alternates() && self.state.generation.bit(0)
+        self.state.is_odd(self.rule())
     }
 
     /// Other cells of the same engine, with everything else the same.
     pub(crate) fn with_cells(&self, cells: Pin) -> Pattern {
         let (generation, metadata) = (self.state.generation.clone(), self.state.metadata.clone());
-        Pattern { engine: self.engine.clone(), state: State { cells, generation, metadata } }
+        Pattern {
+            engine: self.engine.clone(),
+            state: State { cells, generation, metadata, layers: Layers::default() },
+        }
     }
 
     /// Looks at the tree. `query` must not use the engine, which is locked.

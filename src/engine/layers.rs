@@ -1,0 +1,28 @@
+//! Sets of cells that are kept beside a pattern's live ones, and follow it as it advances.
+
+use super::Pin;
+
+/// Each layer is a trimmed two-state tree.
+#[derive(Clone, Default)]
+pub(crate) struct Layers {
+    /// The cells that have been alive at any generation since this was asked for.
+    pub envelope: Option<Pin>,
+    pub history: Option<History>,
+}
+
+/// LifeHistory's states. Each layer lies within the one before, and the live cells within the first.
+#[derive(Clone)]
+pub(crate) struct History {
+    /// States 1 to 5. It gains every cell that lives.
+    pub touched: Pin,
+    /// States 3 to 5. It never changes.
+    pub marked: Pin,
+    /// State 5. It loses every cell that dies.
+    pub never_died: Pin,
+}
+
+impl Layers {
+    pub fn is_empty(&self) -> bool {
+        self.envelope.is_none() && self.history.is_none()
+    }
+}

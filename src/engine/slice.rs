@@ -1,0 +1,72 @@
+//! One slice of an advance by hashing, from one committed root to the next.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use super::Pin;
+use super::leap::{Abandoned, Advance};
+use super::shortcuts::Shortcuts;
+use crate::Error;
+use crate::store::CapacityError;
+
+impl Advance<'_> {
+    /// The cells after `generations`, unless the stepper's work passes `work_limit` first.
+    pub(super) fn slice(
+        &mut self,
+        generations: &BigUint,
+        work_limit: u64,
+    ) -> Result<Pin, Abandoned> {
+        self.check_cancelled()?;
+        let (root, odd) = (self.root(), self.is_odd());
+        let cells = match self.rule.grid() {
+            Some(grid) => self.leap_on(grid, root, generations, odd, work_limit)?,
+            None => self.leap(root, generations, odd, work_limit)?,
+        };
+        Ok(self.core.commit(cells)?)
+    }
+
+    pub(super) fn reach(&mut self, cells: Pin, generations: &BigUint) {
+        self.state.cells = cells;
+        *Arc::make_mut(&mut self.state.generation) += generations;
+    }
+
+    /// A cancelled slice of `amount` generations has done `work`, and got about 2^`log` of them done.
+    /// Those results are remembered, so a little more work makes a pattern of them.
+    pub(super) fn keep_start_of_slice(&mut self, amount: &BigUint, log: u64, work: u64) {
+        /// The guess may be too high. Each try may take this part of the slice's work.
+        const TRIES: usize = 3;
+        const WORK_DIVISOR: u64 = 12;
+        self.is_stopping = true;
+        let work = work.min(self.core.options.tuning.slice_work) / WORK_DIVISOR;
+        let logs = (1..=log).rev().map(|log| BigUint::one() << log).filter(|part| part < amount);
+        for part in logs.take(if work > 0 { TRIES } else { 0 }) {
+            if let Ok(cells) = self.slice(&part, self.core.stepper.context.work + work) {
+                self.reach(cells, &part);
+                return self.report(true);
+            }
+        }
+    }
+
+    /// Skips some of the remaining generations if it can. If that takes too much memory or work,
+    /// the slices just go on.
+    pub(super) fn take_shortcut(
+        &mut self,
+        shortcuts: &mut Shortcuts,
+        slice: &BigUint,
+        remaining: &mut BigUint,
+    ) -> Result<(), Error> {
+        match shortcuts.find(self, slice, remaining) {
+            Ok(Some((generations, cells))) => {
+                if let Ok(cells) = self.core.commit(cells) {
+                    self.reach(cells, &generations);
+                    *remaining -= generations;
+                }
+            }
+            Err(Abandoned::Capacity(CapacityError::Depth)) => return Err(Error::TooDeep {}),
+            Ok(None) | Err(_) => self.abandon(),
+        }
+        Ok(())
+    }
+}
