@@ -1,9 +1,10 @@
-//! Choosing the way to step, from counts of work and never from the clock.
+//! Choosing between plain hashing and streams, from counts of work and never from the clock.
 //!
 //! The streams method wins many times over where streams pass each other, and elsewhere is slower
 //! than hashing. So the engine hashes until most of its new nodes are passing streams, and goes
 //! back when the streams method seldom finds any.
 
+use super::tile_choice::TileChoice;
 use crate::Method;
 use crate::rule::RuleTable;
 use crate::step::{Stepper, Survey};
@@ -22,6 +23,7 @@ const LONGEST_INTERVAL: u64 = 16;
 
 #[derive(Default)]
 pub(super) struct Chooser {
+    pub tiles: TileChoice,
     prefers_streams: bool,
     survey: Survey,
     /// The stepper's work and stream counts at the last look.
@@ -39,10 +41,14 @@ impl Chooser {
         let streams = wanted == Method::Streams || wanted == Method::Auto && self.prefers_streams;
         let method =
             if streams && rule.needs_three_for_birth() { Method::Streams } else { Method::Hash };
+        self.note_use(method);
+        method
+    }
+
+    pub fn note_use(&mut self, method: Method) {
         if !self.used.contains(&method) {
             self.used.push(method);
         }
-        method
     }
 
     /// Whether there has been enough work since it last looked.
@@ -86,6 +92,7 @@ mod tests {
         let area = Rect::new(0, 0, 1500u32, 1500u32);
         let soups = [(); 2].map(|()| Engine::default().empty().fill_random(&area, 0.4, 1).unwrap());
         soups[0].engine().write().chooser.prefers_streams = true;
+        soups[0].engine().write().chooser.tiles.prefer_hashing(f64::MAX);
         assert_eq!(soups[0].advance(1 << 20).unwrap(), soups[1].advance(1 << 20).unwrap());
         assert_eq!(soups[0].engine().stats().methods, [Method::Streams, Method::Hash]);
     }

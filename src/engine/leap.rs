@@ -24,17 +24,28 @@ impl From<CapacityError> for Abandoned {
     }
 }
 
+/// A part of an advance that is hashed without a break.
+#[derive(Default)]
+pub(super) struct Stretch {
+    /// The generations at which it began and would end, and the stepper's work when it began.
+    pub span: (BigUint, BigUint),
+    pub first_work: u64,
+    /// About how many generations it has covered, with those of unfinished slices.
+    pub most_done: BigUint,
+    /// The generations and the work of its finished slices.
+    pub finished: (f64, u64),
+    /// Whether tiles may take over at all, and from what work on they may in mid-slice.
+    pub allows_tiles: bool,
+    pub next_review: u64,
+}
+
 /// An advance under way.
 pub(super) struct Advance<'a> {
     pub core: RwLockWriteGuard<'a, Core>,
     pub rule: &'a Rule,
     /// The end of the last slice.
     pub state: &'a mut State,
-    /// The generations at which it began and will end, and the stepper's work when it began.
-    span: (BigUint, BigUint),
-    first_work: u64,
-    /// About how many generations it has covered, with those of unfinished slices.
-    most_done: BigUint,
+    pub stretch: Stretch,
     /// The method that is wanted, and the one that the last leap took.
     pub method: Method,
     pub last_method: Method,
@@ -45,18 +56,11 @@ pub(super) struct Advance<'a> {
 }
 
 impl<'a> Advance<'a> {
-    pub fn new(
-        engine: &'a Engine,
-        state: &'a mut State,
-        watcher: Option<&'a Watcher>,
-        generations: &BigUint,
-    ) -> Self {
+    pub fn new(engine: &'a Engine, state: &'a mut State, watcher: Option<&'a Watcher>) -> Self {
         let core = engine.write();
         let (method, last_method) = (core.options.method, Method::Hash);
         Advance {
-            span: (BigUint::clone(&state.generation), &*state.generation + generations),
-            most_done: BigUint::ZERO,
-            first_work: core.stepper.context.work,
+            stretch: Stretch::default(),
             core,
             rule: engine.rule(),
             state,
@@ -97,7 +101,7 @@ impl<'a> Advance<'a> {
         let root = core.with_room([start], |store, [start]| {
             tree::pad(store, start, for_time.max(start.level + 2))
         })?;
-        self.reconsider();
+        self.reconsider_streams();
         let core = &mut *self.core;
         self.last_method = core.chooser.choose(self.method, self.rule.table());
         let descent = core.stepper.begin(&mut core.store, root, generations, odd, self.last_method);
@@ -127,33 +131,10 @@ impl<'a> Advance<'a> {
             if !self.core.stepper.is_running(descent) {
                 return Err(Abandoned::Displaced);
             }
-            if self.reconsider() {
+            if self.reconsider_streams() || self.reconsider_tiles() {
                 return Err(Abandoned::OtherMethod);
             }
         }
-    }
-
-    /// Whether the engine now prefers another method.
-    fn reconsider(&mut self) -> bool {
-        let is_open = self.method == Method::Auto && !self.is_stopping;
-        if !(is_open && self.core.chooser.is_due(&self.core.stepper) && self.has_far_to_go()) {
-            return false;
-        }
-        let core = &mut *self.core;
-        core.chooser.reconsider(&core.store, &core.stepper, self.rule.table())
-    }
-
-    /// Another method must first learn what this one knows. That pays only if the work ahead, at the
-    /// rate so far, is at least twice the work behind or else several seconds' worth.
-    fn has_far_to_go(&mut self) -> bool {
-        let (stepper, (start, goal)) = (&self.core.stepper, &self.span);
-        let done = &*self.state.generation - start
-            + (BigUint::from(2u8) << stepper.log_generations_done());
-        // A slice that was given up got further than the shorter ones that follow it at first.
-        self.most_done = done.max(std::mem::take(&mut self.most_done));
-        let behind = stepper.context.work - self.first_work;
-        let enough = 2 * behind.min(stepper.context.pool.tuning.slice_work);
-        (goal - start) * behind >= &self.most_done * (behind + enough)
     }
 
     /// Tells the watcher, and lets other threads at the store. Either may collect.

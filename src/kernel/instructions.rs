@@ -4,9 +4,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::program::{Job, Program};
 #[cfg(target_arch = "x86_64")]
 use super::x86;
-use super::{Leaf, Work, portable};
+use super::{Leaf, TilePass, TileRange, Work, portable};
 use crate::Error;
 
 /// An instruction set for the innermost loop. The choice changes speed, never a result.
@@ -41,24 +42,49 @@ impl Kernel {
         match self {
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx512 => {
-                is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
+                is_x86_feature_detected!("avx512f")
+                    && is_x86_feature_detected!("avx512bw")
+                    && Kernel::Avx2.is_available()
             }
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2 => is_x86_feature_detected!("avx2"),
+            Kernel::Avx2 => {
+                is_x86_feature_detected!("avx2")
+                    && is_x86_feature_detected!("bmi1")
+                    && is_x86_feature_detected!("popcnt")
+            }
             other => other == Kernel::Portable,
         }
     }
 
     /// Writes the leaves that the work gives.
     pub(crate) fn run(self, work: Work, centres: &mut [Leaf]) {
+        self.dispatch(work.program, work.program.starts_odd, (work, centres));
+    }
+
+    /// Takes the tiles of a range that are due through one generation.
+    pub(crate) fn step_tiles(self, pass: &TilePass, range: &mut TileRange) {
+        self.dispatch(pass.program, pass.odd, (pass, range));
+    }
+
+    /// Runs something that counts bits, with an instruction for that if there is one.
+    pub(crate) fn counting<T>(count: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("popcnt") {
+            // SAFETY: the processor has the instruction.
+            return unsafe { x86::with_popcnt(count) };
+        }
+        count()
+    }
+
+    fn dispatch(self, program: &Program, odd: bool, job: impl Job) {
         match self {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the guard checks that the processor has the instructions.
-            Kernel::Avx512 if self.is_available() => unsafe { x86::run_avx512(work, centres) },
+            Kernel::Avx512 if self.is_available() => unsafe { x86::run_avx512(program, odd, job) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
-            Kernel::Avx2 if self.is_available() => unsafe { x86::run_avx2(work, centres) },
-            _ => work.run::<portable::Rows, 1>(centres),
+            Kernel::Avx2 if self.is_available() => unsafe { x86::run_avx2(program, odd, job) },
+            _ => portable::run(program, odd, job),
         }
     }
 }

@@ -1,107 +1,69 @@
-//! Runs a rule's circuit on eight vectors at a time, so that reading a gate costs little beside
-//! its work.
+//! Runs a rule's circuit where it cannot be machine code. It takes eight vectors at a time, so that
+//! reading a step costs little beside its work.
 
-use super::circuit::{Circuit, INPUTS};
-use super::logic::Logic;
+use super::circuit::{INPUTS, inputs};
+use super::listing::{Listing, Operation};
+use super::logic::{Logic, Row, spread};
 use super::vector::{Cells, row_sum, total};
-
-/// Where signals are among the vectors. Each is eight in a row, so one array of ten serves for the
-/// cells and their neighbours above and below, and likewise to the west and east.
-const ONES: usize = 8;
-const TOTAL: usize = 16;
-const WEST: usize = 48;
-const MIDDLE: usize = 58;
-const EAST: usize = 68;
-const GATES: usize = 78;
-
-/// The place of each of a circuit's inputs.
-#[rustfmt::skip]
-const INPUT_PLACES: [usize; INPUTS] = [
-    0, ONES, MIDDLE + 1,
-    TOTAL, TOTAL + 8, TOTAL + 16, TOTAL + 24,
-    WEST, MIDDLE, EAST, WEST + 1, EAST + 1, WEST + 2, MIDDLE + 2, EAST + 2,
-];
-
-/// A circuit in terms of places.
-#[derive(Clone)]
-pub(super) struct Listing {
-    /// The condition, and the signals chosen where it is set and where it is not.
-    pub gates: Vec<[usize; 3]>,
-    output: usize,
-}
-
-impl Listing {
-    pub fn of(circuit: &Circuit) -> Listing {
-        let place = |signal: usize| match signal.checked_sub(INPUTS) {
-            Some(gate) => GATES + 8 * gate,
-            None => INPUT_PLACES[signal],
-        };
-        let gates = circuit.gates.iter().map(|gate| [gate.condition, gate.yes, gate.no].map(place));
-        Listing { gates: gates.collect(), output: place(circuit.output) }
-    }
-}
 
 pub(super) struct Interpreter<'a, V> {
     /// They take turns.
     listings: [&'a Listing; 2],
-    signals: Vec<V>,
+    signals: Vec<[V; 8]>,
 }
 
 #[inline(always)]
-fn signal<V>(signals: &[V], place: usize) -> &[V; 8] {
-    signals[place..].first_chunk().expect("a signal")
-}
-
-#[inline(always)]
-fn choose<V: Cells>(condition: &[V; 8], yes: &[V; 8], no: &[V; 8]) -> [V; 8] {
-    let mut chosen = *no;
+fn zip<V: Cells>(mut first: [V; 8], second: &[V; 8], combine: impl Fn(V, V) -> V) -> [V; 8] {
     for y in 0..8 {
-        chosen[y] = no[y] ^ condition[y] & (yes[y] ^ no[y]);
+        first[y] = combine(first[y], second[y]);
     }
-    chosen
+    first
 }
 
 impl<'a, V: Cells> Interpreter<'a, V> {
     #[inline(always)]
     pub fn new(listings: [&'a Listing; 2], zero: V) -> Self {
-        let gates = listings[0].gates.len().max(listings[1].gates.len());
-        let mut signals = vec![zero; GATES + 8 * gates];
-        signals[ONES..][..8].fill(!zero);
-        Interpreter { listings, signals }
+        let steps = listings[0].steps.len().max(listings[1].steps.len());
+        Interpreter { listings, signals: vec![[zero; 8]; INPUTS + steps] }
+    }
+
+    /// Sets one of the eight places of each input.
+    #[inline(always)]
+    fn set(&mut self, place: usize, square @ [above, level, below]: [Row<V>; 3]) {
+        let values = inputs(square, total(row_sum(above), row_sum(level), row_sum(below)));
+        for (signal, value) in self.signals[..INPUTS].iter_mut().zip(values) {
+            signal[place] = value;
+        }
+    }
+
+    #[inline(always)]
+    fn output(&mut self, generation: usize) -> &[V; 8] {
+        let (steps, signals) = (&self.listings[generation % 2].steps, &mut self.signals);
+        for (&(operation, [a, b]), at) in steps.iter().zip(INPUTS..) {
+            let (a, b) = (signals[a], &signals[b]);
+            signals[at] = match operation {
+                Operation::Ones => [!a[0] | a[0]; 8],
+                Operation::And => zip(a, b, V::bitand),
+                Operation::NotFirstAnd => zip(
+                    a,
+                    b,
+                    #[inline(always)]
+                    |a, b| !a & b,
+                ),
+                Operation::Or => zip(a, b, V::bitor),
+                Operation::Xor => zip(a, b, V::bitxor),
+            };
+        }
+        &signals[INPUTS + steps.len() - 1]
     }
 
     /// The next generation of all but the first and last of these rows.
     #[inline(always)]
     fn band(&mut self, rows: &[V; 10], generation: usize) -> &[V; 8] {
-        let inputs: &mut [V; GATES] = self.signals.first_chunk_mut().expect("the inputs");
-        for (y, &row) in rows.iter().enumerate() {
-            (inputs[WEST + y], inputs[MIDDLE + y], inputs[EAST + y]) =
-                (row.west(), row, row.east());
+        for y in 0..8 {
+            self.set(y, [spread(rows[y]), spread(rows[y + 1]), spread(rows[y + 2])]);
         }
-        let (mut above, mut level) = (row_sum(rows[0]), row_sum(rows[1]));
-        for (y, &row) in rows[2..].iter().enumerate() {
-            let below = row_sum(row);
-            for (bit, cells) in total(above, level, below).bits().into_iter().enumerate() {
-                inputs[TOTAL + 8 * bit + y] = cells;
-            }
-            (above, level) = (level, below);
-        }
-        // The last gate's output stays in registers, since the next one often wants it.
-        let (listing, mut last, mut last_place) =
-            (self.listings[generation % 2], *signal(inputs, 0), 0);
-        for (&[condition, yes, no], place) in listing.gates.iter().zip((GATES..).step_by(8)) {
-            let condition = signal(&self.signals, condition);
-            last = if no == last_place {
-                choose(condition, signal(&self.signals, yes), &last)
-            } else if yes == last_place {
-                choose(condition, &last, signal(&self.signals, no))
-            } else {
-                choose(condition, signal(&self.signals, yes), signal(&self.signals, no))
-            };
-            self.signals[place..][..8].copy_from_slice(&last);
-            last_place = place;
-        }
-        signal(&self.signals, listing.output)
+        self.output(generation)
     }
 }
 
@@ -125,5 +87,22 @@ impl<V: Cells> Logic<V> for Interpreter<'_, V> {
             band[1..9].copy_from_slice(next);
         }
         rows[last + 1..last + 9].copy_from_slice(&end);
+    }
+
+    #[inline(always)]
+    fn groups(
+        &mut self,
+        count: usize,
+        rows: impl Fn(usize) -> [Row<V>; 4],
+        mut done: impl FnMut(usize, [V; 2]),
+    ) {
+        for group in 0..count {
+            let [a, b, c, d] = rows(group);
+            self.set(2 * group, [a, b, c]);
+            self.set(2 * group + 1, [b, c, d]);
+        }
+        for (group, &pair) in self.output(0).as_chunks().0[..count].iter().enumerate() {
+            done(group, pair);
+        }
     }
 }

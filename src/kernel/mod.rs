@@ -2,16 +2,22 @@
 //!
 //! Cells at the rim of a square go wrong, one more each generation, but the errors do not reach
 //! its central half in the generations asked for. So shifts may bring in anything at the edges.
+//! Tiles are different: they go one generation at a time, and read their neighbours.
 
+#[cfg(target_arch = "x86_64")]
+mod assembler;
 mod circuit;
 mod instructions;
 mod interpreter;
 mod leaf;
+mod listing;
 mod logic;
 mod narrow;
 mod polynomial;
 mod portable;
 mod program;
+mod tile;
+mod tile_pass;
 mod vector;
 mod wide;
 mod work;
@@ -21,4 +27,6 @@ mod x86;
 pub use instructions::Kernel;
 pub(crate) use leaf::Leaf;
 pub(crate) use program::Program;
+pub(crate) use tile::{Phase, Tile};
+pub(crate) use tile_pass::{Links, TilePass, TileRange};
 pub(crate) use work::{Width, Work};

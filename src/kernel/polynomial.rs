@@ -5,7 +5,7 @@
 
 use std::array::from_fn;
 
-use super::logic::Formula;
+use super::logic::{Formula, Row};
 use super::vector::{Cells, Total};
 use crate::rule::{CENTRE, RuleTable};
 
@@ -46,8 +46,8 @@ impl Polynomial {
 
 impl<V: Cells> Formula<V> for Polynomial<V> {
     #[inline(always)]
-    fn next(&self, cells: V, total: Total<V>) -> V {
-        let [one, two, four, eight] = total.bits();
+    fn next(&self, square: [Row<V>; 3], total: Total<V>) -> V {
+        let (cells, [one, two, four, eight]) = (square[1][1], total.bits());
         let (both, terms) = (cells & one, &self.0);
         let mut parts = [cells; 4];
         for (part, terms) in parts.iter_mut().zip(terms.as_chunks::<4>().0) {

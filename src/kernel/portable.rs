@@ -3,11 +3,17 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::vector::{Cells, Half, Vector};
+use super::program::{Job, Program};
+use super::vector::{Cells, Half, Vector, Words};
+
+#[inline(never)]
+pub(super) fn run(program: &Program, odd: bool, job: impl Job) {
+    program.run::<Rows, 1>(odd, job);
+}
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-pub(super) struct Rows([u64; 2]);
+struct Rows([u64; 2]);
 
 macro_rules! bitwise {
     ($trait:ident, $method:ident) => {
@@ -59,6 +65,66 @@ impl Cells for Rows {
     #[inline(always)]
     fn eight_below(self) -> Rows {
         Rows([self.0[0] >> 32 | self.0[1] << 32, self.0[1] >> 32])
+    }
+}
+
+impl Rows {
+    #[inline(always)]
+    fn words(self) -> [u32; 4] {
+        bytemuck::cast(self.0)
+    }
+
+    #[inline(always)]
+    fn of_words(word: impl Fn(usize) -> u32) -> Rows {
+        Rows(bytemuck::cast([word(0), word(1), word(2), word(3)]))
+    }
+}
+
+impl Words for Rows {
+    const WORDS: usize = 4;
+
+    #[inline(always)]
+    fn read(words: &[u32]) -> Rows {
+        Rows::of_words(|at| words[at])
+    }
+
+    #[inline(always)]
+    fn write(self, words: &mut [u32]) {
+        words[..4].copy_from_slice(&self.words());
+    }
+
+    #[inline(always)]
+    fn then_first_of(self, next: Rows) -> Rows {
+        Rows::of_words(|at| if at < 3 { self.words()[at + 1] } else { next.words()[0] })
+    }
+
+    #[inline(always)]
+    fn after_last_of(self, previous: Rows) -> Rows {
+        Rows::of_words(|at| if at > 0 { self.words()[at - 1] } else { previous.words()[3] })
+    }
+
+    #[inline(always)]
+    fn east_by(self, by: u32, east: Rows) -> Rows {
+        Rows::of_words(|at| self.words()[at] >> by)
+            | Rows::of_words(|at| east.words()[at] << (32 - by))
+    }
+
+    #[inline(always)]
+    fn west_by(self, by: u32, west: Rows) -> Rows {
+        west.east_by(32 - by, self)
+    }
+
+    #[inline(always)]
+    fn words_meeting(self, mask: u32) -> u32 {
+        (0..4).map(|at| u32::from(self.words()[at] & mask != 0) << at).sum()
+    }
+
+    #[inline(always)]
+    fn bits_of(bytes: &[u8; 64]) -> u64 {
+        /// Moves the low bit of each byte into the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let eights = bytes.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
+        eights.rfold(0, |bits, eight| bits << 8 | eight.wrapping_mul(GATHER) >> 56)
     }
 }
 

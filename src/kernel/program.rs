@@ -1,63 +1,111 @@
 //! A rule in the form that the kernels run.
 //!
-//! A rule that depends only on a cell and the total of its square is a formula, which stays in
-//! registers: a fixed one for Life, and a polynomial for the rest. Any other rule is a circuit.
+//! Life is a fixed formula. Any other rule is a circuit, which becomes machine code where the
+//! processor is known and the system allows it. Elsewhere a rule that depends only on a cell and the
+//! total of its square is a polynomial, and the rest are interpreted.
 
+#[cfg(target_arch = "x86_64")]
+use std::sync::OnceLock;
+
+#[cfg(target_arch = "x86_64")]
+use super::assembler::{Code, InstructionSet};
 use super::circuit::Circuit;
-use super::interpreter::Listing;
+use super::interpreter::Interpreter;
+use super::listing::Listing;
+use super::logic::{Life, Logic};
 use super::polynomial::Polynomial;
+use super::vector::Vector;
 use crate::rule::RuleTable;
+
+/// Something to do with a rule's logic, on any instruction set.
+///
+/// Everything that it calls must be inlined into the callers that enable an instruction set, or
+/// each intrinsic becomes a call.
+pub(super) trait Job {
+    fn run<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>);
+}
 
 /// The steps of a rule, from the kernel's first generation on.
 pub(crate) struct Program {
     rule: RuleTable,
-    pub(super) steps: Steps,
-    starts_odd: bool,
+    steps: Steps,
+    /// For even generations and odd ones. Life needs none.
+    circuits: Option<[Circuit; 2]>,
+    pub(super) starts_odd: bool,
+    /// The circuits for each instruction set, once it has been asked for.
+    #[cfg(target_arch = "x86_64")]
+    code: [OnceLock<Option<[Code; 2]>>; 2],
 }
 
 /// Pairs are for even generations and odd ones.
-pub(super) enum Steps {
+enum Steps {
     Life,
     Polynomials([Polynomial; 2]),
-    Circuits([Listing; 2]),
+    Listings([Listing; 2]),
+}
+
+#[inline(always)]
+fn in_turn<T>([even, odd]: &[T; 2], starts_odd: bool) -> [&T; 2] {
+    if starts_odd { [odd, even] } else { [even, odd] }
 }
 
 impl Program {
     pub fn new(rule: &RuleTable) -> Program {
         let phases = rule.phases();
-        let steps = match phases.each_ref().map(Polynomial::of) {
-            _ if phases == [RuleTable::LIFE; 2] => Steps::Life,
-            [Some(even), Some(odd)] => Steps::Polynomials([even, odd]),
-            _ => {
-                let even = Listing::of(&Circuit::of(&phases[0]));
-                let odd =
-                    if rule.get(0) { Listing::of(&Circuit::of(&phases[1])) } else { even.clone() };
-                Steps::Circuits([even, odd])
-            }
+        let circuits = (phases != [RuleTable::LIFE; 2]).then(|| {
+            let even = Circuit::of(&phases[0]);
+            let odd = if phases[0] == phases[1] { even.clone() } else { Circuit::of(&phases[1]) };
+            [even, odd]
+        });
+        let steps = match circuits.as_ref().map(|it| (it, phases.each_ref().map(Polynomial::of))) {
+            None => Steps::Life,
+            Some((_, [Some(even), Some(odd)])) => Steps::Polynomials([even, odd]),
+            Some((circuits, _)) => Steps::Listings(circuits.each_ref().map(Listing::of)),
         };
-        Program { rule: *rule, steps, starts_odd: false }
+        Program {
+            rule: *rule,
+            steps,
+            circuits,
+            starts_odd: false,
+            #[cfg(target_arch = "x86_64")]
+            code: Default::default(),
+        }
     }
 
     pub fn runs(&self, rule: &RuleTable) -> bool {
         self.rule == *rule
     }
 
-    /// Whether the kernel's first generation is an odd one.
+    /// Whether the first generation of a [`Work`](super::Work) is an odd one.
     pub fn start_odd(&mut self, odd: bool) {
         self.starts_odd = odd;
     }
 
-    /// A pair of steps in the order that the kernel takes them.
-    pub(super) fn in_turn<'a, T>(&self, [even, odd]: &'a [T; 2]) -> [&'a T; 2] {
-        if self.starts_odd { [odd, even] } else { [even, odd] }
+    /// About how many times as long as Life's a generation takes.
+    pub fn cost(&self) -> f64 {
+        self.circuits.as_ref().map_or(1.0, |[even, _]| 1.1 + even.gates.len() as f64 / 32.0)
     }
 
-    /// About how many times as long as Life's a generation takes.
-    pub fn cost(&self) -> usize {
+    /// The circuits as machine code, in the order that the kernel takes them.
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    pub(super) fn code(&self, set: InstructionSet, odd: bool) -> Option<[&Code; 2]> {
+        let [first, second] = self.circuits.as_ref()?;
+        let assemble = || Some([Code::of(first, set)?, Code::of(second, set)?]);
+        Some(in_turn(self.code[set as usize].get_or_init(assemble).as_ref()?, odd))
+    }
+
+    /// Runs a job without machine code of the rule's own.
+    #[inline(always)]
+    pub(super) fn run<V: Vector<N>, const N: usize>(&self, odd: bool, job: impl Job) {
+        let zero = V::from_lanes([&[0; 8]; N]);
         match &self.steps {
-            Steps::Life => 1,
-            Steps::Polynomials(_) => 2,
-            Steps::Circuits([even, _]) => 3 + even.gates.len() / 5,
+            Steps::Life => job.run::<V, N>([Life; 2]),
+            Steps::Polynomials(both) => {
+                let [first, second] = in_turn(both, odd);
+                job.run::<V, N>([first.in_vectors(zero), second.in_vectors(zero)]);
+            }
+            Steps::Listings(both) => job.run::<V, N>(Interpreter::new(in_turn(both, odd), zero)),
         }
     }
 }

@@ -56,8 +56,8 @@ impl<V: Cells> Total<V> {
 
 /// Counts each cell with its two neighbours in the row.
 #[inline(always)]
-pub(super) fn row_sum<V: Cells>(row: V) -> [V; 2] {
-    V::add(row.west(), row.east(), row)
+pub(super) fn row_sum<V: Cells>([west, cells, east]: [V; 3]) -> [V; 2] {
+    V::add(west, east, cells)
 }
 
 /// Adds the sums of three rows.
@@ -67,8 +67,28 @@ pub(super) fn total<V: Cells>(a: [V; 2], b: [V; 2], c: [V; 2]) -> Total<V> {
     Total { one, two, other_two, four }
 }
 
+/// A vector seen as 32-bit words, each of which is a row of a tile.
+pub(super) trait Words: Cells {
+    const WORDS: usize;
+
+    /// From the start of a slice.
+    fn read(words: &[u32]) -> Self;
+    fn write(self, words: &mut [u32]);
+    /// Without its first word, and with that of `next` at the end.
+    fn then_first_of(self, next: Self) -> Self;
+    /// Without its last word, and with that of `previous` at the start.
+    fn after_last_of(self, previous: Self) -> Self;
+    /// The cells that lie `by` to the east of these, where `east` carries on each row.
+    fn east_by(self, by: u32, east: Self) -> Self;
+    fn west_by(self, by: u32, west: Self) -> Self;
+    /// A bit for each word, which is set if the word shares a bit with `mask`.
+    fn words_meeting(self, mask: u32) -> u32;
+    /// Packs bytes that are 0 or 1.
+    fn bits_of(bytes: &[u8; 64]) -> u64;
+}
+
 /// A vector of `N` 128-bit lanes, each of eight 16-bit words.
-pub(super) trait Vector<const N: usize>: Cells {
+pub(super) trait Vector<const N: usize>: Words {
     fn from_lanes(lanes: [&Half; N]) -> Self;
     fn to_lanes(self) -> [Half; N];
     /// Interleaves the words of the low halves of each lane, and those of the high halves.

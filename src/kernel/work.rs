@@ -1,8 +1,7 @@
 //! A batch of squares for a kernel, and the code that every instruction set runs on it.
 
-use super::interpreter::Interpreter;
-use super::logic::{Life, Logic};
-use super::program::{Program, Steps};
+use super::logic::Logic;
+use super::program::{Job, Program};
 use super::vector::Vector;
 use super::{Leaf, narrow, wide};
 
@@ -27,36 +26,17 @@ pub(crate) struct Work<'a> {
     pub generations: u32,
 }
 
-impl Work<'_> {
-    /// Everything from here down must be inlined into the callers that enable an instruction
-    /// set, or each intrinsic becomes a call.
+/// The work, and where its leaves go.
+impl Job for (Work<'_>, &mut [Leaf]) {
     #[inline(always)]
-    pub(super) fn run<V: Vector<N>, const N: usize>(self, centres: &mut [Leaf]) {
-        let zero = V::from_lanes([&[0; 8]; N]);
-        match &self.program.steps {
-            Steps::Life => self.run_with::<V, N>([Life; 2], centres),
-            Steps::Polynomials(both) => {
-                let [first, second] = self.program.in_turn(both);
-                self.run_with::<V, N>([first.in_vectors(zero), second.in_vectors(zero)], centres);
+    fn run<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>) {
+        let (Work { blocks, width, generations, .. }, centres) = self;
+        let generations = generations as usize;
+        match width {
+            Width::Narrow | Width::Whole => {
+                narrow::run::<V, N>(blocks, generations, width == Width::Whole, logic, centres);
             }
-            Steps::Circuits(both) => {
-                self.run_with::<V, N>(Interpreter::new(self.program.in_turn(both), zero), centres);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn run_with<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>, centres: &mut [Leaf]) {
-        let generations = self.generations as usize;
-        match self.width {
-            Width::Narrow | Width::Whole => narrow::run::<V, N>(
-                self.blocks,
-                generations,
-                self.width == Width::Whole,
-                logic,
-                centres,
-            ),
-            Width::Wide => wide::run::<V, N>(self.blocks, generations, logic, centres),
+            Width::Wide => wide::run::<V, N>(blocks, generations, logic, centres),
         }
     }
 }

@@ -4,22 +4,36 @@
 //! may be called only on a processor with the instructions, which makes each intrinsic here sound.
 #![allow(unsafe_code)]
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::cast;
 
-use super::vector::{Cells, Half, Total, Vector};
-use super::{Leaf, Work};
+use super::assembler::{Code, InstructionSet};
+use super::logic::{Formula, Row};
+use super::program::{Job, Program};
+use super::vector::{Cells, Half, Total, Vector, Words};
 
-#[target_feature(enable = "avx2")]
-pub(super) fn run_avx2(work: Work, centres: &mut [Leaf]) {
-    work.run::<Avx2, 2>(centres);
+#[target_feature(enable = "avx2,bmi1,popcnt")]
+pub(super) fn run_avx2(program: &Program, odd: bool, job: impl Job) {
+    match program.code(InstructionSet::Avx2, odd) {
+        Some([first, second]) => job.run::<Avx2, 2>([Avx2Code(first), Avx2Code(second)]),
+        None => program.run::<Avx2, 2>(odd, job),
+    }
 }
 
-#[target_feature(enable = "avx512f,avx512bw")]
-pub(super) fn run_avx512(work: Work, centres: &mut [Leaf]) {
-    work.run::<Avx512, 4>(centres);
+#[target_feature(enable = "avx512f,avx512bw,bmi1,popcnt")]
+pub(super) fn run_avx512(program: &Program, odd: bool, job: impl Job) {
+    match program.code(InstructionSet::Avx512, odd) {
+        Some([first, second]) => job.run::<Avx512, 4>([Avx512Code(first), Avx512Code(second)]),
+        None => program.run::<Avx512, 4>(odd, job),
+    }
+}
+
+#[target_feature(enable = "popcnt")]
+pub(super) fn with_popcnt<T>(count: impl FnOnce() -> T) -> T {
+    count()
 }
 
 #[derive(Clone, Copy)]
@@ -130,3 +144,109 @@ impl Vector<4> for Avx512 {
             [Self(_mm512_unpacklo_epi16(self.0, other.0)), Self(_mm512_unpackhi_epi16(self.0, other.0))];
     }
 }
+
+impl Words for Avx2 {
+    const WORDS: usize = 8;
+
+    methods! {
+        fn read(words: &[u32]) -> Self = Self(_mm256_loadu_si256(words[..8].as_ptr().cast()));
+        fn write(self, words: &mut [u32]) -> () = _mm256_storeu_si256(words[..8].as_mut_ptr().cast(), self.0);
+        fn then_first_of(self, next: Self) -> Self =
+            Self(_mm256_alignr_epi8::<4>(_mm256_permute2x128_si256::<0x21>(self.0, next.0), self.0));
+        fn after_last_of(self, previous: Self) -> Self =
+            Self(_mm256_alignr_epi8::<12>(self.0, _mm256_permute2x128_si256::<0x21>(previous.0, self.0)));
+        fn east_by(self, by: u32, east: Self) -> Self =
+            Self(_mm256_srlv_epi32(self.0, _mm256_set1_epi32(by as i32)))
+                | Self(_mm256_sllv_epi32(east.0, _mm256_set1_epi32(32 - by as i32)));
+        fn words_meeting(self, mask: u32) -> u32 = {
+            let shared = _mm256_and_si256(self.0, _mm256_set1_epi32(mask as i32));
+            let is_zero = _mm256_cmpeq_epi32(shared, _mm256_setzero_si256());
+            _mm256_movemask_ps(_mm256_castsi256_ps(is_zero)) as u32 ^ 0xff
+        };
+        fn bits_of(bytes: &[u8; 64]) -> u64 = {
+            let [low, high]: [__m256i; 2] = cast(*bytes);
+            let low = _mm256_movemask_epi8(_mm256_slli_epi16::<7>(low)) as u32;
+            u64::from(low) | u64::from(_mm256_movemask_epi8(_mm256_slli_epi16::<7>(high)) as u32) << 32
+        };
+    }
+
+    #[inline(always)]
+    fn west_by(self, by: u32, west: Self) -> Self {
+        west.east_by(32 - by, self)
+    }
+}
+
+impl Words for Avx512 {
+    const WORDS: usize = 16;
+
+    methods! {
+        fn read(words: &[u32]) -> Self = Self(_mm512_loadu_si512(words[..16].as_ptr().cast()));
+        fn write(self, words: &mut [u32]) -> () = _mm512_storeu_si512(words[..16].as_mut_ptr().cast(), self.0);
+        fn then_first_of(self, next: Self) -> Self = Self(_mm512_alignr_epi32::<1>(next.0, self.0));
+        fn after_last_of(self, previous: Self) -> Self = Self(_mm512_alignr_epi32::<15>(self.0, previous.0));
+        fn east_by(self, by: u32, east: Self) -> Self = {
+            const FIRST_CHOOSES: i32 = 0xca;
+            let low_bits = Self(_mm512_set1_epi32(((1u32 << by) - 1) as i32));
+            let both = Self::logic::<FIRST_CHOOSES>(low_bits, east, self);
+            Self(_mm512_rorv_epi32(both.0, _mm512_set1_epi32(by as i32)))
+        };
+        fn words_meeting(self, mask: u32) -> u32 = _mm512_test_epi32_mask(self.0, _mm512_set1_epi32(mask as i32)).into();
+        fn bits_of(bytes: &[u8; 64]) -> u64 =
+            _mm512_test_epi8_mask(_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_set1_epi8(1));
+    }
+
+    #[inline(always)]
+    fn west_by(self, by: u32, west: Self) -> Self {
+        west.east_by(32 - by, self)
+    }
+}
+
+/// Defines the formula that calls a circuit's machine code, given the names of the registers that
+/// the code may use. The first thirteen hold its inputs.
+macro_rules! called_code {
+    ($code:ident, $vector:ident, $feature:literal, $first:tt, [$($input:tt $at:literal)*], [$($spare:tt)*]) => {
+        /// It must have been assembled for this instruction set.
+        struct $code<'a>(&'a Code);
+
+        impl $code<'_> {
+            #[inline]
+            #[target_feature(enable = $feature)]
+            fn call(&self, inputs: [$vector; 13]) -> $vector {
+                let output;
+                // SAFETY: the code is mapped for as long as it is borrowed. It touches only these
+                // registers, the flags, and stack of its own, and then returns.
+                unsafe {
+                    asm!(
+                        "call {code}",
+                        code = in(reg) self.0.entry(),
+                        inout($first) inputs[0].0 => output,
+                        $(inout($input) inputs[$at].0 => _,)*
+                        $(out($spare) _,)*
+                        options(pure, nomem),
+                    );
+                }
+                $vector(output)
+            }
+        }
+
+        impl Formula<$vector> for $code<'_> {
+            methods! {
+                fn next(&self, square: [Row<$vector>; 3], total: Total<$vector>) -> $vector =
+                    self.call(super::circuit::inputs(square, total));
+            }
+        }
+    };
+}
+
+called_code!(
+    Avx2Code, Avx2, "avx2", "ymm0",
+    ["ymm1" 1 "ymm2" 2 "ymm3" 3 "ymm4" 4 "ymm5" 5 "ymm6" 6 "ymm7" 7 "ymm8" 8 "ymm9" 9 "ymm10" 10
+    "ymm11" 11 "ymm12" 12],
+    ["ymm13" "ymm14" "ymm15"]
+);
+called_code!(
+    Avx512Code, Avx512, "avx512f", "zmm0",
+    ["zmm1" 1 "zmm2" 2 "zmm3" 3 "zmm4" 4 "zmm5" 5 "zmm6" 6 "zmm7" 7 "zmm8" 8 "zmm9" 9 "zmm10" 10
+    "zmm11" 11 "zmm12" 12],
+    ["zmm13" "zmm14" "zmm15"]
+);

@@ -14,4 +14,4 @@ pub(crate) use grid::{Grid, MAX_SIDE};
 pub(crate) use spelling::States;
 pub use spelling::{Rule, RuleError};
 pub(crate) use table::{CENTRE, RuleTable};
-pub(crate) use tiling::Area;
+pub(crate) use tiling::{Area, CopiedPart};

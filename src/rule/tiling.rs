@@ -20,13 +20,25 @@ use crate::Orientation::{self, FlipX, FlipY, Identity, Rotate180, RotateCcw, Rot
 pub(crate) type Area = [Option<RangeInclusive<i64>>; 2];
 
 /// Part of one copy of the grid: the cells in `source`, turned and then moved.
-pub(crate) struct Tile {
+pub(crate) struct CopiedPart {
     pub source: Area,
     pub orientation: Orientation,
     pub offset: [i64; 2],
 }
 
+impl CopiedPart {
+    /// Whether it is the grid itself.
+    pub fn is_original(&self) -> bool {
+        self.orientation == Identity && self.offset == [0; 2]
+    }
+}
+
 impl Grid {
+    /// The grid without this many lines at each finite edge.
+    pub fn inset(&self, lines: i64) -> Area {
+        self.ranges().map(|range| range.map(|range| range.start() + lines..=range.end() - lines))
+    }
+
     /// Whether every copy evolves as the grid itself does. If not, they are right for only one
     /// generation.
     pub fn copies_keep_step(&self, table: &RuleTable) -> bool {
@@ -35,7 +47,7 @@ impl Grid {
     }
 
     /// The parts of the copies that lie in `area`.
-    pub fn tiles(&self, area: &Area) -> Vec<Tile> {
+    pub fn tiles(&self, area: &Area) -> Vec<CopiedPart> {
         // Copies lie in lanes, rows or columns, and each lane may be slid along itself.
         let along = usize::from(self.slide(1, 1) != 0);
         let (across, sides, ranges) = (1 - along, self.sides(), self.ranges());
@@ -59,7 +71,7 @@ impl Grid {
     }
 
     /// The part in `area` of a copy that has been turned in place and then moved.
-    fn tile(&self, orientation: Orientation, moved: [i64; 2], area: &Area) -> Tile {
+    fn tile(&self, orientation: Orientation, moved: [i64; 2], area: &Area) -> CopiedPart {
         // Twice the middle of the grid, which a turn about 0,0 displaces.
         let middle = self.ranges().map(|range| range.map_or(0, |it| it.start() + it.end()));
         let turned = orientation.apply(middle);
@@ -73,7 +85,7 @@ impl Grid {
             let (low, high) = (first[axis].min(last[axis]), first[axis].max(last[axis]));
             self.ranges()[axis].as_ref().map(|grid| low.max(*grid.start())..=high.min(*grid.end()))
         });
-        Tile { source, orientation, offset }
+        CopiedPart { source, orientation, offset }
     }
 
     fn sides(&self) -> [i64; 2] {

@@ -1,49 +1,67 @@
 //! Advancing in equal steps, with a report after each.
 
+use std::fmt;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
 use super::summary::Sample;
+use crate::engine::Lead;
+use crate::universe::Present;
 use crate::{Error, Rect, Universe};
 
 /// The pattern at one of the generations that [`Universe::advance_each`] reports.
 ///
 /// Nothing is computed until it is asked for.
 // This is not a plain `&Universe`, so that the cells need not be a tree at every report.
-#[derive(Debug)]
 pub struct StepReport<'a> {
-    universe: &'a Universe,
+    universe: &'a mut Universe,
+    lead: Lead,
+}
+
+impl fmt::Debug for StepReport<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("StepReport").field(&self.sample()).finish()
+    }
 }
 
 impl StepReport<'_> {
+    fn present(&self) -> Present<'_> {
+        Present(self.universe, &self.lead)
+    }
+
     /// The generation reached.
     pub fn generation(&self) -> BigUint {
-        self.universe.generation()
+        self.present().generation()
     }
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        self.universe.population()
+        self.present().population()
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounding_box(&self) -> Option<Rect> {
-        self.universe.bounding_box()
+        self.present().bounding_box()
     }
 
     /// The generation, population and bounding box together.
     pub fn sample(&self) -> Sample {
-        Sample::of(self.universe)
+        Sample {
+            generation: self.generation(),
+            population: self.population(),
+            bounding_box: self.bounding_box(),
+        }
     }
 
     /// The whole universe, to draw or save. Prefer the other methods where they are enough.
     ///
     /// # Errors
-    /// Callers must allow for [`Error::OutOfMemory`]: a run is free to keep its cells in another
-    /// form between reports, and to convert them here.
+    /// Those of [`Universe::advance_big`]: a run may keep its cells in another form between reports,
+    /// and must convert them here.
     pub fn universe(&mut self) -> Result<&Universe, Error> {
+        self.universe.catch_up(&mut self.lead)?;
         Ok(self.universe)
     }
 }
@@ -82,14 +100,21 @@ impl Universe {
             return Err(Error::Setting { cause });
         }
         let mut remaining = generations.clone();
+        let mut run = StepReport { universe: self, lead: Lead::default() };
         loop {
-            let flow = report(&mut StepReport { universe: self });
+            let flow = report(&mut run);
             if flow.is_break() || remaining.is_zero() {
-                return Ok(flow);
+                return run.universe().map(|_| flow);
             }
-            let amount = step.min(&remaining).clone();
-            self.advance_big(&amount)?;
-            remaining -= amount;
+            let last;
+            let amount = if *step <= remaining {
+                remaining -= step;
+                step
+            } else {
+                last = std::mem::take(&mut remaining);
+                &last
+            };
+            run.universe.follow(&mut run.lead, amount, remaining.to_f64().unwrap_or(f64::MAX))?;
         }
     }
 }

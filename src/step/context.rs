@@ -44,6 +44,16 @@ impl Context {
         }
     }
 
+    /// About how many times as long a tile takes as under Life with the widest vectors.
+    pub fn tile_cost(&self) -> f64 {
+        let vectors = match self.kernel {
+            Kernel::Avx512 => 1.0,
+            Kernel::Avx2 => 1.5,
+            Kernel::Portable => 3.0,
+        };
+        vectors * self.program.cost()
+    }
+
     /// Has reused results noted from now on, as a collection may come before the cap is near.
     pub fn note_reuse(&mut self) {
         self.epoch.start();

@@ -27,6 +27,9 @@ pub enum Method {
     /// Spaceships that head opposite ways are kept in two trees, and advanced apart wherever they
     /// will not touch. It needs a rule with no birth on fewer than three neighbours.
     Streams,
+    /// Tiles of cells are stepped in place, one generation at a time. It is not used for a step of
+    /// over 2^32 generations, or for cells that are over 2^34 from the origin.
+    Tiles,
 }
 
 impl fmt::Display for Method {
@@ -35,6 +38,7 @@ impl fmt::Display for Method {
             Method::Auto => "auto",
             Method::Hash => "hash",
             Method::Streams => "streams",
+            Method::Tiles => "tiles",
         })
     }
 }
@@ -44,10 +48,11 @@ impl FromStr for Method {
 
     fn from_str(name: &str) -> Result<Method, Error> {
         let named = |method: &Method| method.to_string().eq_ignore_ascii_case(name);
-        [Method::Auto, Method::Hash, Method::Streams].into_iter().find(named).ok_or_else(|| {
-            Error::Setting {
-                cause: format!("there is no method {name:?}; choose auto, hash or streams"),
-            }
-        })
+        [Method::Auto, Method::Hash, Method::Streams, Method::Tiles]
+            .into_iter()
+            .find(named)
+            .ok_or_else(|| Error::Setting {
+                cause: format!("there is no method {name:?}; choose auto, hash, streams or tiles"),
+            })
     }
 }

@@ -1,7 +1,7 @@
 //! The ways to advance a tree on an unbounded grid. Each is a folder, and all give the same cells.
 //!
-//! They share the store, its collector and its threads, and the kernels. [`Stepper`] runs one of
-//! them. The engine chooses which, and sees to edges, slices and the memory cap.
+//! They share the store, its collector and its threads, and the kernels. [`Stepper`] runs the two
+//! that hash, and [`Tiles`] step themselves. The engine chooses which, and sees to edges, slices and the memory cap.
 
 mod context;
 mod hash;
@@ -10,7 +10,9 @@ mod parts;
 mod sizes;
 mod stepper;
 mod streams;
+mod tiles;
 
 pub use method::Method;
 pub(crate) use stepper::Stepper;
 pub(crate) use streams::Survey;
+pub(crate) use tiles::{Tiles, count_tiles};

@@ -79,6 +79,10 @@ impl Charge {
     pub(super) fn new(budget: &Arc<Budget>, bytes: usize) -> Result<Charge, CapacityError> {
         budget.take(bytes).map(|()| Charge(Arc::clone(budget), bytes))
     }
+
+    pub fn grow(&mut self, bytes: usize) -> Result<(), CapacityError> {
+        self.0.take(bytes).map(|()| self.1 += bytes)
+    }
 }
 
 impl Drop for Charge {

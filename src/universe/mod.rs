@@ -3,6 +3,7 @@
 mod edit;
 mod game_of_life;
 mod grid;
+mod lead;
 mod progress;
 mod settings;
 mod snapshot;
@@ -11,6 +12,7 @@ mod stress;
 
 pub use game_of_life::GameOfLife;
 pub use grid::Universe;
+pub(crate) use lead::Present;
 pub use progress::Progress;
 pub use settings::Settings;
 pub use snapshot::Snapshot;

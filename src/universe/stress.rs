@@ -26,7 +26,7 @@ fn tiny(always_collect: bool) -> Settings {
 }
 
 fn collecting_always() -> Settings {
-    tiny(true)
+    tiny(true).method(Method::Hash)
 }
 
 /// Settings that call `act` at the given report of progress.
@@ -55,15 +55,15 @@ proptest! {
 
     /// The method is forced, or left to the engine, and changes between advances.
     #[test]
-    fn streams_through_collections_and_stops(
+    fn every_method_through_collections_and_stops(
         cells in opposed_streams(4),
-        steps in prop::collection::vec((1..150u64, 0..4usize, 0..400u32, prop::bool::ANY), 1..4),
+        steps in prop::collection::vec((1..150u64, 0..6usize, 0..400u32, prop::bool::ANY), 1..4),
         threads in 1..4usize,
     ) {
         let (mut universe, mut expected) = (universe_of(&cells), cells);
         for (generations, method, report, always_collect) in steps {
             let (handle, before) = (CancelHandle::new(), universe.generation_u64().unwrap());
-            let method = [Method::Streams, Method::Streams, Method::Auto, Method::Hash][method];
+            let method = [Method::Streams, Method::Streams, Method::Auto, Method::Hash, Method::Tiles, Method::Tiles][method];
             let mut settings = tiny(always_collect).method(method).cancel_with(handle.clone());
             settings.options.threads = threads;
             universe.set_settings(at_report(settings.clone(), report, move || handle.cancel()));
@@ -74,6 +74,22 @@ proptest! {
             expected = naive::advance(&expected, generations);
             assert_holds(&universe, &expected);
         }
+    }
+
+    /// With the tiny tuning the engine changes its mind often, in mid-step too.
+    #[test]
+    fn the_engine_changes_method_in_mid_run(cells in soup(60), every in 1..200u64, always_collect: bool) {
+        let mut universe = universe_of(&cells);
+        universe.set_settings(tiny(always_collect));
+        let (mut expected, mut now) = (cells, 0);
+        let followed = universe.advance_each(&200u8.into(), &every.into(), |report| {
+            let reached = u64::try_from(report.generation()).unwrap();
+            (expected, now) = (naive::advance(&expected, reached - now), reached);
+            assert_eq!(report.population(), expected.len().into());
+            std::ops::ControlFlow::<()>::Continue(())
+        });
+        prop_assert!(followed.unwrap().is_continue());
+        assert_holds(&universe, &expected);
     }
 
     #[test]
@@ -177,8 +193,10 @@ proptest! {
         threads in prop_oneof![2..5usize, 5..40usize],
         collect_always in prop::bool::weighted(0.3),
     ) {
-        let settings = tiny(collect_always).threads(threads);
-        Lockstep::with_settings(cells, settings).apply(&Action::Advance(generations));
+        for method in [Method::Hash, Method::Tiles] {
+            let settings = tiny(collect_always).threads(threads).method(method);
+            Lockstep::with_settings(cells.clone(), settings).apply(&Action::Advance(generations));
+        }
     }
 }
 
@@ -187,7 +205,8 @@ fn a_level_that_runs_out_of_ids_collects() {
     // One slice, so that nothing else has a reason to collect before it ends.
     let (sender, receiver) = std::sync::mpsc::channel();
     let settings =
-        tuned(Tuning { most_ids: Tuning::TINY.most_ids, slice_work: 1 << 40, ..Tuning::SHIPPED });
+        tuned(Tuning { most_ids: Tuning::TINY.most_ids, slice_work: 1 << 40, ..Tuning::SHIPPED })
+            .method(Method::Hash);
     let mut rabbits = common::pattern("rabbits");
     rabbits
         .set_settings(settings.on_progress(move |it| sender.send(it.stats().collections).unwrap()));

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use quadlife::{BigInt, BigUint, Kernel, Settings, Universe};
+use quadlife::{BigInt, BigUint, Kernel, Method, Settings, Universe};
 
 pub use naive::Cells;
 
@@ -90,12 +90,18 @@ pub fn universe_of(cells: &Cells) -> Universe {
     universe
 }
 
-/// A universe with these cells for each kernel that this CPU has.
+/// Settings for each kernel that this CPU has, with hashing and with tiles.
+pub fn every_kernel_and_method() -> impl Iterator<Item = Settings> {
+    let kernels = Kernel::available().into_iter().map(|it| Settings::new().kernel(it).unwrap());
+    kernels.flat_map(|it| [Method::Hash, Method::Tiles].map(|method| it.clone().method(method)))
+}
+
+/// A universe with these cells for each of those settings.
 pub fn on_every_kernel(cells: &Cells) -> Vec<Universe> {
-    let universes = Kernel::available().into_iter().map(|kernel| {
-        let mut universe = universe_of(cells);
-        universe.set_settings(Settings::new().kernel(kernel).unwrap());
-        assert_eq!(universe.stats().kernel, kernel);
+    let start = universe_of(cells);
+    let universes = every_kernel_and_method().map(|settings| {
+        let mut universe = start.clone();
+        universe.set_settings(settings);
         universe
     });
     universes.collect()
@@ -118,8 +124,7 @@ pub fn bounds_of(universe: &Universe) -> Option<[BigInt; 4]> {
 /// Cells beyond `i64` cannot be listed, but the bounding box and the digest pin them down.
 #[track_caller]
 pub fn assert_holds(universe: &Universe, expected: &Cells) {
-    let kernel = universe.stats().kernel;
-    let context = format!("generation {}, {kernel} kernel", universe.generation());
+    let context = format!("generation {}, {:?}", universe.generation(), universe.settings());
     let mut listed: Vec<_> = universe.live_cells().collect();
     listed.sort_unstable();
     let listable: Vec<_> = expected.iter().copied().filter_map(narrow).collect();

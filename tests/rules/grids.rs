@@ -6,13 +6,13 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use proptest::prelude::*;
-use quadlife::{BigInt, BigUint, GameOfLife, Settings, Universe};
+use quadlife::{BigInt, BigUint, GameOfLife, Method, Settings, Universe};
 
 use crate::common::{self, Cells, GLIDER, assert_holds, cells_of, naive, soup, universe_of};
 use crate::model::{Grid, Shape, Table, grid, step, table};
 
 /// A universe of the cells that fall on the grid, and those cells.
-fn start(table: &Table, grid: Grid, cells: &Cells) -> (Universe, Cells) {
+pub fn start(table: &Table, grid: Grid, cells: &Cells) -> (Universe, Cells) {
     let mut universe = universe_of(cells);
     let dropped = universe.set_rule((table.map() + &grid.suffix()).parse().unwrap()).unwrap();
     let kept: Cells = cells.iter().copied().filter(|&cell| grid.contains(cell)).collect();
@@ -49,6 +49,7 @@ proptest! {
         steps in prop::collection::vec(prop_oneof![1..4u64, 1..50u64], 1..4),
     ) {
         let (mut universe, mut cells) = start(&table, grid, &naive::moved(&cells, x, y));
+        universe.set_settings(Settings::new().method(Method::Hash));
         for generations in steps {
             let now = universe.generation_u64().unwrap();
             cells = (now..now + generations).fold(cells, |it, at| step(&table, grid, &it, at));

@@ -6,4 +6,5 @@ mod grids;
 mod hexagonal;
 mod model;
 mod spellings;
+mod tiles;
 mod unbounded;

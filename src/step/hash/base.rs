@@ -41,26 +41,18 @@ impl BaseChoice {
     }
 
     /// `cost` is that of the rule, with 1 for Life, and `sample` is the nodes in a sample.
-    pub fn computed_from_parts(
-        &mut self,
-        count: usize,
-        kernel: Kernel,
-        cost: usize,
-        sample: usize,
-    ) {
+    pub fn computed_from_parts(&mut self, count: usize, kernel: Kernel, cost: f64, sample: usize) {
         self.sampled_nodes += count;
         if self.sampled_nodes < sample {
             return;
         }
-        // The new parts for each node at which the two ways took about equally long.
+        // The new parts for each node at which the two ways took about equally long in Life.
         let break_even = match kernel {
-            _ if cost > 2 => 6.0,
-            _ if cost > 1 => 4.0,
             Kernel::Avx512 => 1.2,
             Kernel::Avx2 => 2.4,
             Kernel::Portable => 4.0,
         };
-        let wins = self.new_parts as f64 > break_even * self.sampled_nodes as f64;
+        let wins = self.new_parts as f64 > (break_even * cost).min(6.0) * self.sampled_nodes as f64;
         let doubled = (2 * self.wide_nodes).clamp(FEWEST_SAMPLES * sample, MOST_SAMPLES * sample);
         let wide_nodes = if wins { doubled } else { 0 };
         *self = BaseChoice { wide_nodes, wide_nodes_left: wide_nodes, ..BaseChoice::default() };

@@ -178,7 +178,7 @@ impl HashDescent {
             4 * count
         };
         context.nodes_computed += count as u64;
-        context.work += (blocks * context.program.cost()) as u64;
+        context.work += (blocks as f64 * context.program.cost()) as u64;
         Ok(())
     }
 

@@ -1,0 +1,237 @@
+//! The kernel for tiles: one generation of those that may change.
+//!
+//! Each tile has two phases, which take turns to hold the present. The second lies one cell further
+//! right and down, so a tile needs only three neighbours, and only two lines of each:
+//!
+//! ```text
+//!     to the shifted phase        back to the aligned phase
+//!
+//!        tile | beside               diagonal | upright
+//!     --------+---------             ---------+--------
+//!     upright | diagonal               beside | tile
+//! ```
+//!
+//! A pass overwrites the generation before last. Where nothing differs from that, the next pass has
+//! nothing to do, so still lifes and blinkers cost nothing. The stagger and this test are those of
+//! Tomas Rokicki's QuickLife.
+
+use std::hint::select_unpredictable;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::logic::{Logic, Row};
+use super::program::{Job, Program};
+use super::vector::{Vector, Words};
+use super::{Phase, Tile};
+
+/// What one phase of a tile is computed from.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Links {
+    /// The numbers of the tiles beside it, upright from it and diagonal to it. They are also the
+    /// ones that read this phase. Tile 0 is always empty, and stands in for any that is missing.
+    pub neighbours: [u32; 3],
+    /// The number of the mask of the cells that may live, or 0 for all of them.
+    pub mask: u32,
+}
+
+/// What all the threads of a pass share.
+pub(crate) struct TilePass<'a> {
+    pub program: &'a Program,
+    /// Whether the present generation is an odd one of a rule that alternates.
+    pub odd: bool,
+    /// The phase to compute, and its links.
+    pub to: Phase,
+    pub links: &'a [Links],
+    pub masks: &'a [Tile],
+    pub present: &'a [Tile],
+    /// Set to 1 for the tiles that the next pass must compute. Nothing reads it during this one,
+    /// so `Relaxed` is enough.
+    pub due_next: &'a [AtomicU8],
+}
+
+/// One thread's part of a pass.
+pub(crate) struct TileRange<'a> {
+    /// The number of its first tile.
+    first: usize,
+    tiles: &'a mut [Tile],
+    /// 1 for each tile to compute. The pass clears it.
+    due: &'a mut [[u8; 64]],
+    /// The pass sets a bit for each tile that it computes.
+    computed: &'a mut [u64],
+    /// How many tiles it has computed.
+    pub updates: u64,
+    /// Tiles that changed next to a missing neighbour, and which neighbour that is.
+    pub missing: Vec<[u32; 2]>,
+}
+
+impl<'a> TileRange<'a> {
+    pub fn new(
+        first: usize,
+        tiles: &'a mut [Tile],
+        due: &'a mut [[u8; 64]],
+        computed: &'a mut [u64],
+    ) -> Self {
+        TileRange { first, tiles, due, computed, updates: 0, missing: Vec::new() }
+    }
+
+    /// Cuts it into up to `count` ranges for `work`, and adds up what they found.
+    pub fn in_parts(&mut self, count: usize, work: impl FnOnce(&mut [TileRange])) {
+        let groups = self.due.len().div_ceil(count);
+        let flags = self.due.chunks_mut(groups).zip(self.computed.chunks_mut(groups));
+        let firsts = (self.first..).step_by(64 * groups);
+        let mut parts: Vec<_> = (firsts.zip(self.tiles.chunks_mut(64 * groups)).zip(flags))
+            .map(|((first, tiles), (due, computed))| TileRange::new(first, tiles, due, computed))
+            .collect();
+        work(&mut parts);
+        for part in parts {
+            self.updates += part.updates;
+            self.missing.extend(part.missing);
+        }
+    }
+}
+
+impl Job for (&TilePass<'_>, &mut TileRange<'_>) {
+    #[inline(always)]
+    fn run<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>) {
+        match self.0.to {
+            Phase::Shifted => run::<V, true>(self.0, self.1, logic),
+            Phase::Aligned => run::<V, false>(self.0, self.1, logic),
+        }
+    }
+}
+
+#[inline(always)]
+fn run<V: Words, const SHIFTED: bool>(
+    pass: &TilePass,
+    range: &mut TileRange,
+    mut logic: impl Logic<V>,
+) {
+    let present = pass.present;
+    let (links, due_next) = (&pass.links[..present.len()], &pass.due_next[..present.len()]);
+    let (edge_columns, edge_pair) = Phase::BOTH[usize::from(SHIFTED)].edge();
+    let edge_rows = 1 << edge_pair;
+    let (first, tiles, masks, mut updates) = (range.first, &mut *range.tiles, pass.masks, 0);
+    for (group, (due, computed)) in range.due.iter_mut().zip(&mut *range.computed).enumerate() {
+        // Tile 0 is marked in place of missing ones, and must stay as it is. So must tile 1.
+        let mut left = V::bits_of(due) & if first + group == 0 { !0b11 } else { !0 };
+        if left == 0 {
+            continue;
+        }
+        (*due, *computed) = ([0; 64], *computed | left);
+        updates += u64::from(left.count_ones());
+        while left != 0 {
+            let in_range = 64 * group + left.trailing_zeros() as usize;
+            left &= left - 1;
+            let (number, tile) = (first + in_range, &mut tiles[in_range]);
+            let Links { neighbours, mask } = links[number];
+            let [beside, upright, diagonal] =
+                [neighbours[0] as usize, neighbours[1] as usize, neighbours[2] as usize];
+            let near = [&present[number], &present[beside]];
+            let far = [&present[upright], &present[diagonal]];
+            let mask = (mask != 0).then(|| &masks[mask as usize]);
+
+            // A bit for each pair of rows.
+            let (mut changed, mut changed_at_edge) = (0, 0);
+            logic.groups(
+                Tile::SIDE / 2 / V::WORDS,
+                #[inline(always)]
+                |group| rows::<V, SHIFTED>(near, far, group * V::WORDS),
+                #[inline(always)]
+                |group, [mut even, mut odd]| {
+                    let at = group * V::WORDS;
+                    if let Some(Tile(mask)) = mask {
+                        (even, odd) =
+                            (even & V::read(&mask[0][at..]), odd & V::read(&mask[1][at..]));
+                    }
+                    let change = even ^ V::read(&tile.0[0][at..]) | odd ^ V::read(&tile.0[1][at..]);
+                    even.write(&mut tile.0[0][at..]);
+                    odd.write(&mut tile.0[1][at..]);
+                    changed |= change.words_meeting(u32::MAX) << at;
+                    changed_at_edge |= change.words_meeting(edge_columns) << at;
+                },
+            );
+
+            if changed == 0 {
+                continue;
+            }
+            // A neighbour that sees no change is replaced by the tile itself, which avoids branches.
+            let beside = select_unpredictable(changed_at_edge != 0, beside, number);
+            let upright = select_unpredictable(changed & edge_rows != 0, upright, number);
+            let diagonal = select_unpredictable(changed_at_edge & edge_rows != 0, diagonal, number);
+            for reader in [number, beside, upright, diagonal] {
+                due_next[reader].store(1, Relaxed);
+            }
+            if beside.min(upright).min(diagonal) == 0 {
+                note_missing(&mut range.missing, number, beside, upright, diagonal);
+            }
+        }
+    }
+    range.updates += updates;
+}
+
+#[cold]
+#[inline(never)]
+fn note_missing(
+    missing: &mut Vec<[u32; 2]>,
+    number: usize,
+    beside: usize,
+    upright: usize,
+    diagonal: usize,
+) {
+    let sides = (0..).zip([beside, upright, diagonal]).filter(|&(_, reader)| reader == 0);
+    missing.extend(sides.map(|(side, _)| [number as u32, side]));
+}
+
+/// The four rows that give a new even row and a new odd one, for the pairs of rows from `at` on.
+/// `near` is the tile and the one beside it, and `far` is the two above or below those.
+#[inline(always)]
+fn rows<V: Words, const SHIFTED: bool>(
+    near: [&Tile; 2],
+    far: [&Tile; 2],
+    at: usize,
+) -> [Row<V>; 4] {
+    let ([own, beside], [upright, diagonal]) = (near, far);
+    let [even, odd] =
+        [column::<V, SHIFTED>(own, upright, 0, at), column::<V, SHIFTED>(own, upright, 1, at)];
+    let [even_beside, odd_beside] = [
+        column::<V, SHIFTED>(beside, diagonal, 0, at),
+        column::<V, SHIFTED>(beside, diagonal, 1, at),
+    ];
+    [
+        row::<V, SHIFTED>(even[0], even_beside[0]),
+        row::<V, SHIFTED>(odd[0], odd_beside[0]),
+        row::<V, SHIFTED>(even[1], even_beside[1]),
+        row::<V, SHIFTED>(odd[1], odd_beside[1]),
+    ]
+}
+
+/// Some rows of one parity, and those two further down.
+#[inline(always)]
+fn column<V: Words, const SHIFTED: bool>(
+    near: &Tile,
+    far: &Tile,
+    parity: usize,
+    at: usize,
+) -> [V; 2] {
+    let (near, far, last) = (&near.0[parity], &far.0[parity], Tile::SIDE / 2 - V::WORDS);
+    let own = V::read(&near[at..]);
+    if SHIFTED {
+        [own, own.then_first_of(V::read(if at == last { far } else { &near[at + V::WORDS..] }))]
+    } else {
+        [
+            own.after_last_of(V::read(if at == 0 { &far[last..] } else { &near[at - V::WORDS..] })),
+            own,
+        ]
+    }
+}
+
+#[inline(always)]
+fn row<V: Words, const SHIFTED: bool>(own: V, beside: V) -> Row<V> {
+    if SHIFTED {
+        [own, own.east_by(1, beside), own.east_by(2, beside)]
+    } else {
+        [own.west_by(2, beside), own.west_by(1, beside), own]
+    }
+}

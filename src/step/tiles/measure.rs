@@ -1,0 +1,116 @@
+//! Questions that tiles can answer without becoming a tree.
+
+use std::sync::MutexGuard;
+
+use super::field::{FIRST, Tiles};
+use crate::Rect;
+use crate::kernel::{Kernel, Tile};
+use crate::store::{Array, CapacityError, Store};
+
+/// The populations of one phase. Only the cells on the grid count, and not those of its margin.
+pub(super) struct Counts {
+    /// For each tile, the number of the mask of its cells that are on the grid.
+    pub shown: Array<u8>,
+    each: Array<u16>,
+    total: u64,
+    /// A bit for each tile that may have changed since it was counted.
+    pub spoilt: Array<u64>,
+}
+
+impl Counts {
+    pub fn new(store: &Store) -> Counts {
+        Counts { shown: store.array(), each: store.array(), total: 0, spoilt: store.array() }
+    }
+
+    pub fn push(&mut self, shown: u8) -> Result<(), CapacityError> {
+        self.shown.push(shown)?;
+        self.each.push(0)?;
+        self.spoilt.pad_to(self.each.len().div_ceil(64), 0)?;
+        self.spoil(self.each.len() - 1);
+        Ok(())
+    }
+
+    pub fn spoil(&mut self, number: usize) {
+        self.spoilt[number / 64] |= 1 << (number % 64);
+    }
+
+    #[inline(always)]
+    fn update(&mut self, cells: &[Tile], masks: &[Tile]) {
+        let (mut total, each, shown) = (self.total, &mut *self.each, &*self.shown);
+        for (group, spoilt) in self.spoilt.iter_mut().enumerate() {
+            let mut left = std::mem::take(spoilt);
+            while left != 0 {
+                let number = 64 * group + left.trailing_zeros() as usize;
+                left &= left - 1;
+                let count = match shown[number] {
+                    0 => cells[number].population(),
+                    mask => (&cells[number] & &masks[usize::from(mask)]).population(),
+                };
+                total += u64::from(count);
+                total -= u64::from(std::mem::replace(&mut each[number], count as u16));
+            }
+        }
+        self.total = total;
+    }
+}
+
+impl Tiles {
+    /// The counts, with those of the present phase up to date.
+    fn counted(&self) -> MutexGuard<'_, [Counts; 2]> {
+        let mut counts = self.counts.lock().expect("counting does not panic");
+        let present = &mut counts[self.phase as usize];
+        Kernel::counting(
+            #[inline(always)]
+            || present.update(&self.present().cells, &self.edges.masks),
+        );
+        counts
+    }
+
+    pub fn population(&self) -> u64 {
+        self.counted()[self.phase as usize].total
+    }
+
+    /// The present cells of a tile that are on the grid.
+    fn shown(&self, counts: &[Counts; 2], number: usize) -> Tile {
+        let mask = counts[self.phase as usize].shown[number];
+        &self.present().cells[number] & &self.edges.masks[usize::from(mask)]
+    }
+
+    /// Runs `read` with a way to get each tile's present cells on the grid.
+    pub(super) fn with_shown<T>(&self, read: impl FnOnce(&dyn Fn(usize) -> Tile) -> T) -> T {
+        let counts = self.counts.lock().expect("counting does not panic");
+        read(&|number| self.shown(&counts, number))
+    }
+
+    pub fn is_alive(&self, cell: [i64; 2]) -> bool {
+        let found = self.locate(cell).and_then(|(place, inset)| Some((self.find(place)?, inset)));
+        found.is_some_and(|(number, [x, y])| {
+            self.with_shown(|shown| shown(number).row(y) >> x & 1 == 1)
+        })
+    }
+
+    pub fn bounding_box(&self) -> Option<Rect> {
+        let counts = self.counted();
+        let each = &counts[self.phase as usize].each;
+        let live = || (FIRST..each.len()).filter(|&number| each[number] != 0);
+        let (mut first, mut last) = ([i32::MAX; 2], [i32::MIN; 2]);
+        for [column, row] in live().map(|number| self.places[number]) {
+            first = [first[0].min(column), first[1].min(row)];
+            last = [last[0].max(column), last[1].max(row)];
+        }
+        let (mut least, mut greatest) = ([i64::MAX; 2], [i64::MIN; 2]);
+        for number in live() {
+            let place = self.places[number];
+            if (0..2).any(|axis| place[axis] == first[axis] || place[axis] == last[axis]) {
+                let corner = self.corner(place, self.phase);
+                for (axis, lines) in self.shown(&counts, number).occupied().into_iter().enumerate()
+                {
+                    least[axis] = least[axis].min(corner[axis] + i64::from(lines.trailing_zeros()));
+                    greatest[axis] = greatest[axis].max(corner[axis] + i64::from(lines.ilog2()));
+                }
+            }
+        }
+        let side = |axis: usize| greatest[axis].abs_diff(least[axis]) + 1;
+        (least[0] <= greatest[0]).then(|| Rect::new(least[0], least[1], side(0), side(1)))
+    }
+}

@@ -1,0 +1,61 @@
+//! Taking tiles through a generation.
+
+use super::field::Tiles;
+use crate::Rule;
+use crate::kernel::{TilePass, TileRange};
+use crate::step::context::Context;
+use crate::store::{CapacityError, Store, atomics};
+
+/// A thread is worth having for this many tiles.
+const TILES_PER_THREAD: usize = 400;
+
+/// A shared pass is cut into this many ranges for each thread, so that they end together.
+const RANGES_PER_THREAD: usize = 8;
+
+impl Tiles {
+    /// Advances by one generation under the context's rule, and returns how many tiles that
+    /// computed. `odd` is as for [`Stepper::begin`](crate::step::Stepper::begin). After an error
+    /// the tiles are of no use.
+    pub fn step(
+        &mut self,
+        store: &Store,
+        context: &mut Context,
+        rule: &Rule,
+        odd: bool,
+    ) -> Result<u64, CapacityError> {
+        self.renew_margin()?;
+        self.sweep(store, rule)?;
+        self.sample_novelty();
+        let to = self.phase.other();
+        let [present, next] =
+            self.halves.get_disjoint_mut([self.phase as usize, to as usize]).expect("two phases");
+        let pass = TilePass {
+            program: &context.program,
+            odd,
+            to,
+            links: &next.links,
+            masks: &self.edges.masks,
+            present: &present.cells,
+            due_next: atomics(present.due.as_flattened_mut()),
+        };
+        let counts = self.counts.get_mut().expect("counting does not panic");
+        let mut whole =
+            TileRange::new(0, &mut next.cells, &mut next.due, &mut counts[to as usize].spoilt);
+        let (kernel, threads) =
+            (context.kernel, context.pool.threads_for(self.last_updates, TILES_PER_THREAD));
+        if threads.size == 1 {
+            kernel.step_tiles(&pass, &mut whole);
+        } else {
+            whole.in_parts(threads.size * RANGES_PER_THREAD, |parts| {
+                threads.share_items(parts, 1, |_, part| kernel.step_tiles(&pass, &mut part[0]));
+            });
+        }
+        let TileRange { updates, missing, .. } = whole;
+        (self.phase, self.last_updates) = (to, updates as usize);
+        self.generations += 1;
+        for [number, side] in missing {
+            self.wake_neighbour(number as usize, side as usize)?;
+        }
+        Ok(updates)
+    }
+}
