@@ -59,7 +59,7 @@ pub use pattern::{Diff, Pattern};
 #[cfg(feature = "render")]
 pub use render::{Animation, Chart, Drawing, Picture, Theme};
 pub use rule::{Rule, RuleError};
-pub use run::{Sample, StepReport, StopReason, Summary, Transform};
+pub use run::{Condition, Sample, StepReport, StopReason, Summary, Transform, parse_offset};
 pub use step::Method;
 pub use tree::{Digest, Rect, Viewport};
 pub use universe::{GameOfLife, Progress, Settings, Snapshot, Universe};

@@ -64,6 +64,7 @@ impl Advance<'_> {
                     }
                     self.report(true);
                 }
+                Err(Abandoned::Entered) => return Ok(()),
                 Err(Abandoned::TooLong) => slicer.shorten(&amount, stepper.log_generations_done()),
                 Err(Abandoned::Displaced | Abandoned::OtherMethod) => {}
                 // Pairs take more room than plain nodes do.

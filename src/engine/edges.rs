@@ -22,7 +22,12 @@ impl Advance<'_> {
     /// The longest slice to take, up to `remaining`, with a margin of copies if the edges are
     /// joined. It is a power of two where possible, so that results are reused.
     pub(super) fn longest_slice(&self, grid: Grid, remaining: &BigUint) -> BigUint {
-        let Some(gap) = (!remaining.is_one()).then(|| self.gap(self.root(), grid)).flatten() else {
+        self.longest_leap(self.root(), grid, remaining)
+    }
+
+    /// The same from other cells than the pattern's.
+    pub(super) fn longest_leap(&self, cells: Tree, grid: Grid, remaining: &BigUint) -> BigUint {
+        let Some(gap) = (!remaining.is_one()).then(|| self.gap(cells, grid)).flatten() else {
             return remaining.clone();
         };
         let longest = if grid.is_plane() {
@@ -44,6 +49,20 @@ impl Advance<'_> {
             range.map(|range| (first - range.start()).min(range.end() - last))
         });
         gaps.min()?.to_u64()
+    }
+
+    /// A leap on the rule's grid, if it has one.
+    pub(super) fn leap_in_rule(
+        &mut self,
+        cells: Tree,
+        generations: &BigUint,
+        odd: bool,
+        work_limit: u64,
+    ) -> Result<Tree, Abandoned> {
+        match self.rule.grid() {
+            Some(grid) => self.leap_on(grid, cells, generations, odd, work_limit),
+            None => self.leap(cells, generations, odd, work_limit),
+        }
     }
 
     /// What cells on the grid become, after no more than [`Advance::longest_slice`] allows.

@@ -1,6 +1,9 @@
 //! Sets of cells that are kept beside a pattern's live ones, and follow it as it advances.
 
+use std::sync::Arc;
+
 use super::Pin;
+use crate::Rect;
 
 /// Each layer is a trimmed two-state tree.
 #[derive(Clone, Default)]
@@ -8,6 +11,8 @@ pub(crate) struct Layers {
     /// The cells that have been alive at any generation since this was asked for.
     pub envelope: Option<Pin>,
     pub history: Option<History>,
+    /// An advance ends early, with no error, before any slice in which a cell here is alive.
+    pub watched: Option<Arc<Rect>>,
 }
 
 /// LifeHistory's states. Each layer lies within the one before, and the live cells within the first.
@@ -21,8 +26,14 @@ pub(crate) struct History {
     pub never_died: Pin,
 }
 
+/// A pattern's cells and layers at a later generation.
+pub(super) struct Reached {
+    pub cells: Pin,
+    pub layers: Layers,
+}
+
 impl Layers {
     pub fn is_empty(&self) -> bool {
-        self.envelope.is_none() && self.history.is_none()
+        self.envelope.is_none() && self.history.is_none() && self.watched.is_none()
     }
 }

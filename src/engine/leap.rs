@@ -12,6 +12,8 @@ pub(super) enum Abandoned {
     Capacity(CapacityError),
     Cancelled,
     TooLong,
+    /// A cell would come alive in the area that the layers watch.
+    Entered,
     /// While progress was being reported, the stepper was taken for something else.
     Displaced,
     /// Another method promises to be quicker, even from the start of the leap.

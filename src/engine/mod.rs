@@ -20,6 +20,7 @@ mod shortcuts;
 mod slice;
 mod slicer;
 mod stats;
+mod sweeps;
 mod system;
 
 pub(crate) use self::core::Core;

@@ -4,11 +4,12 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::edges::{inset, moved_on};
+use super::layers::Reached;
 use super::leap::{Abandoned, Advance};
 use super::{Pin, slicer};
 use crate::Rect;
 use crate::rule::Grid;
-use crate::store::{CapacityError, Tree};
+use crate::store::CapacityError;
 use crate::tree::{self, Operation};
 
 /// Brent's cycle detection: compares each root with a landmark that moves up at doubling intervals.
@@ -63,13 +64,13 @@ impl Shortcuts {
     }
 
     /// Call after each slice. Finds how many of the remaining generations can be skipped, if any,
-    /// and the cells after them.
+    /// and the pattern after them.
     pub fn find(
         &mut self,
         advance: &mut Advance,
         slice: &BigUint,
         remaining: &BigUint,
-    ) -> Result<Option<(BigUint, Tree)>, Abandoned> {
+    ) -> Result<Option<(BigUint, Reached)>, Abandoned> {
         let period = &*advance.state.generation - &self.landmark.generation;
         let in_phase = !(advance.rule.alternates() && period.bit(0));
         if in_phase
@@ -77,12 +78,21 @@ impl Shortcuts {
             && let Some(offset) = self.repeat(advance)?
         {
             let laps = remaining / &period;
+            // A lap in place adds nothing to the layers, which have just been through one.
+            let layers = if offset.iter().all(Zero::is_zero) {
+                advance.state.layers.clone()
+            } else {
+                advance.layers_after(|advance, lived| {
+                    advance.sweep_laps(self.grid, lived, (&period, &offset), &laps)
+                })?
+            };
             let offset = offset.map(|moved| moved * BigInt::from(laps.clone()));
             let moved =
                 advance.core.with_room([advance.state.cells.tree()], |store, [cells]| {
                     moved_on(store, cells, self.grid, &offset)
                 })?;
-            return Ok(Some((laps * period, moved)));
+            let cells = advance.core.commit(moved)?;
+            return Ok(Some((laps * period, Reached { cells, layers })));
         }
         self.slices += 1;
         if self.slices.is_power_of_two() {
@@ -101,7 +111,7 @@ impl Shortcuts {
         if skipped.is_some() {
             (self.crawled, self.next_try, self.leapt) = (due, due, true);
         }
-        Ok(skipped.map(|(generations, cells)| (generations.into(), cells)))
+        Ok(skipped.map(|(generations, reached)| (generations.into(), reached)))
     }
 
     /// How far the landmark's cells have moved, if they are back.
@@ -137,7 +147,7 @@ impl Advance<'_> {
         grid: Grid,
         longest_period: u64,
         remaining: u64,
-    ) -> Result<Option<(u64, Tree)>, Abandoned> {
+    ) -> Result<Option<(u64, Reached)>, Abandoned> {
         let work_limit =
             self.core.stepper.context.work + slicer::LONG * self.core.options.tuning.slice_work;
         for width in (4..28).step_by(2).map(|log| 1u64 << log) {
@@ -161,11 +171,17 @@ impl Advance<'_> {
                 continue;
             }
             let generations = period << (clear / period).ilog2();
+            // The two never share a cell, so each has its own sweep.
+            let layers = self.layers_after(|advance, lived| {
+                let rim = advance.sweep_on(grid, lived, &rim, &period.into())?;
+                let inner = advance.sweep(lived, &inner, &generations.into(), false, work_limit)?;
+                advance.combine(Operation::UNION, [&rim, &inner])
+            })?;
             let inner = self.leap(inner.tree(), &generations.into(), false, work_limit)?;
             let cells = self.core.with_room([rim.tree(), inner], |store, trees| {
                 tree::combine(store, Operation::UNION, trees)
             })?;
-            return Ok(Some((generations, cells)));
+            return Ok(Some((generations, Reached { cells: self.core.commit(cells)?, layers })));
         }
         Ok(None)
     }

@@ -5,30 +5,31 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::Pin;
+use super::layers::Reached;
 use super::leap::{Abandoned, Advance};
 use super::shortcuts::Shortcuts;
 use crate::Error;
 use crate::store::CapacityError;
 
 impl Advance<'_> {
-    /// The cells after `generations`, unless the stepper's work passes `work_limit` first.
+    /// The pattern after `generations`, unless the stepper's work passes `work_limit` first.
     pub(super) fn slice(
         &mut self,
         generations: &BigUint,
         work_limit: u64,
-    ) -> Result<Pin, Abandoned> {
+    ) -> Result<Reached, Abandoned> {
         self.check_cancelled()?;
-        let (root, odd) = (self.root(), self.is_odd());
-        let cells = match self.rule.grid() {
-            Some(grid) => self.leap_on(grid, root, generations, odd, work_limit)?,
-            None => self.leap(root, generations, odd, work_limit)?,
-        };
-        Ok(self.core.commit(cells)?)
+        let odd = self.is_odd();
+        // Sweeps come first, because they leave the results that the leap needs.
+        let layers = self.layers_after(|advance, lived| {
+            advance.sweep(lived, &advance.state.cells.clone(), generations, odd, work_limit)
+        })?;
+        let cells = self.leap_in_rule(self.root(), generations, odd, work_limit)?;
+        Ok(Reached { cells: self.core.commit(cells)?, layers })
     }
 
-    pub(super) fn reach(&mut self, cells: Pin, generations: &BigUint) {
-        self.state.cells = cells;
+    pub(super) fn reach(&mut self, reached: Reached, generations: &BigUint) {
+        (self.state.cells, self.state.layers) = (reached.cells, reached.layers);
         *Arc::make_mut(&mut self.state.generation) += generations;
     }
 
@@ -42,8 +43,8 @@ impl Advance<'_> {
         let work = work.min(self.core.options.tuning.slice_work) / WORK_DIVISOR;
         let logs = (1..=log).rev().map(|log| BigUint::one() << log).filter(|part| part < amount);
         for part in logs.take(if work > 0 { TRIES } else { 0 }) {
-            if let Ok(cells) = self.slice(&part, self.core.stepper.context.work + work) {
-                self.reach(cells, &part);
+            if let Ok(reached) = self.slice(&part, self.core.stepper.context.work + work) {
+                self.reach(reached, &part);
                 return self.report(true);
             }
         }
@@ -58,12 +59,11 @@ impl Advance<'_> {
         remaining: &mut BigUint,
     ) -> Result<(), Error> {
         match shortcuts.find(self, slice, remaining) {
-            Ok(Some((generations, cells))) => {
-                if let Ok(cells) = self.core.commit(cells) {
-                    self.reach(cells, &generations);
-                    *remaining -= generations;
-                }
+            Ok(Some((generations, reached))) => {
+                self.reach(reached, &generations);
+                *remaining -= generations;
             }
+            Err(Abandoned::Entered) => *remaining = BigUint::ZERO,
             Err(Abandoned::Capacity(CapacityError::Depth)) => return Err(Error::TooDeep {}),
             Ok(None) | Err(_) => self.abandon(),
         }

@@ -3,6 +3,7 @@
 mod advance;
 mod diff;
 mod edit;
+mod envelope;
 mod operators;
 mod query;
 mod value;

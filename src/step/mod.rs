@@ -4,6 +4,7 @@
 //! them. The engine chooses which, and sees to edges, slices and the memory cap.
 
 mod context;
+mod envelope;
 mod hash;
 mod method;
 mod parts;
@@ -11,6 +12,7 @@ mod sizes;
 mod stepper;
 mod streams;
 
+pub(crate) use envelope::Lived;
 pub use method::Method;
 pub(crate) use stepper::Stepper;
 pub(crate) use streams::Survey;

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::context::Context;
+use super::envelope::{Lived, SweepDescent};
 use super::hash::HashDescent;
 use super::method::Method;
 use super::streams::StreamDescent;
@@ -16,6 +17,10 @@ pub(crate) struct Stepper {
     pub context: Context,
     hash: HashDescent,
     streams: StreamDescent,
+    sweeps: SweepDescent,
+    /// Makes the next descent give the root's sweep in place of its result, whatever the method.
+    pub next_sweeps: Option<Lived>,
+    is_sweeping: bool,
     /// The root being advanced, and the method, while a descent is under way.
     descent: Option<(Tree, Method)>,
     /// How many descents have begun.
@@ -28,6 +33,9 @@ impl Stepper {
             context: Context::new(kernel),
             hash: HashDescent::default(),
             streams: StreamDescent::default(),
+            sweeps: SweepDescent::default(),
+            next_sweeps: None,
+            is_sweeping: false,
             descent: None,
             descents: 0,
         }
@@ -41,6 +49,7 @@ impl Stepper {
             self.context.program = Program::new(rule);
             self.hash.change_rule();
             self.streams.forget();
+            self.sweeps = SweepDescent::default();
         }
     }
 
@@ -62,6 +71,10 @@ impl Stepper {
         self.context.program.start_odd(odd);
         self.context.sizes.set(store, generations, odd);
         self.context.sizes.select(store, root.level);
+        self.is_sweeping = self.next_sweeps.is_some();
+        if let Some(lived) = self.next_sweeps.take() {
+            self.sweeps.begin(lived, generations, odd);
+        }
         self.descent = Some((root, method));
         self.descents += 1;
         self.descents
@@ -77,6 +90,7 @@ impl Stepper {
         if self.descent.take().is_some() {
             self.hash.abandon(store);
             self.streams.abandon();
+            self.sweeps.abandon();
         }
     }
 
@@ -87,7 +101,9 @@ impl Stepper {
         let (root, method) = self.descent.expect("a descent has begun");
         let (context, hash) = (&mut self.context, &mut self.hash);
         let pause_at = context.work + work;
-        let result = if method == Method::Streams {
+        let result = if self.is_sweeping {
+            self.sweeps.resume(store, context, root, pause_at)?
+        } else if method == Method::Streams {
             self.streams.resume(store, context, hash, root, pause_at)?
         } else {
             if !hash.is_busy() {
@@ -104,7 +120,7 @@ impl Stepper {
     /// The descent under way has taken all of the pattern through about 2^this generations.
     pub fn log_generations_done(&self) -> u64 {
         let level = self.streams.highest_past_half().max(self.hash.highest_past_half());
-        level.map_or(0, |level| u64::from(level) - 3)
+        level.max(self.sweeps.highest_past_half()).map_or(0, |level| u64::from(level) - 3)
     }
 
     /// How many pairs the streams method has computed, and how often it has advanced two live
@@ -115,7 +131,7 @@ impl Stepper {
 
     /// About the memory of what it remembers outside the store's tables.
     pub fn side_bytes(&self) -> usize {
-        self.streams.bytes()
+        self.streams.bytes() + self.sweeps.tables.bytes()
     }
 
     /// Runs [`store::collect`], keeping the descent under way as well as the ids that `roots` visits.
@@ -125,14 +141,15 @@ impl Stepper {
         target: usize,
         roots: impl FnMut(&mut dyn FnMut(Level, &mut Id)),
     ) -> usize {
-        let Stepper { context, hash, streams, descent, .. } = self;
+        let Stepper { context, hash, streams, sweeps, descent, .. } = self;
         hash.prepare_to_collect(store);
         streams.prepare_to_collect();
+        sweeps.tables.prepare_to_collect();
         let live = store::collect(
             store,
             &mut context.pool,
             target,
-            &mut Held { roots, descent, hash, streams },
+            &mut Held { roots, descent, hash, streams, sweeps },
         );
         streams.after_collection(store);
         live
@@ -144,6 +161,7 @@ struct Held<'a, Roots> {
     descent: &'a mut Option<(Tree, Method)>,
     hash: &'a mut HashDescent,
     streams: &'a mut StreamDescent,
+    sweeps: &'a mut SweepDescent,
 }
 
 impl<Roots: FnMut(&mut dyn FnMut(Level, &mut Id))> Holder for Held<'_, Roots> {
@@ -152,6 +170,7 @@ impl<Roots: FnMut(&mut dyn FnMut(Level, &mut Id))> Holder for Held<'_, Roots> {
         self.descent.iter_mut().for_each(|(root, _)| visit(root.level, &mut root.id));
         self.hash.visit_ids(visit);
         self.streams.visit_ids(visit);
+        self.sweeps.visit_ids(visit);
     }
 
     fn mark_results(
@@ -163,9 +182,11 @@ impl<Roots: FnMut(&mut dyn FnMut(Level, &mut Id))> Holder for Held<'_, Roots> {
         below: &mut IdSet,
     ) -> usize {
         self.streams.mark_results(level, table, here, oldest, below)
+            + self.sweeps.tables.mark_results(level, table, here, oldest, below)
     }
 
     fn compact(&mut self, level: Level, here: &IdSet, below: &IdSet) {
         self.streams.compact(level, here, below);
+        self.sweeps.tables.compact(level, here, below);
     }
 }

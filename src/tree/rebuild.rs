@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use crate::store::{CapacityError, Id, LEAF_LEVEL, Leaf, Level, Memo, Store, Tree, Vacancy};
 
 /// Describes the nodes of a new tree. Equal parts at one level must describe the same cells.
-pub(super) trait TreeOp {
+pub(crate) trait TreeOp {
     /// At most 16 bytes.
     type Part: Pod;
 

@@ -39,7 +39,7 @@ use crate::{Diff, Digest, Engine, Error, Metadata, Pattern, Rect, Rule, Stats, V
 /// # Ok::<(), quadlife::Error>(())
 /// ```
 pub struct Universe {
-    pub(super) pattern: Pattern,
+    pub(crate) pattern: Pattern,
     settings: Settings,
 }
 

@@ -1,6 +1,7 @@
 //! [`Universe`]: a mutable pattern with an engine of its own, and [`GameOfLife`], an adapter on it.
 
 mod edit;
+mod envelope;
 mod game_of_life;
 mod grid;
 mod progress;

@@ -31,7 +31,8 @@ impl Settings {
         watcher: impl Fn(Progress<'_>) + Send + Sync + 'static,
     ) -> Settings {
         self.watcher = Some(Arc::new(move |engine, state, between_slices| {
-            let pattern = Pattern { engine: engine.clone(), state: state.clone() };
+            let mut pattern = Pattern { engine: engine.clone(), state: state.clone() };
+            pattern.state.layers.watched = None;
             watcher(Progress { universe: &Universe::around(pattern), between_slices });
         }));
         self

@@ -12,6 +12,7 @@ use common::ships::opposed_streams;
 use common::{assert_holds, naive, placed_soup, soup, universe_of};
 use proptest::prelude::*;
 
+use crate::engine::History;
 use crate::tuning::Tuning;
 use crate::{CancelHandle, Error, GameOfLife, Method, Pattern, Settings, Universe};
 
@@ -194,4 +195,36 @@ fn a_level_that_runs_out_of_ids_collects() {
     rabbits.advance(17_331).unwrap();
     assert!(receiver.try_iter().last() > Some(0));
     assert_eq!(rabbits.population_u64(), Some(1744));
+}
+
+proptest! {
+    #![proptest_config(common::seeded(32))]
+
+    #[test]
+    fn layers_match_the_generation_through_collections_and_stops(
+        cells in soup(20),
+        generations in 1..100u64,
+        report in 0..600u32,
+        always_collect in prop::bool::ANY,
+    ) {
+        let (mut universe, handle) = (universe_of(&cells), CancelHandle::new());
+        let settings = tiny(always_collect).cancel_with(handle.clone());
+        universe.set_settings(at_report(settings, report, move || handle.cancel()));
+        let [touched, marked, never_died] = [(); 3].map(|()| universe.pattern.state.cells.clone());
+        universe.pattern.state.layers.history = Some(History { touched, marked, never_died });
+        universe.start_envelope();
+        let outcome = universe.advance(generations);
+        prop_assert!(matches!(outcome, Ok(()) | Err(Error::Cancelled {})), "{outcome:?}");
+
+        let (mut now, mut ever, mut always) = (cells.clone(), cells.clone(), cells);
+        for _ in 0..universe.generation_u64().unwrap() {
+            now = naive::step(&now);
+            (ever, always) = (&ever | &now, &always & &now);
+        }
+        assert_holds(&universe, &now);
+        assert_holds(&universe.take_envelope().unwrap().into(), &ever);
+        let history = universe.pattern.state.layers.history.take().unwrap();
+        assert_holds(&universe.pattern.with_cells(history.touched).into(), &ever);
+        assert_holds(&universe.pattern.with_cells(history.never_died).into(), &always);
+    }
 }

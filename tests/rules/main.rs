@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod envelopes;
 mod grids;
 mod hexagonal;
 mod model;

@@ -1,6 +1,5 @@
 //! Groups of options that commands share, and the parsers of their values.
 
-pub mod coordinates;
 pub mod engine;
 pub mod goal;
 pub mod input;

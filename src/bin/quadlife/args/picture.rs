@@ -4,7 +4,7 @@ use clap::Args;
 use num_traits::ToPrimitive;
 use quadlife::{Animation, BigUint, Picture, Rect, Theme};
 
-use super::{coordinates, number};
+use super::number;
 
 #[derive(Args)]
 pub struct PictureOptions {
@@ -13,7 +13,7 @@ pub struct PictureOptions {
     size: Option<Size>,
 
     /// Draw only the W by H cells whose top left is at X,Y
-    #[arg(long, value_name = "X,Y,W,H", value_parser = coordinates::rectangle)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = str::parse::<Rect>)]
     #[arg(allow_hyphen_values = true)]
     region: Option<Rect>,
 

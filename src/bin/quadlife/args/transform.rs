@@ -3,14 +3,12 @@
 use clap::{Args, ValueEnum};
 use quadlife::{BigInt, Orientation, Rect, Transform};
 
-use super::coordinates;
-
 /// Changes to a pattern, in the order in which they apply.
 #[derive(Args)]
 #[command(next_help_heading = "Changes, applied in this order")]
 pub struct TransformOptions {
     /// Keep only the cells in this rectangle: its top-left cell, width and height
-    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = coordinates::rectangle)]
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = str::parse::<Rect>)]
     crop: Option<Rect>,
 
     /// Negate this coordinate
@@ -22,7 +20,7 @@ pub struct TransformOptions {
     rotate: Option<Turn>,
 
     /// Move right by DX and down by DY, such as -5,2^70
-    #[arg(long, value_name = "DX,DY", allow_hyphen_values = true, value_parser = coordinates::offset)]
+    #[arg(long, value_name = "DX,DY", allow_hyphen_values = true, value_parser = quadlife::parse_offset)]
     translate: Option<[BigInt; 2]>,
 }
 

@@ -1,0 +1,40 @@
+//! The cells that a pattern's future touches.
+
+use num_bigint::BigUint;
+
+use super::Pattern;
+use crate::Error;
+use crate::engine::Layers;
+
+impl Pattern {
+    /// The cells that are alive at any generation from this one to `generations` later, both
+    /// included. It goes at HashLife's speed, and the result has the later generation.
+    ///
+    /// ```
+    /// let blinker: quadlife::Pattern = "3o!".parse()?;
+    /// let cross = blinker.envelope(&quadlife::parse_number("10^100").unwrap())?;
+    /// assert_eq!(cross, &blinker | &blinker.step()?);
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Pattern::advance_big`].
+    pub fn envelope(&self, generations: &BigUint) -> Result<Pattern, Error> {
+        let mut later = self.clone();
+        later.state.layers = Layers::default();
+        later.start_envelope();
+        later.advance_in_place(generations)?;
+        Ok(later.take_envelope().expect("an advance keeps its layers"))
+    }
+
+    pub(crate) fn start_envelope(&mut self) {
+        self.state.layers.envelope = Some(self.state.cells.clone());
+    }
+
+    pub(crate) fn take_envelope(&mut self) -> Option<Pattern> {
+        let cells = self.state.layers.envelope.take()?;
+        let mut envelope = self.with_cells(cells);
+        envelope.state.layers = Layers::default();
+        Some(envelope)
+    }
+}

@@ -1,0 +1,28 @@
+//! The envelope of a run that is made of many advances.
+
+use super::Universe;
+use crate::Pattern;
+
+impl Universe {
+    /// Starts to record every cell that is alive, now or at any generation that advances pass.
+    /// They are slower until [`Universe::take_envelope`].
+    ///
+    /// ```
+    /// let mut blinker: quadlife::Universe = "3o!".parse()?;
+    /// blinker.start_envelope();
+    /// blinker.advance(1000)?;
+    /// assert_eq!(blinker.take_envelope().unwrap().population_u64(), Some(5));
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    pub fn start_envelope(&mut self) {
+        self.pattern.start_envelope();
+    }
+
+    /// Ends the recording, and returns its cells with the present rule and generation. That is
+    /// right even after an advance has failed.
+    ///
+    /// It is `None` if there is no recording.
+    pub fn take_envelope(&mut self) -> Option<Pattern> {
+        self.pattern.take_envelope()
+    }
+}
