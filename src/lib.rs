@@ -73,3 +73,8 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
+
+/// Runs the example of the page on conditions as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/until.md")]
+struct UntilPage;

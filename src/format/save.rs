@@ -84,7 +84,12 @@ impl Saver {
         self.save_pattern(universe.pattern())
     }
 
-    fn save_pattern(&self, pattern: &Pattern) -> Result<Vec<Warning>, Error> {
+    /// Like [`Saver::save`], for a pattern.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Saver::save`].
+    pub fn save_pattern(&self, pattern: &Pattern) -> Result<Vec<Warning>, Error> {
         self.file.replace(|out| self.encode(pattern, out))
     }
 

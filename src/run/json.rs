@@ -46,11 +46,16 @@ fn add_sample<O: SerializeStruct>(object: &mut O, sample: &Sample) -> Result<(),
 
 impl Serialize for Summary {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Summary", 7)?;
+        let mut object =
+            serializer.serialize_struct("Summary", 7 + usize::from(self.until_met.is_some()))?;
         object.serialize_field("rule", &Text(&self.rule))?;
         add_sample(&mut object, &self.sample)?;
         object.serialize_field("digest", &Text(&self.digest))?;
         object.serialize_field("stopped", &self.stopped)?;
+        match self.until_met {
+            Some(is_met) => object.serialize_field("until_met", &is_met)?,
+            None => object.skip_field("until_met")?,
+        }
         object.serialize_field("stats", &Cost(self))?;
         object.end()
     }

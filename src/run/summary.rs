@@ -60,6 +60,9 @@ pub struct Summary {
     pub digest: Digest,
     /// Why the run ended early. It is `None` until the caller sets it.
     pub stopped: Option<StopReason>,
+    /// Whether the condition that the run waited for holds. It is `None`, and is not serialised,
+    /// until the caller sets it.
+    pub until_met: Option<bool>,
     /// The time from the start of the run to this summary.
     pub elapsed: Duration,
     /// The most memory that the whole process has had resident. It is `None` until the caller
@@ -77,6 +80,7 @@ impl Summary {
             sample: Sample::of(universe),
             digest: universe.digest(),
             stopped: None,
+            until_met: None,
             elapsed: started.elapsed(),
             peak_memory_bytes: None,
             stats: universe.stats(),

@@ -21,7 +21,8 @@ impl Universe {
     /// Ends the recording, and returns its cells with the present rule and generation. That is
     /// right even after an advance has failed.
     ///
-    /// It is `None` if there is no recording.
+    /// It is `None` if there is no recording. Edits, clones and snapshots carry one along, as they
+    /// do a history.
     pub fn take_envelope(&mut self) -> Option<Pattern> {
         self.pattern.take_envelope()
     }

@@ -19,6 +19,7 @@ mod stopping;
 mod summary;
 mod transform;
 mod typed;
+mod until;
 mod usage;
 #[cfg(target_os = "linux")]
 mod view;

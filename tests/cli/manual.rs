@@ -80,7 +80,7 @@ fn one_manual_page_covers_every_command_and_the_exit_codes() {
         }
     }
     let (_, codes) = page.split_once(".SH \"EXIT STATUS\"").unwrap();
-    for code in ["0", "1", "2", "3", "4", "5", "128 + signal"] {
+    for code in ["0", "1", "2", "3", "4", "5", "6", "128 + signal"] {
         assert!(codes.contains(&format!("\\fB{code}\\fR")), "{code}");
     }
 }

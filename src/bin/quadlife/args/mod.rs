@@ -9,6 +9,7 @@ pub mod output;
 pub mod paths;
 pub mod picture;
 pub mod rescue;
+pub mod snapshots;
 pub mod time_limit;
 pub mod transform;
 pub mod units;

@@ -4,9 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use quadlife::{Error, Format, OutputFile, Saver, Universe, Warning};
+use quadlife::{Error, Format, OutputFile, Pattern, Saver, Universe, Warning};
 
-use super::paths::{is_redirected_stdout, is_standard_stream};
+use super::paths::{is_redirected_stdout, is_same_place, is_standard_stream};
 use super::rescue::rescue;
 use crate::report::failure::Failure;
 use crate::report::terminal;
@@ -57,6 +57,21 @@ impl Destination {
         Ok(Self::File { path, saver })
     }
 
+    /// The same for an option that `--format` does not apply to.
+    pub fn by_extension(option: &str, path: &Path) -> Result<Self, Failure> {
+        if !is_standard_stream(path) {
+            Saver::new(path).map_err(|error| Failure::Usage(format!("{option}: {error}")))?;
+        }
+        Self::new(path, None)
+    }
+
+    /// Whether saving to both could spoil either.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let theirs = other.paths();
+        self.is_stdout() && other.is_stdout()
+            || self.paths().iter().any(|a| theirs.iter().any(|b| is_same_place(a, b)))
+    }
+
     pub fn is_stdout(&self) -> bool {
         match self {
             Self::Stdout(_) => true,
@@ -91,21 +106,25 @@ impl Destination {
     /// Writes the pattern. One that is too large for its format, or cannot be written there, is
     /// kept as macrocell, and still fails.
     pub fn save(&self, universe: &Universe) -> Result<(), Failure> {
-        self.save_quietly(universe).map(|warnings| terminal::warn(&warnings))
+        self.save_pattern(universe.pattern())
+    }
+
+    pub fn save_pattern(&self, pattern: &Pattern) -> Result<(), Failure> {
+        self.save_quietly(pattern).map(|warnings| terminal::warn(&warnings))
     }
 
     /// Saves, and returns the warnings instead of printing them.
-    pub fn save_quietly(&self, universe: &Universe) -> Result<Vec<Warning>, Failure> {
-        self.save_here(universe)
-            .map_err(|failure| rescue(failure, "mc.gz", |path| universe.save(path).map(drop)))
+    pub fn save_quietly(&self, pattern: &Pattern) -> Result<Vec<Warning>, Failure> {
+        self.save_here(pattern)
+            .map_err(|failure| rescue(failure, "mc.gz", |path| pattern.save(path).map(drop)))
     }
 
     /// Saves quietly, and tries no other directory. This is for a save that another will follow.
-    pub fn save_here(&self, universe: &Universe) -> Result<Vec<Warning>, Failure> {
-        match self.write(universe) {
+    pub fn save_here(&self, pattern: &Pattern) -> Result<Vec<Warning>, Failure> {
+        match self.write(pattern) {
             Err(cause @ Error::TooLarge { .. }) => {
                 let fallback = self.as_macrocell()?;
-                terminal::warn(&fallback.write(universe)?);
+                terminal::warn(&fallback.write(pattern)?);
                 let place = fallback.name();
                 Err(Failure::Diverted { cause, place })
             }
@@ -113,10 +132,10 @@ impl Destination {
         }
     }
 
-    fn write(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
+    fn write(&self, pattern: &Pattern) -> Result<Vec<Warning>, Error> {
         match self {
-            Self::Stdout(format) => universe.write(io::stdout().lock(), *format),
-            Self::File { saver, .. } => saver.save(universe),
+            Self::Stdout(format) => pattern.write(io::stdout().lock(), *format),
+            Self::File { saver, .. } => saver.save_pattern(pattern),
         }
     }
 

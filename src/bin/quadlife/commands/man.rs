@@ -20,13 +20,14 @@ quadlife runs Life and related rules with HashLife. FILE is a pattern in any sup
 plain or gzipped, or - for standard input. Results go to standard output, and progress, warnings \
 and errors to standard error. x grows rightwards and y downwards.";
 
-const EXIT_CODES: [(&str, &str); 7] = [
+const EXIT_CODES: [(&str, &str); 8] = [
     ("0", "Done."),
     ("1", "A file could not be read, understood or written."),
     ("2", "Wrong usage."),
     ("3", "Stopped by --time-limit. The summary and OUT hold the generation reached."),
     ("4", "Stopped by the memory cap, likewise. If loading hit the cap, OUT is untouched."),
     ("5", "The period claimed with analyze --period is false."),
+    ("6", "The run reached its bound before the condition of --until held."),
     ("128 + signal", "Stopped by Ctrl-C, SIGTERM, SIGHUP or a closed pipe, as for 3."),
 ];
 

@@ -1,23 +1,27 @@
 //! `quadlife run`: advance a pattern, save it and summarise it.
 
-use std::ops::ControlFlow;
+mod course;
+
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use quadlife::{BigUint, Error, Universe};
+use quadlife::{BigUint, Condition, Error, Universe};
 
+use self::course::{Course, Reports};
 use crate::args::goal::Goal;
 use crate::args::input::Input;
 use crate::args::output::{Destination, Output};
+use crate::args::snapshots::{Snapshots, warn_of_template};
 use crate::args::time_limit::TimeLimit;
 use crate::args::{number, units};
 use crate::report::early_stop::EarlyStop;
 use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::rows::Report;
-use crate::report::series::Series;
 use crate::report::stream::Stream;
 use crate::report::summary::summarise;
+use crate::report::text::grouped;
 use crate::supervise::checkpoint::Checkpoints;
 use crate::supervise::supervisor::Supervisor;
 
@@ -27,6 +31,8 @@ Examples:
   quadlife run gun.rle -g 1e6 -o later.mc.gz      Save the result
   quadlife run later.mc.gz --to 2e6 --json        Carry on, and answer in JSON
   quadlife run acorn.rle -g 5206 --every 1        Population as CSV
+  quadlife run acorn -g 1e6 --until 'population>1000'
+                                                  Stop when something happens
   echo 'bo$2bo$3o!' | quadlife run - -g 4 -o -    Work as a filter
   quadlife run big.mc --to 2^40 -o big.mc --memory 8G --time-limit 8h --checkpoint-every 15m
                                                   Run overnight; the same command carries on";
@@ -41,12 +47,24 @@ pub struct Run {
     #[command(flatten)]
     goal: Goal,
 
+    /// Stop as soon as COND holds: 'population>N', 'population<N' or live-in=X,Y,W,H
+    #[arg(long, value_name = "COND", value_parser = str::parse::<Condition>)]
+    until: Option<Condition>,
+
     #[command(flatten)]
     output: Output,
+
+    /// Save every cell that was alive at any generation of the run
+    #[arg(long, value_name = "OUT")]
+    envelope: Option<PathBuf>,
 
     /// Report at the start, every N generations and the end, as CSV or with --json as JSON lines
     #[arg(long, value_name = "N", value_parser = number::positive, allow_negative_numbers = true)]
     every: Option<BigUint>,
+
+    /// Save a file at each report, with its generation in the name, as in 'a-{gen}.mc.gz'
+    #[arg(long, value_name = "TEMPLATE", requires = "every")]
+    snapshots: Option<String>,
 
     #[command(flatten)]
     time_limit: TimeLimit,
@@ -64,35 +82,26 @@ impl Run {
     pub fn execute(&self) -> Result<(), Failure> {
         let started = Instant::now();
         let destination = self.output.destination()?;
-        let stream = self.summary_stream(destination.as_ref())?;
+        let envelope = self.envelope_destination(destination.as_ref())?;
+        let snapshots = self.snapshots()?;
+        let stream = self.summary_stream(destination.as_ref(), envelope.as_ref())?;
         let checkpoints = self.checkpoints(destination.as_ref())?;
         let mut universe = self.input.load_for(destination.as_ref())?;
         let start = universe.generation();
         let span = Span { distance: self.goal.distance_from(&start)?, start };
+        // A condition may end the run long before its bound.
+        if let (Some(snapshots), None) = (&snapshots, &self.until) {
+            snapshots.check_name(&span.goal())?;
+        }
+        if envelope.is_some() {
+            universe.start_envelope();
+        }
 
         let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), checkpoints);
         universe.set_settings(supervisor.attach(self.input.settings()?));
-        let mut series = self.every.as_ref().map(|every| (every, Series::start(self.json)));
-        let advanced = match &mut series {
-            Some((every, series)) => follow(&mut universe, &span, every, series, &supervisor),
-            None => universe.advance_big(&span.distance).map_err(Failure::from),
-        };
-        let mut ending = supervisor.end_of_work(advanced, &universe);
-        // A loop of resumed runs must get somewhere, even if loading takes all of their time.
-        if matches!(ending, Ok(Some(EarlyStop::TimeLimit)))
-            && universe.generation() == span.start
-            && self.time_limit.time_limit != Some(Duration::ZERO)
-        {
-            universe.set_settings(self.input.settings()?);
-            let stepped = universe.step().map_err(Failure::from);
-            if let (Ok(()), Some((_, series))) = (&stepped, &mut series) {
-                // A table that cannot be printed fails below, after the save.
-                let _ = series.record_last(&universe);
-            }
-            let is_short = universe.generation() < span.goal();
-            let stop = supervisor.end_of_work(stepped, &universe);
-            ending = stop.map(|stop| stop.or(is_short.then_some(EarlyStop::TimeLimit)));
-        }
+        let reports = self.every.as_ref().map(|every| Reports::start(every, self.json, snapshots));
+        let mut course = Course::new(self.until.as_ref(), reports);
+        let ending = self.advance(&mut universe, &span, &mut course, &supervisor);
         if let Err(Failure::Library(limit @ (Error::TooDeep { .. } | Error::TooManyDigits { .. }))) =
             &ending
             && universe.generation() == span.start
@@ -100,14 +109,68 @@ impl Run {
             return Err(Failure::Usage(format!("too many generations: {limit}")));
         }
         // However else the run ends, the universe is valid, so the work done so far is saved.
-        let saved = destination.map_or(Ok(()), |destination| destination.save(&universe));
-        let printed = series.map_or(Ok(()), |(_, mut series)| series.flush());
+        let mut saved = destination.map_or(Ok(()), |destination| destination.save(&universe));
+        if let Some((destination, cells)) = envelope.zip(universe.take_envelope()) {
+            saved = Failure::first_of(saved, destination.save_pattern(&cells));
+        }
+        let printed = course.flush();
         let ending = ending.and_then(|stop| {
-            printed.map_err(Failure::Print)?;
-            let summary = summarise(&universe, started, stop);
+            printed?;
+            let mut summary = summarise(&universe, started, stop);
+            summary.until_met = course.until_met();
             stream.print(&summary.render(self.json)).map(|()| stop)
         });
-        saved.and_then(|()| supervisor.conclude(ending, &universe.generation()))
+        saved.and_then(|()| supervisor.conclude(ending, &universe.generation()))?;
+        match course.until_met() {
+            Some(false) => Err(Failure::NotMet { generation: grouped(&universe.generation()) }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Goes as far as it may. A loop of resumed runs must get somewhere, even if loading takes all
+    /// of their time, so a time limit above zero allows at least one generation.
+    fn advance(
+        &self,
+        universe: &mut Universe,
+        span: &Span,
+        course: &mut Course,
+        supervisor: &Supervisor,
+    ) -> Result<Option<EarlyStop>, Failure> {
+        let advanced = course.advance(universe, &span.distance, supervisor);
+        let stop = supervisor.end_of_work(advanced, universe)?;
+        if !matches!(stop, Some(EarlyStop::TimeLimit))
+            || universe.generation() > span.start
+            || self.time_limit.time_limit == Some(Duration::ZERO)
+        {
+            return Ok(stop);
+        }
+        universe.set_settings(self.input.settings()?);
+        let stepped = course.advance(universe, &1u8.into(), supervisor);
+        let is_short = universe.generation() < span.goal() && course.until_met() != Some(true);
+        Ok(supervisor.end_of_work(stepped, universe)?.or(is_short.then_some(EarlyStop::TimeLimit)))
+    }
+
+    fn envelope_destination(
+        &self,
+        result: Option<&Destination>,
+    ) -> Result<Option<Destination>, Failure> {
+        let Some(path) = &self.envelope else { return Ok(None) };
+        let envelope = Destination::by_extension("--envelope", path)?;
+        let clash = if result.is_some_and(|result| result.overlaps(&envelope)) {
+            "--envelope and -o would write to the same place"
+        } else if envelope.paths().iter().any(|path| self.input.is_at(path)) {
+            "--envelope would overwrite the input"
+        } else {
+            return Ok(Some(envelope));
+        };
+        Err(Failure::Usage(format!("{clash}; give the envelope another name")))
+    }
+
+    fn snapshots(&self) -> Result<Option<Snapshots<'_>>, Failure> {
+        if let (Some(output), Some(_)) = (&self.output.output, &self.every) {
+            warn_of_template(output);
+        }
+        self.snapshots.as_ref().map(|template| Snapshots::new(template, &self.input)).transpose()
     }
 
     fn checkpoints(
@@ -117,39 +180,19 @@ impl Run {
         self.checkpoint_every.map(|interval| Checkpoints::new(destination, interval)).transpose()
     }
 
-    fn summary_stream(&self, destination: Option<&Destination>) -> Result<Stream, Failure> {
-        let prints_pattern = destination.is_some_and(Destination::is_stdout);
-        if prints_pattern && self.every.is_some() {
-            let clash = "--every and `-o -` both need standard output; give -o a file name";
-            return Err(Failure::Usage(clash.into()));
+    fn summary_stream(
+        &self,
+        result: Option<&Destination>,
+        envelope: Option<&Destination>,
+    ) -> Result<Stream, Failure> {
+        let outputs = [("-o", result), ("--envelope", envelope)];
+        let printed = outputs.into_iter().find(|(_, it)| it.is_some_and(Destination::is_stdout));
+        if let (Some((option, _)), Some(_)) = (printed, &self.every) {
+            return Err(Failure::Usage(format!(
+                "--every and `{option} -` both need standard output; give {option} a file name"
+            )));
         }
         let prints_csv = self.every.is_some() && !self.json;
-        Ok(Stream::stdout_unless(prints_pattern || prints_csv))
+        Ok(Stream::stdout_unless(printed.is_some() || prints_csv))
     }
-}
-
-/// Advances `every` generations at a time, with a row for each stop.
-fn follow(
-    universe: &mut Universe,
-    span: &Span,
-    every: &BigUint,
-    series: &mut Series,
-    supervisor: &Supervisor,
-) -> Result<(), Failure> {
-    let goal = span.goal();
-    let mut last_recorded = None;
-    let followed = universe.advance_each(&span.distance, every, |report| {
-        let generation = report.generation();
-        if generation == goal {
-            return ControlFlow::Continue(());
-        }
-        last_recorded = Some(generation);
-        let recorded = series.record(report, || supervisor.is_stopping());
-        recorded.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-    });
-    // The last row is for wherever the run ended: at its goal, or partway through a step.
-    if last_recorded != Some(universe.generation()) {
-        series.record_last(universe).map_err(Failure::Print)?;
-    }
-    followed?.break_value().map_or(Ok(()), |error| Err(Failure::Print(error)))
 }

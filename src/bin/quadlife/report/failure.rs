@@ -18,6 +18,7 @@ const NO_VERDICT: u8 = 2;
 const OUT_OF_TIME: u8 = 3;
 const OUT_OF_MEMORY: u8 = 4;
 const FALSE_PERIOD: u8 = 5;
+const NOT_MET: u8 = 6;
 /// 128 + SIGPIPE, which is what a shell reports for other tools.
 const CLOSED_PIPE: u8 = 141;
 
@@ -46,6 +47,9 @@ pub enum Failure {
     Stopped { stop: EarlyStop, generation: String },
     #[error("the pattern is not back after {0} generations")]
     FalsePeriod(String),
+    /// `--until` reached its bound, with the results printed and saved.
+    #[error("the condition was not met by generation {generation}")]
+    NotMet { generation: String },
     #[error("cannot print the result: {0}")]
     Print(#[source] io::Error),
     /// The result did not fit the format asked for, and was kept in another.
@@ -69,10 +73,20 @@ impl Failure {
             Self::Arguments(error) => error.to_string().lines().for_each(terminal::note),
             Self::NotSame => {}
             _ if self.is_closed_pipe() => {}
-            Self::Stopped { .. } | Self::FalsePeriod(_) => terminal::note(&self.to_string()),
+            Self::Stopped { .. } | Self::FalsePeriod(_) | Self::NotMet { .. } => {
+                terminal::note(&self.to_string())
+            }
             _ => terminal::note(&format!("error: {self}")),
         }
         ExitCode::from(self.exit_code())
+    }
+
+    /// The first failure of two jobs. If both failed, the user is told of the second now.
+    pub fn first_of(first: Result<(), Self>, second: Result<(), Self>) -> Result<(), Self> {
+        if let (Err(_), Err(second)) = (&first, &second) {
+            second.report();
+        }
+        first.and(second)
     }
 
     fn exit_code(&self) -> u8 {
@@ -82,6 +96,7 @@ impl Failure {
             Self::NoVerdict(_) => NO_VERDICT,
             Self::Arguments(_) | Self::Usage(_) => WRONG_USAGE,
             Self::FalsePeriod(_) => FALSE_PERIOD,
+            Self::NotMet { .. } => NOT_MET,
             Self::Stopped { stop: EarlyStop::TimeLimit, .. } => OUT_OF_TIME,
             Self::Stopped { stop: EarlyStop::Memory(_), .. } | Self::DoesNotFit { .. } => {
                 OUT_OF_MEMORY

@@ -33,6 +33,8 @@ impl Report for Summary {
             ("Bounding box", sample.bounding_box.as_ref().map_or("none".into(), describe_rect)),
             ("Digest", self.digest.to_string()),
         ];
+        let until = self.until_met.map(|is_met| if is_met { "met" } else { "not met" });
+        rows.extend(until.map(|outcome| ("Condition", outcome.into())));
         rows.extend(self.stopped.map(|reason| ("Stopped", reason.to_string())));
         rows.push(("Time", format!("{:.3} s", self.elapsed.as_secs_f64())));
         if let Some(bytes) = self.peak_memory_bytes {

@@ -43,7 +43,8 @@ impl Checkpoints {
 
     /// Saves, or warns. Remarks about the format are left to the final save.
     pub fn save(&mut self, universe: &Universe) {
-        let trouble = self.destination.save_here(universe).err().map(|error| error.to_string());
+        let trouble =
+            self.destination.save_here(universe.pattern()).err().map(|error| error.to_string());
         if let Some(cause) = trouble.as_ref().filter(|_| trouble != self.trouble) {
             terminal::warn(&[format!("checkpoint failed, and the run goes on: {cause}")]);
         }

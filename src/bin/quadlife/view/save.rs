@@ -51,7 +51,7 @@ impl<'a> Saving<'a> {
 }
 
 pub fn write(destination: &Destination, universe: &Universe) -> Result<Notice, Failure> {
-    let warnings = destination.save_quietly(universe)?;
+    let warnings = destination.save_quietly(universe.pattern())?;
     let mut text = format!("saved generation {}", compact(&universe.generation()));
     if let Destination::File { path, .. } = destination {
         text += &format!(" to {}", path.display());
