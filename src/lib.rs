@@ -55,7 +55,7 @@ pub use metadata::Metadata;
 pub use num_bigint::{BigInt, BigUint};
 pub use number::{NumberError, parse_number};
 pub use orientation::Orientation;
-pub use pattern::{Diff, Pattern};
+pub use pattern::{Diff, History, Pattern};
 #[cfg(feature = "render")]
 pub use render::{Animation, Chart, Drawing, Picture, Theme};
 pub use rule::{Rule, RuleError};

@@ -26,6 +26,23 @@ pub fn check_file(opening: &str, input: &[u8]) -> Option<Universe> {
     Some(universe)
 }
 
+/// Like [`check_file`] with history kept, which must not change the live cells.
+pub fn check_history(opening: &str, input: &[u8]) {
+    let file = [opening.as_bytes(), input].concat();
+    let loaded = loader(MEMORY_CAP).history(true).read(&file[..]);
+    let Ok(Loaded { universe, warnings, .. }) = loaded.inspect_err(assert_one_line) else { return };
+    warnings.iter().for_each(assert_one_line);
+    assert!(load(&file, 8 * MEMORY_CAP).unwrap().universe == universe, "history changed the cells");
+    let history = universe.pattern().history().unwrap();
+    let is_small = history.touched.population_u64().is_some_and(|cells| cells <= MOST_CELLS);
+    for format in [Format::Macrocell].into_iter().chain(is_small.then_some(Format::Rle)) {
+        if let Some(copy) = round_trip(&universe, format) {
+            assert!(copy == universe, "{format} changed the cells or the rule");
+            assert!(copy.pattern().history().unwrap() == history, "{format} changed the states");
+        }
+    }
+}
+
 /// A message is one line, with nothing in it that a terminal would obey.
 pub fn assert_one_line(message: &impl Display) {
     let message = message.to_string();
@@ -33,7 +50,11 @@ pub fn assert_one_line(message: &impl Display) {
 }
 
 fn load(bytes: &[u8], cap: usize) -> Result<Loaded, Error> {
-    Loader::new().settings(Settings::new().memory_cap(cap)).read(bytes)
+    loader(cap).read(bytes)
+}
+
+fn loader(cap: usize) -> Loader {
+    Loader::new().settings(Settings::new().memory_cap(cap))
 }
 
 /// For a format that keeps the cells, their position, the rule and the generation.
@@ -75,7 +96,9 @@ fn round_trip(universe: &Universe, format: Format) -> Option<Universe> {
         written => written.unwrap().iter().for_each(assert_one_line),
     }
     // Another reader may need more room for the same pattern.
-    let Loaded { universe: copy, warnings, .. } = load(&file, 8 * MEMORY_CAP)
+    let Loaded { universe: copy, warnings, .. } = loader(8 * MEMORY_CAP)
+        .history(universe.pattern().history().is_some())
+        .read(&file[..])
         .unwrap_or_else(|error| panic!("{error}, in\n{}", String::from_utf8_lossy(&file)));
     assert_eq!(warnings, [], "{format}");
     Some(copy)

@@ -23,6 +23,7 @@ fn brought_near(pattern: &Pattern) -> Option<Pattern> {
 
 impl Timeline {
     pub fn new(pattern: &Pattern) -> Timeline {
+        let pattern = &pattern.without_layers();
         // With no room to move it, it stays where it is, and at worst its cells cannot be listed.
         let origin = brought_near(pattern).unwrap_or_else(|| pattern.clone());
         Timeline { pattern: origin.clone(), origin, furthest: 0 }

@@ -4,13 +4,13 @@ use num_bigint::BigUint;
 
 use super::comments::{Comments, split_mark};
 use super::errors::parse_error;
-use super::states::Reducer;
+use super::states::{Marks, Reducer};
 use super::text::{Line, split_word, strip_prefix};
 use super::warning::Warning;
 use crate::rule::Grid;
 use crate::{Error, Rule};
 
-/// Everything that a reader learns from a file, other than its cells.
+/// Everything that a reader learns from a file, other than its live cells.
 #[derive(Default)]
 pub(super) struct Header {
     chosen_rule: Option<Rule>,
@@ -22,6 +22,8 @@ pub(super) struct Header {
     /// A word in a comment that may be meant as the rule, and its line.
     possible_rule: Option<(String, u64)>,
     pub reducer: Reducer,
+    /// The cells in states 2 to 5, if the reducer keeps them and the format has them.
+    pub marks: Option<Marks>,
     pub generation: BigUint,
     pub comments: Comments,
     pub warnings: Vec<Warning>,

@@ -13,9 +13,9 @@ use super::errors::in_file;
 use super::header::Header;
 use super::text::Source;
 use super::warning::Warning;
-use crate::engine::{Layers, State};
-use crate::store::{Store, Tree};
-use crate::{Engine, Error, Pattern, Rule, Settings, Universe};
+use crate::engine::{Core, History, Layers, Pin, State};
+use crate::store::{CapacityError, Store, Tree};
+use crate::{BigUint, Engine, Error, Pattern, Rule, Settings, Universe};
 
 /// Loads patterns with chosen settings or a chosen rule, from files or any stream, and reports
 /// warnings. The format is recognised by content, and gzip is unpacked.
@@ -33,6 +33,7 @@ use crate::{Engine, Error, Pattern, Rule, Settings, Universe};
 pub struct Loader {
     settings: Settings,
     rule: Option<Rule>,
+    history: bool,
 }
 
 /// What a [`Loader`] returns.
@@ -66,6 +67,22 @@ impl Loader {
         self
     }
 
+    /// Keeps LifeHistory's states 0 to 5 from RLE and macrocell, in any History or Super rule. A
+    /// two-state file starts its history as [`Pattern::with_history`] does.
+    ///
+    /// ```
+    /// let text = "x = 3, y = 1, rule = LifeHistory\nABC!";
+    /// let loaded = quadlife::Loader::new().history(true).read(text.as_bytes())?;
+    /// let history = loaded.universe.pattern().history().unwrap();
+    /// assert_eq!(history.marked, "2bo!".parse()?);
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn history(mut self, keep: bool) -> Loader {
+        self.history = keep;
+        self
+    }
+
     /// Loads the file at `path`.
     ///
     /// # Errors
@@ -84,7 +101,8 @@ impl Loader {
     /// [`Error::OutOfMemory`] if it does not fit.
     pub fn read(&self, mut input: impl Read) -> Result<Loaded, Error> {
         let engine = Engine::with_settings(Rule::default(), self.settings.clone());
-        let header = Header::new(self.rule.clone());
+        let mut header = Header::new(self.rule.clone());
+        header.reducer.keeps_history = self.history;
         let (pattern, warnings) = read_into(&engine, &mut input, header, |it| Ok(it.rule()))?;
         Ok(Loaded { universe: Universe::around(pattern), warnings })
     }
@@ -106,16 +124,31 @@ fn read_into(
     let loaded = core.load(|store| read_cells(&mut source, store, &mut header)).and_then(|cells| {
         source.finish()?;
         let rule = rule_for(&header)?;
-        Ok((core.commit_on_grid(cells, &rule)?, rule))
+        let marks = header.marks.unwrap_or([Tree::EMPTY; 3]);
+        // Committing may collect, which only pins survive.
+        let marks = header.reducer.keeps_history.then(|| marks.map(|layer| core.pin(layer)));
+        let cells = core.commit_on_grid(cells, &rule)?;
+        let history = marks.map(|marks| commit_history(&mut core, marks, &rule)).transpose()?;
+        Ok((cells, history, rule))
     });
     core.restore_room();
     core.collect_after_edit();
-    let ((cells, count), rule) = loaded?;
+    drop(core);
+    let ((cells, count), history, rule) = loaded?;
+    let (history, marks_off_grid) = history.unzip();
 
     header.warn_about_rule();
     let mut warnings = header.warnings;
     if header.reducer.dropped_marks {
-        warnings.push(Warning::MarksDropped {});
+        let keeps_some = header.reducer.keeps_history;
+        warnings.push(if keeps_some {
+            Warning::StatesDropped {}
+        } else {
+            Warning::MarksDropped {}
+        });
+    }
+    if let Some(count) = marks_off_grid.filter(|count| !count.is_zero()) {
+        warnings.push(Warning::MarksOutsideGrid { count });
     }
     if !count.is_zero() {
         warnings.push(Warning::CellsOutsideGrid { count });
@@ -123,7 +156,22 @@ fn read_into(
     let metadata = header.comments.finish(&mut warnings).into();
     let state =
         State { cells, generation: header.generation.into(), metadata, layers: Layers::default() };
-    Ok((Pattern { engine: engine.under(rule), state }, warnings))
+    let pattern = Pattern { engine: engine.under(rule), state };
+    Ok((pattern.adopt(Layers { history, ..Layers::default() })?, warnings))
+}
+
+/// Commits a reader's marks, and counts the cells in states 2 to 5 that lie off the grid.
+fn commit_history(
+    core: &mut Core,
+    [touched, marked, never_died]: [Pin; 3],
+    rule: &Rule,
+) -> Result<(History, BigUint), CapacityError> {
+    let mut commit = |layer: Pin| core.commit_on_grid(core.tree(&layer), rule);
+    let (touched, off_grid) = commit(touched)?;
+    Ok((
+        History { touched, marked: commit(marked)?.0, never_died: commit(never_died)?.0 },
+        off_grid,
+    ))
 }
 
 fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Result<Tree, Error> {

@@ -5,13 +5,17 @@ use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use parking_lot::RwLockWriteGuard;
 
+use super::codec::macrocell::Stacks;
 use super::codec::{PatternRef, life106, macrocell, plaintext, rle};
 use super::errors::write_error;
 use super::file_format::{Format, names_gzip};
 use super::output_file::OutputFile;
+use super::states::Marks;
 use super::text::FREE_UNPACKED_BYTES;
 use super::warning::Warning;
+use crate::engine::Core;
 use crate::{BigUint, Error, Pattern, Rule, Universe};
 
 /// A file to save universes to, which can be checked before the work that fills it.
@@ -148,8 +152,8 @@ impl Universe {
         self.pattern().save(path)
     }
 
-    /// Writes the cells, rule, generation and metadata to `out`, and flushes it. It need not be
-    /// buffered. There is a [`Warning`] for each thing that the format cannot hold.
+    /// Writes the cells, history, rule, generation and metadata to `out`, and flushes it. It need
+    /// not be buffered. There is a [`Warning`] for each thing that the format cannot hold.
     ///
     /// ```
     /// use quadlife::{Format, Universe};
@@ -188,9 +192,38 @@ impl Pattern {
     /// As for [`Universe::write`].
     pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
         let (rule, generation, metadata) = (self.rule(), &*self.state.generation, self.metadata());
-        self.query(|store, root| {
-            write_pattern(&mut out, PatternRef { store, root, rule, generation, metadata }, format)
-        })
+        let (core, stacks) = if format == Format::Macrocell && self.state.layers.history.is_some() {
+            let mut core = self.engine.write();
+            let stacks = self.list_stacks(&mut core)?;
+            (RwLockWriteGuard::downgrade(core), stacks)
+        } else {
+            (self.engine.read(), None)
+        };
+        let (store, root, marks) = (&core.store, core.tree(&self.state.cells), self.marks(&core));
+        write_pattern(
+            &mut out,
+            PatternRef { store, root, marks, rule, generation, metadata },
+            stacks,
+            format,
+        )
+    }
+
+    fn marks(&self, core: &Core) -> Option<Marks> {
+        let history = self.state.layers.history.as_ref()?;
+        Some([&history.touched, &history.marked, &history.never_died].map(|pin| core.tree(pin)))
+    }
+
+    /// If the cap has no room even after a collection, the list outgrows it rather than lose a run.
+    fn list_stacks(&self, core: &mut Core) -> Result<Option<Stacks>, Error> {
+        let trees = |core: &Core| {
+            let [touched, marked, never_died] = self.marks(core)?;
+            Some([core.tree(&self.state.cells), touched, marked, never_died])
+        };
+        if let Some(Ok(stacks)) = trees(core).map(|trees| core.with_room(trees, Stacks::of)) {
+            return Ok(Some(stacks));
+        }
+        let listed = trees(core).map(|trees| core.store.ignoring_cap(|it| Stacks::of(it, trees)));
+        Ok(listed.transpose()?)
     }
 }
 
@@ -199,13 +232,14 @@ impl Pattern {
 fn write_pattern(
     out: &mut dyn Write,
     pattern: PatternRef,
+    stacks: Option<Stacks>,
     format: Format,
 ) -> Result<Vec<Warning>, Error> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let mut warnings = Vec::new();
     match format {
         Format::Rle => rle::write(&mut out, pattern, &mut warnings)?,
-        Format::Macrocell => macrocell::write(&mut out, pattern, &mut warnings)?,
+        Format::Macrocell => macrocell::write(&mut out, pattern, stacks, &mut warnings)?,
         Format::Plaintext => plaintext::write(&mut out, pattern, &mut warnings)?,
         Format::Life106 => life106::write(&mut out, pattern, &mut warnings)?,
     }
@@ -214,6 +248,12 @@ fn write_pattern(
     }
     if !format.is_lossless() && *pattern.generation != BigUint::ZERO {
         warnings.push(Warning::GenerationNotSaved { generation: pattern.generation.clone() });
+    }
+    if let Some([touched, marked, _]) = pattern.marks
+        && !format.is_lossless()
+        && (touched != pattern.root || !marked.id.is_empty())
+    {
+        warnings.push(Warning::MarksNotSaved {});
     }
     out.flush().map_err(write_error)?;
     Ok(warnings)

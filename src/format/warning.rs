@@ -59,8 +59,22 @@ pub enum Warning {
     #[non_exhaustive]
     BeyondGollyRange {},
     /// A History or Super pattern was reduced to two states, which lost its trails and marks.
+    /// [`Loader::history`](crate::Loader::history) keeps them.
     #[non_exhaustive]
     MarksDropped {},
+    /// Although history was kept, some states were reduced to dead and alive: those above 6 in a
+    /// Super rule, or any in MCell.
+    #[non_exhaustive]
+    StatesDropped {},
+    /// Cells in states 2 to 5 lay outside the rule's bounded grid, and were left out.
+    #[non_exhaustive]
+    MarksOutsideGrid {
+        /// How many.
+        count: BigUint,
+    },
+    /// The format holds only the live cells, and the pattern has a trail or marks too.
+    #[non_exhaustive]
+    MarksNotSaved {},
     /// The format holds no rule, so the file will be read as Life on an unbounded grid.
     #[non_exhaustive]
     RuleNotSaved {
@@ -124,6 +138,8 @@ impl Warning {
                 | Warning::SeveralPatterns { .. }
                 | Warning::UnusedNodes { .. }
                 | Warning::MarksDropped {}
+                | Warning::StatesDropped {}
+                | Warning::MarksOutsideGrid { .. }
         )
     }
 }
@@ -159,8 +175,18 @@ impl fmt::Display for Warning {
             ),
             Warning::MarksDropped {} => f.write_str(
                 "the History or Super states were reduced to dead and alive, \
-                 and their trails and marks were left out",
+                 and their trails and marks were left out; --history keeps states 0 to 5",
             ),
+            Warning::StatesDropped {} => f.write_str(
+                "history holds only states 0 to 5 of RLE and macrocell, \
+                 so the file's other states were reduced to dead and alive",
+            ),
+            Warning::MarksOutsideGrid { count } => {
+                write!(f, "the bounded grid leaves out {count} of the cells with a trail or a mark")
+            }
+            Warning::MarksNotSaved {} => {
+                write!(f, "this format cannot hold trails or marks; {USE_ANOTHER} them")
+            }
             Warning::RuleNotSaved { rule } => {
                 write!(f, "this format cannot hold the rule {rule}; {USE_ANOTHER} it")
             }

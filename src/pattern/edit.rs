@@ -1,9 +1,12 @@
 //! Moving, turning, cutting and combining patterns, at a cost that follows their nodes.
 
+use std::convert::Infallible;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::Pattern;
+use super::layers::changed_by;
 use crate::engine::{Core, State};
 use crate::store::{CapacityError, Store, Tree};
 use crate::tree::{self, LARGEST_NOISE_LOG, Operation};
@@ -29,13 +32,15 @@ pub(crate) enum Edit<'a> {
 }
 
 impl Engine {
-    /// A pattern's cells, generation and metadata in this engine, and so under its rule.
+    /// A pattern's cells, history, generation and metadata in this engine, and so under its rule.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn import(&self, pattern: &Pattern) -> Result<Pattern, Error> {
-        let cells = self.empty().try_union(pattern)?.state.cells;
-        Ok(Pattern { engine: self.clone(), state: State { cells, ..pattern.state.clone() } })
+        pattern.map_all(|layer| {
+            let cells = self.empty().try_union(layer)?.state.cells;
+            Ok(Pattern { engine: self.clone(), state: State { cells, ..layer.state.clone() } })
+        })
     }
 }
 
@@ -133,7 +138,7 @@ impl Pattern {
         if !self.is_on_grid(x, y) {
             return self.clone();
         }
-        self.edited_regardless(|store, root| tree::with_cell(store, root, x, y, alive))
+        self.set_regardless(alive, |store, root| tree::with_cell(store, root, x, y, alive))
     }
 
     /// The pattern with each of these cells alive. They may come in any order, and repeat.
@@ -148,7 +153,7 @@ impl Pattern {
                 return pattern;
             }
             pattern =
-                pattern.edited_regardless(|store, root| tree::scatter(store, root, &mut batch));
+                pattern.set_regardless(true, |store, root| tree::scatter(store, root, &mut batch));
         }
     }
 
@@ -159,20 +164,30 @@ impl Pattern {
     /// A copy in a new engine with the same settings, even if it is larger than the cap.
     pub(crate) fn copy(&self) -> Pattern {
         let engine = self.engine.fresh(self.rule().clone());
-        let mut core = engine.write();
-        let copy = self.query(|from, root| {
-            core.load(|store| store.ignoring_cap(|store| tree::import(store, from, root)))
+        let Ok(copy) = self.map_all(|layer| {
+            let mut core = engine.write();
+            let copy = layer.query(|from, root| {
+                core.load(|store| store.ignoring_cap(|store| tree::import(store, from, root)))
+            });
+            let state =
+                State { cells: core.pin(copy.expect("memory for a copy")), ..layer.state.clone() };
+            Ok::<_, Infallible>(Pattern { engine: engine.clone(), state })
         });
-        let cells = core.pin(copy.expect("memory for a copy"));
-        drop(core);
-        Pattern { engine, state: State { cells, ..self.state.clone() } }
+        copy
     }
 
-    fn edited_regardless(
+    /// Applies an edit that only brings cells to life, or only kills them.
+    fn set_regardless(
         &self,
-        edit: impl FnMut(&mut Store, Tree) -> Result<Tree, CapacityError>,
+        alive: bool,
+        mut edit: impl FnMut(&mut Store, Tree) -> Result<Tree, CapacityError>,
     ) -> Pattern {
-        self.with_cells(self.engine.write().commit_regardless(&self.state.cells, edit))
+        let mut pattern = self.clone();
+        let State { cells, layers, .. } = &mut pattern.state;
+        for pin in changed_by(alive, layers).chain([cells]) {
+            *pin = self.engine.write().commit_regardless(pin, &mut edit);
+        }
+        pattern
     }
 
     fn edited(&self, edit: Edit) -> Result<Pattern, Error> {
@@ -184,10 +199,25 @@ impl Pattern {
         if let Edit::FillRandom { rect, density, .. } = edit {
             check_soup(rect, density)?;
         }
-        let other = if let Edit::Combine(_, other) = edit { other } else { self };
+        let (mut edited, off_grid) = self.apply_to_cells(&edit)?;
+        let layers = match edit {
+            Edit::Combine(Operation::UNION, other) => self.layers_with(other)?,
+            Edit::Combine(..) | Edit::FillRandom { .. } => self.state.layers.clone(),
+            _ => {
+                edited.state.layers =
+                    self.map_layers(|layer| layer.apply_to_cells(&edit).map(|(layer, _)| layer))?;
+                return Ok((edited, off_grid));
+            }
+        };
+        Ok((edited.adopt(layers)?, off_grid))
+    }
+
+    /// Like [`Pattern::apply`], but the result has no layers.
+    fn apply_to_cells(&self, edit: &Edit) -> Result<(Pattern, BigUint), Error> {
+        let other = if let Edit::Combine(_, other) = *edit { other } else { self };
         let (cells, off_grid) = self.work_with(
             other,
-            |store, [ours, theirs]| match edit {
+            |store, [ours, theirs]| match *edit {
                 Edit::Translate(ref offset) => tree::translate(store, ours, offset),
                 Edit::Orient(to) => tree::orient(store, ours, to, &[BigInt::ZERO; 2]),
                 Edit::Crop(rect) => tree::crop(store, ours, rect),

@@ -3,10 +3,13 @@
 mod advance;
 mod diff;
 mod edit;
+mod history;
+mod layers;
 mod operators;
 mod query;
 mod value;
 
 pub use diff::Diff;
 pub(crate) use edit::Edit;
+pub use history::History;
 pub use value::Pattern;

@@ -21,6 +21,8 @@ use crate::{Engine, Metadata, Rule, tree};
 /// has the left pattern's engine, rule, generation and metadata. The operators panic if the memory
 /// cap has no room for it, where [`Pattern::try_union`] and the like return an error.
 ///
+/// It keeps the left one's [history](Pattern::with_history) too, and a union adds the right one's.
+///
 /// On a bounded grid, any cells that an operation puts outside it are removed.
 ///
 /// ```
@@ -117,7 +119,7 @@ impl Pattern {
         self.state.is_odd(self.rule())
     }
 
-    /// Other cells of the same engine, with everything else the same.
+    /// Other cells of the same engine, with no layers and everything else the same.
     pub(crate) fn with_cells(&self, cells: Pin) -> Pattern {
         let (generation, metadata) = (self.state.generation.clone(), self.state.metadata.clone());
         Pattern {

@@ -145,7 +145,7 @@ impl Animation {
                 universe.restore(start)?;
                 shading.learn(universe, &layout.viewport());
             }
-            let mut gif = Gif::begin(layout.size, self.picture.theme, out)?;
+            let mut gif = Gif::begin(layout.size, &self.picture.colours(universe), out)?;
             motion.play(universe, start, |frame, report| {
                 let inks = paint::frame(report.universe()?, &window(frame), Some(&shading));
                 gif.add(inks, self.delay(frame, motion.frames))

@@ -3,15 +3,14 @@
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
-use super::palette::{self, Ink, UNCHANGED};
-use super::theme::Theme;
+use super::palette::{Ink, UNCHANGED};
 use crate::Error;
 use crate::format::write_error;
 
 pub(super) fn png(
     inks: &[Ink],
     [width, height]: [u32; 2],
-    theme: Theme,
+    colours: &[u8],
     out: &mut dyn Write,
 ) -> Result<(), Error> {
     let png_error = |error| match error {
@@ -20,7 +19,7 @@ pub(super) fn png(
     };
     let mut encoder = png::Encoder::new(BufWriter::new(out), width, height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette::colours(theme));
+    encoder.set_palette(colours);
     encoder.set_filter(png::Filter::Up);
     let mut writer = encoder.write_header().map_err(png_error)?;
     writer.write_image_data(inks).and_then(|()| writer.finish()).map_err(png_error)
@@ -35,11 +34,10 @@ pub(super) struct Gif<'a> {
 
 impl<'a> Gif<'a> {
     /// The sides must fit 16 bits, as those of a layout do.
-    pub fn begin(size: [u32; 2], theme: Theme, out: &'a mut dyn Write) -> Result<Gif<'a>, Error> {
+    pub fn begin(size: [u32; 2], colours: &[u8], out: &'a mut dyn Write) -> Result<Gif<'a>, Error> {
         let [width, height] = size.map(|side| side as u16);
         let mut encoder =
-            gif::Encoder::new(BufWriter::new(out), width, height, &palette::colours(theme))
-                .map_err(gif_error)?;
+            gif::Encoder::new(BufWriter::new(out), width, height, colours).map_err(gif_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
         Ok(Gif { encoder, width: width.into(), shown: Vec::new() })
     }

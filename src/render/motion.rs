@@ -8,6 +8,7 @@ use num_traits::Zero;
 
 use super::framing::Framing;
 use super::layout::{Extent, extent_of};
+use super::paint;
 use crate::store::{LEAF_LEVEL, Reachable};
 use crate::{Error, Snapshot, StepReport, Universe};
 
@@ -64,6 +65,10 @@ impl Motion {
         let mut step = options.step.clone().unwrap_or(1u8.into());
         let is_open = options.frames.is_none();
         let mut cycle = if is_open || options.follow { find_loop(universe, &step)? } else { None };
+        if universe.pattern().history().is_some() && !options.follow {
+            // A spaceship leaves its trail and its marks behind, so it makes no loop.
+            cycle.take_if(|cycle| cycle.cells != Drift::NONE.cells);
+        }
         if let (Some(cycle), true, None) = (&mut cycle, is_open, &options.step) {
             let stride = stride_for(cycle.steps);
             (step, cycle.steps) = (stride.into(), cycle.steps / stride);
@@ -102,8 +107,11 @@ impl Motion {
         start: &Snapshot,
     ) -> Result<Option<Extent>, Error> {
         let mut whole: Option<Extent> = None;
+        let has_history = universe.pattern().history().is_some();
         self.play(universe, start, |frame, report| {
-            let Some(now) = report.bounding_box().as_ref().map(extent_of) else { return Ok(()) };
+            let now =
+                if has_history { paint::bounds(report.universe()?) } else { report.bounding_box() };
+            let Some(now) = now.as_ref().map(extent_of) else { return Ok(()) };
             let moved =
                 self.window.by_frame(frame).map(|it| it.div_floor(&self.window.steps.into()));
             whole = Some([0, 1].map(|axis| {

@@ -1,12 +1,22 @@
 //! One frame, as an ink for each pixel, row by row.
 
 use super::layout::Layout;
-use super::palette::{ALIVE, DEAD, GRID, Ink, OUTSIDE};
+use super::palette::{
+    ALIVE, DEAD, GRID, Ink, MARKED_ALIVE, MARKED_DEAD, NEVER_DIED, OUTSIDE, SPARSEST, TRAIL,
+};
 use super::shading::Shading;
-use crate::Universe;
+use crate::{Pattern, Rect, Universe, Viewport};
 
 /// Cells of this many pixels or more give their last row and column to a grid line.
 const GRID_FROM: usize = 5;
+
+/// The smallest rectangle that holds all that would be painted.
+pub(super) fn bounds(universe: &Universe) -> Option<Rect> {
+    match universe.pattern().history() {
+        Some(history) => history.touched.bounding_box(),
+        None => universe.bounding_box(),
+    }
+}
 
 /// Paints the present cells. Without a `shading`, the frame sets its own.
 pub(super) fn frame(universe: &Universe, layout: &Layout, shading: Option<&Shading>) -> Vec<Ink> {
@@ -34,7 +44,22 @@ fn shades(universe: &Universe, layout: &Layout, shading: Option<&Shading>) -> Ve
         own.learn(universe, &view);
         &own
     });
-    shading.inks(universe, &view)
+    with_history(shading.inks(universe, &view), universe, &view)
+}
+
+/// Adds the trail under the live cells and the marks over them, given an ink for each square of
+/// `view`. Where a square holds many cells, one marked cell is enough to colour it.
+fn with_history(mut inks: Vec<Ink>, universe: &Universe, view: &Viewport) -> Vec<Ink> {
+    let Some(history) = universe.pattern().history() else { return inks };
+    let mut repaint = |layer: &Pattern, new: fn(Ink) -> Ink| {
+        for (ink, _) in inks.iter_mut().zip(layer.occupancy(view)).filter(|(_, is_in)| *is_in) {
+            *ink = new(*ink);
+        }
+    };
+    repaint(&history.marked, |ink| if ink >= SPARSEST { MARKED_ALIVE } else { MARKED_DEAD });
+    repaint(&history.touched, |ink| if ink == DEAD { TRAIL } else { ink });
+    repaint(&history.never_died, |_| NEVER_DIED);
+    inks
 }
 
 fn cells(universe: &Universe, layout: &Layout) -> Vec<Ink> {
@@ -42,7 +67,8 @@ fn cells(universe: &Universe, layout: &Layout) -> Vec<Ink> {
     let ([width, height], [left, top]) =
         (layout.size.map(|it| it as usize), layout.inset().map(|it| it as usize));
     let is_line = |at: usize| side >= GRID_FROM && at % side == side - 1;
-    let alive = universe.occupancy(&view);
+    let alive = universe.occupancy(&view).into_iter().map(|it| if it { ALIVE } else { DEAD });
+    let cells = with_history(alive.collect(), universe, &view);
     let mut inks = Vec::with_capacity(width * height);
     for y in top..top + height {
         if is_line(y) {
@@ -50,9 +76,10 @@ fn cells(universe: &Universe, layout: &Layout) -> Vec<Ink> {
         } else if y > top && y % side != 0 {
             inks.extend_from_within(inks.len() - width..);
         } else {
-            let row = &alive[y / side * view.width() as usize..];
-            let ink = |x: usize| if row[x / side] { ALIVE } else { DEAD };
-            inks.extend((left..left + width).map(|x| if is_line(x) { GRID } else { ink(x) }));
+            let row = &cells[y / side * view.width() as usize..];
+            inks.extend(
+                (left..left + width).map(|x| if is_line(x) { GRID } else { row[x / side] }),
+            );
         }
     }
     inks

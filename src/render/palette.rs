@@ -16,9 +16,14 @@ pub(super) const UNCHANGED: Ink = 4;
 /// The shades run from this one to [`ALIVE`].
 pub(super) const SPARSEST: Ink = 5;
 pub(super) const ALIVE: Ink = 31;
+/// LifeHistory's states 2 to 5.
+pub(super) const TRAIL: Ink = 32;
+pub(super) const MARKED_ALIVE: Ink = 33;
+pub(super) const MARKED_DEAD: Ink = 34;
+pub(super) const NEVER_DIED: Ink = 35;
 
-/// Red, green and blue for each ink in turn.
-pub(super) fn colours(theme: Theme) -> Vec<u8> {
+/// Red, green and blue for each ink in turn. Those of history are there only if they may be used.
+pub(super) fn colours(theme: Theme, has_history: bool) -> Vec<u8> {
     let ([dead, grid, outside, halo], ramp) = match theme {
         Theme::Light => ([0xffffff, 0xe6eaf0, 0xc9cfd9, 0x3d6cc8], [0x62b0e0, 0x2f5cc0, 0x141c3a]),
         Theme::Dark => ([0x0d1117, 0x1d2430, 0x39414f, 0x45b4cc], [0x2c62b8, 0x3fc4c8, 0xfaf6d2]),
@@ -28,7 +33,18 @@ pub(super) fn colours(theme: Theme) -> Vec<u8> {
         let leg = usize::from(along > 1.0);
         blend(rgb(ramp[leg]), rgb(ramp[leg + 1]), along - leg as f32)
     });
-    [dead, grid, outside, halo, dead].map(rgb).into_iter().chain(shades).flatten().collect()
+    let history = match theme {
+        Theme::Light => [0xcfe3f7, 0x9c1458, 0xf59c94, 0xe09a00],
+        Theme::Dark => [0x1b2f66, 0x7ee69a, 0xc43440, 0xffb000],
+    };
+    let history = history.map(rgb).into_iter().filter(|_| has_history);
+    [dead, grid, outside, halo, dead]
+        .map(rgb)
+        .into_iter()
+        .chain(shades)
+        .chain(history)
+        .flatten()
+        .collect()
 }
 
 fn rgb(colour: u32) -> [u8; 3] {

@@ -8,7 +8,7 @@ use super::framing::{Framing, Size};
 use super::layout::{Layout, extent_of};
 use super::memory::PixelMemory;
 use super::theme::Theme;
-use super::{encode, paint};
+use super::{encode, paint, palette};
 use crate::{Error, Rect, Universe};
 
 /// The frame, and at worst as much again once compressed.
@@ -17,7 +17,8 @@ const COPIES: u64 = 2;
 /// How to draw a pattern. By default it is fitted, with a margin, into about 1000 pixels.
 ///
 /// Cells of 5 pixels or more are parted by a faint grid. Where a pixel holds many cells it is
-/// shaded by their density, and the cost follows the pixels rather than the cells.
+/// shaded by their density, and the cost follows the pixels rather than the cells. A universe that
+/// [keeps history](Universe::keep_history) is drawn with its trail and marks.
 ///
 /// ```
 /// use quadlife::{Picture, Rect, Theme, Universe};
@@ -99,13 +100,22 @@ impl Picture {
     ) -> Result<Drawing, Error> {
         let layout = self.layout(universe)?;
         PixelMemory::claim(universe, &layout, COPIES)?.reserve_during(universe, |universe| {
-            encode::png(&paint::frame(universe, &layout, None), layout.size, self.theme, &mut out)
+            encode::png(
+                &paint::frame(universe, &layout, None),
+                layout.size,
+                &self.colours(universe),
+                &mut out,
+            )
         })?;
         Ok(Drawing::of(&layout))
     }
 
     pub(super) fn layout(&self, universe: &Universe) -> Result<Layout, Error> {
-        Layout::new(&self.framing, universe.bounding_box().as_ref().map(extent_of), universe.rule())
+        Layout::new(&self.framing, paint::bounds(universe).as_ref().map(extent_of), universe.rule())
+    }
+
+    pub(super) fn colours(&self, universe: &Universe) -> Vec<u8> {
+        palette::colours(self.theme, universe.pattern().history().is_some())
     }
 }
 

@@ -89,6 +89,13 @@ impl Rule {
         self.spell(counts::write(&self.table).filter(|it| !counts::has_hexagonal_letters(it)))
     }
 
+    /// The spelling for a file with LifeHistory's states. Older Gollys know only that one name.
+    pub(crate) fn for_history_file(&self) -> String {
+        let plain = self.for_file();
+        let (name, grid) = plain.split_at(plain.find(':').unwrap_or(plain.len()));
+        format!("{}History{grid}", if self.table == RuleTable::LIFE { "Life" } else { name })
+    }
+
     /// The whole rule, from its B/S spelling if it is to have one.
     fn spell(&self, counts: Option<String>) -> String {
         let name = counts.or_else(|| numbered::write_wolfram(&self.table));

@@ -68,6 +68,11 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// The store, to build other trees in meanwhile.
+    pub fn store(&mut self) -> &mut Store {
+        self.store
+    }
+
     /// Adds live cells after all earlier ones in reading order. `x + length` and `y` are at
     /// most 2^63, and `length` is at least 1.
     #[inline]

@@ -5,7 +5,7 @@ use super::rebuild::{TreeOp, rebuild};
 use crate::store::{CapacityError, Id, Leaf, Level, Store, Tree};
 
 /// Which cells are alive in the result: those in only the first tree, only the second, or both.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Operation {
     first: bool,
     second: bool,

@@ -1,5 +1,6 @@
 //! [`Universe`]: its state, its advances and its queries.
 
+use std::convert::Infallible;
 use std::fmt;
 use std::ops::RangeBounds;
 use std::sync::Arc;
@@ -126,9 +127,18 @@ impl Universe {
     }
 
     /// Kills every cell and goes back to generation 0. The rule, the metadata and the remembered
-    /// results stay, so a search that reuses one universe gets faster as it goes.
+    /// results stay, so a search that reuses one universe gets faster as it goes. If it keeps
+    /// history, that starts afresh.
     pub fn clear(&mut self) {
-        self.pattern = self.pattern.with_cells(Pin::empty()).with_generation(BigUint::ZERO);
+        let Ok(empty) = self.pattern.map_all(|it| Ok::<_, Infallible>(it.with_cells(Pin::empty())));
+        self.pattern = empty.with_generation(BigUint::ZERO);
+    }
+
+    /// Starts to keep LifeHistory's states, as [`Pattern::with_history`] does, or forgets them.
+    /// [`Pattern::history`] reads them.
+    pub fn keep_history(&mut self, keep: bool) {
+        self.pattern =
+            if keep { self.pattern.with_history() } else { self.pattern.without_history() };
     }
 
     /// Advances by one generation.
@@ -273,7 +283,7 @@ impl Universe {
         self.pattern.diff(&other.pattern)
     }
 
-    /// Remembers the cells, generation and rule, at next to no cost.
+    /// Remembers the cells, history, generation and rule, at next to no cost.
     ///
     /// ```
     /// let mut universe: quadlife::Universe = "b2o$2o$bo!".parse()?;

@@ -8,6 +8,7 @@ mod diff;
 mod drawing;
 mod every;
 mod files;
+mod history;
 mod limits;
 mod manual;
 mod plot;

@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 pub mod hashlife;
+pub mod history;
 pub mod lockstep;
 pub mod naive;
 pub mod ships;

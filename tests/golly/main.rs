@@ -3,6 +3,10 @@
 
 mod bgolly;
 mod collection;
+mod history;
+#[allow(dead_code)]
+#[path = "../common/history.rs"]
+mod oracle;
 mod quadtree;
 mod soups;
 

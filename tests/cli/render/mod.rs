@@ -1,6 +1,7 @@
 //! Pictures, decoded and compared with the cells.
 
 mod decoded;
+mod history;
 
 use std::collections::BTreeSet;
 

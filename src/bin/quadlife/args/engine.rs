@@ -18,6 +18,10 @@ pub struct EngineOptions {
     #[arg(long, display_order = 100)]
     rule: Option<Rule>,
 
+    /// Keep LifeHistory's states 0 to 5: marks stay, and state 2 follows the run
+    #[arg(long, display_order = 100)]
+    history: bool,
+
     /// Keep the whole process within SIZE, such as 512M or 8G [default: 3/4 of what is available]
     #[arg(long, value_name = "SIZE", display_order = 101, allow_hyphen_values = true)]
     #[arg(value_parser = memory_cap)]
@@ -38,7 +42,7 @@ pub struct EngineOptions {
 
 impl EngineOptions {
     pub fn load(&self, file: &Path, settings: Settings) -> Result<Loaded, Failure> {
-        let mut loader = Loader::new().settings(settings);
+        let mut loader = Loader::new().settings(settings).history(self.history);
         if let Some(rule) = &self.rule {
             loader = loader.rule(rule.clone());
         }

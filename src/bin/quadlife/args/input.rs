@@ -29,6 +29,13 @@ impl Input {
         self.load_for(None)
     }
 
+    /// Loads the pattern for work that is only about its live cells.
+    pub fn load_live_cells(&self) -> Result<Universe, Failure> {
+        let mut universe = self.load()?;
+        universe.keep_history(false);
+        Ok(universe)
+    }
+
     /// Loads a pattern that will be saved. If part of the file was left out, it may not be replaced.
     pub fn load_for(&self, destination: Option<&Destination>) -> Result<Universe, Failure> {
         let Loaded { universe, warnings, .. } = self.engine.load(&self.file, self.settings()?)?;

@@ -11,7 +11,7 @@ use super::coordinates;
 pub struct TransformOptions {
     /// Keep only the cells in this rectangle: its top-left cell, width and height
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = coordinates::rectangle)]
-    crop: Option<Rect>,
+    pub crop: Option<Rect>,
 
     /// Negate this coordinate
     #[arg(long, value_name = "AXIS")]

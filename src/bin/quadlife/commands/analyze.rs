@@ -54,7 +54,7 @@ pub struct Analyze {
 impl Analyze {
     pub fn execute(&self) -> Result<(), Failure> {
         let started = Instant::now();
-        let mut universe = self.input.load()?;
+        let mut universe = self.input.load_live_cells()?;
         let reach = self.period.clone().or(self.max_generations.clone());
         let span =
             Span { start: universe.generation(), distance: reach.unwrap_or(USUAL_REACH.into()) };

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::Args;
 use num_traits::Zero;
-use quadlife::{Error, Universe};
+use quadlife::{BigUint, Error, Rect, Universe};
 
 use crate::args::input::Input;
 use crate::args::output::{Destination, Output};
@@ -66,17 +66,29 @@ impl Convert {
 
     /// Applies the changes asked for. Cells that they push off the grid never go unmentioned.
     fn change(&self, universe: &mut Universe, destination: &Destination) -> Result<(), Failure> {
+        let had = dead_with_history(universe, self.changes.crop.as_ref())
+            .map_err(|error| self.input.explain(error))?;
         let dropped = self.changes.transform().apply(universe).map_err(|error| match error {
             Error::TooDeep { .. } => Failure::Usage(format!("cannot move the pattern {error}")),
             _ => self.input.explain(error),
         })?;
-        if dropped.is_zero() {
-            return Ok(());
-        }
-        let (count, rule) = (grouped(&dropped), universe.rule());
-        terminal::warn(&[format!(
-            "left out {count} of the live cells, now off the grid of {rule}"
-        )]);
-        self.input.protect_from(destination)
+        let has = dead_with_history(universe, None).map_err(|error| self.input.explain(error))?;
+        let rule = universe.rule();
+        let losses = [(dropped, "live cells"), (had - has, "dead cells with a trail or a mark")];
+        let warnings = losses.iter().filter(|(count, _)| !count.is_zero()).map(|(count, cells)| {
+            format!("left out {} of the {cells}, now off the grid of {rule}", grouped(count))
+        });
+        let warnings: Vec<_> = warnings.collect();
+        terminal::warn(&warnings);
+        if warnings.is_empty() { Ok(()) } else { self.input.protect_from(destination) }
     }
+}
+
+/// How many cells are in states 2 and 4, within `rect` if there is one.
+fn dead_with_history(universe: &Universe, rect: Option<&Rect>) -> Result<BigUint, Error> {
+    let pattern = match rect {
+        Some(rect) if universe.pattern().history().is_some() => &universe.pattern().crop(rect)?,
+        _ => universe.pattern(),
+    };
+    Ok(pattern.history().map_or(BigUint::ZERO, |it| it.touched.population() - pattern.population()))
 }

@@ -73,7 +73,8 @@ impl Compare {
             Some(other) => self.engine.settings_beside(other)?,
             None => self.engine.settings()?,
         };
-        let Loaded { universe, warnings, .. } = self.engine.load(file, settings)?;
+        let Loaded { mut universe, warnings, .. } = self.engine.load(file, settings)?;
+        universe.keep_history(false);
         let named = warnings.iter().map(|warning| format!("{}: {warning}", name_of(file)));
         terminal::warn(&named.collect::<Vec<_>>());
         Ok(universe)

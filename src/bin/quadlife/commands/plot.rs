@@ -77,7 +77,7 @@ impl Plot {
             let output = self.output.display();
             return Err(Failure::Usage(format!("{output} is the input; save under another name")));
         }
-        let mut universe = self.input.load()?;
+        let mut universe = self.input.load_live_cells()?;
         let mut chart = chart.title(self.title_for(&universe));
         let start = universe.generation();
         let span = Span { distance: self.goal.distance_from(&start)?, start };

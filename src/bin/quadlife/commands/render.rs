@@ -28,6 +28,7 @@ Examples:
   quadlife render acorn.rle -g 5206 -o acorn.png           Fit it into about 1000 pixels
   quadlife render gun.rle --region 0,0,36,9 --cell-size 8 -o gun.png
   quadlife render pulsar.rle --theme dark -o pulsar.gif    Loop one period
+  quadlife render acorn.rle -g 999 --envelope -o trail.png Show where it has been
   quadlife render acorn.rle --frames 200 --step 10 -o acorn.gif";
 
 /// Draw a pattern as a PNG or an animated GIF
@@ -47,6 +48,10 @@ pub struct Render {
 
     #[command(flatten)]
     goal: Goal,
+
+    /// Draw every cell that has been alive during the run, under the live ones
+    #[arg(long)]
+    envelope: bool,
 
     #[command(flatten)]
     picture: PictureOptions,
@@ -102,6 +107,9 @@ impl Render {
         let started = Instant::now();
         let (job, file) = (self.job()?, self.file()?);
         let mut universe = self.input.load()?;
+        if self.envelope {
+            universe.keep_history(true);
+        }
         let start = universe.generation();
         let distance = self.goal.distance_from(&start)?;
         job.check(&universe).map_err(as_failure)?;

@@ -10,9 +10,12 @@
 //! Our trees lie where Golly's do, so files load and save node for node. Only the bottom differs:
 //! four of the file's 8x8 squares make one of our leaves.
 
+mod lines;
+mod multistate;
 mod reader;
 mod square;
 mod writer;
 
+pub(in crate::format) use multistate::Stacks;
 pub(in crate::format) use reader::read;
 pub(in crate::format) use writer::write;

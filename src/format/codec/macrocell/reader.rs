@@ -10,7 +10,7 @@ use crate::format::codec::tail;
 use crate::format::comments::split_mark;
 use crate::format::errors::lines_joined;
 use crate::format::header::Header;
-use crate::format::states::Reducer;
+use crate::format::states::{LEAST_STATES, Reducer};
 use crate::format::text::{Line, Source, number, quote};
 use crate::format::warning::Warning;
 use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Level, MAX_LEVEL, Store, Tree};
@@ -21,7 +21,8 @@ pub(in crate::format) fn read(
     store: &mut Store,
     header: &mut Header,
 ) -> Result<Tree, Error> {
-    let mut table = NodeList { nodes: store.array(), store };
+    let marks = header.reducer.keeps_history.then(|| store.array());
+    let mut table = NodeList { nodes: store.array(), marks, store };
     let mut has_timeline = false;
     if source.peek_line()?.is_some_and(|line| has_joined_lines(&line.text)) {
         return Err(source.error(lines_joined("macrocell")));
@@ -53,7 +54,12 @@ pub(in crate::format) fn read(
     if count > 0 && !has_timeline {
         header.warnings.push(Warning::UnusedNodes { count });
     }
-    Ok(table.root()?)
+    let Some(&Node { content, level }) = table.nodes.last() else { return Ok(Tree::EMPTY) };
+    if let Some(&[touched, marked, never_died]) = table.marks.as_ref().and_then(|it| it.last()) {
+        let mut tree = |content| table.root(content, level);
+        header.marks = Some([tree(touched)?, tree(marked)?, tree(never_died)?]);
+    }
+    Ok(table.root(content, level)?)
 }
 
 /// Whether the first line runs on into a directive or a node.
@@ -126,12 +132,17 @@ impl From<CapacityError> for Fault {
 struct NodeList<'s> {
     store: &'s mut Store,
     nodes: Array<Node>,
+    /// If history is kept, each node's content in each layer.
+    marks: Option<Array<[u64; 3]>>,
 }
 
 impl NodeList<'_> {
     fn add(&mut self, line: &[u8], reducer: &mut Reducer) -> Result<(), Fault> {
         let node = match line {
             cells @ [b'.' | b'*' | b'$', ..] => {
+                if let Some(marks) = &mut self.marks {
+                    marks.push([0; 3])?;
+                }
                 Node { content: Square::parse(cells)?.0, level: SQUARE_LEVEL }
             }
             numbers => self.join(parse_numbers(numbers)?, reducer)?,
@@ -139,27 +150,34 @@ impl NodeList<'_> {
         Ok(self.nodes.push(node)?)
     }
 
-    /// The node that a line of five numbers describes.
+    /// The node that a line of five numbers describes. Its marks are listed too.
     fn join(
         &mut self,
-        [level, mut quarters @ ..]: [u64; 5],
+        [level, mut numbers @ ..]: [u64; 5],
         reducer: &mut Reducer,
     ) -> Result<Node, Fault> {
-        let level = check_level(level)?;
-        for quarter in &mut quarters {
-            *quarter = match level {
-                1 => reducer.is_alive(*quarter, &[])?.into(),
-                _ => self.content(*quarter, level)?,
+        let (level, mut quarters) = (check_level(level)?, [0; 4]);
+        for (quarter, number) in quarters.iter_mut().zip(&mut numbers) {
+            *quarter = if level == 1 {
+                *number = reducer.reduce(*number, &[])?.into();
+                *number % 2
+            } else {
+                self.content(*number, level)?
             };
         }
-        let content = match level {
-            ..=SQUARE_LEVEL => Square::join(level, quarters.map(Square)).0,
-            LEAF_LEVEL => {
-                content_of(self.store.intern_leaf(Square::join_leaf(quarters.map(Square)))?)
+        if let Some(marks) = &mut self.marks {
+            let mut layers = [0; 3];
+            for (layer, content) in layers.iter_mut().enumerate() {
+                let quarters = numbers.map(|number| match (level, number) {
+                    (1, state) => (state >= LEAST_STATES[layer].into()).into(),
+                    (_, 0) => 0,
+                    _ => marks[number as usize - 1][layer],
+                });
+                *content = joined(self.store, level, quarters)?;
             }
-            _ => content_of(self.store.intern(level, quarters.map(id_of))?),
-        };
-        Ok(Node { content, level })
+            marks.push(layers)?;
+        }
+        Ok(Node { content: joined(self.store, level, quarters)?, level })
     }
 
     /// The earlier node that `number` stands for in a node of level `parent`.
@@ -186,23 +204,32 @@ impl NodeList<'_> {
         Ok(node.content)
     }
 
-    /// How many nodes with live cells no other node uses, apart from the root.
+    /// How many nodes with live cells or marks no other node uses, apart from the root.
     fn unused(&self) -> u64 {
-        let others = self.nodes.iter().rev().skip(1);
-        others.filter(|node| node.level & Node::USED == 0 && node.content != 0).count() as u64
+        let has_marks = |at: usize| self.marks.as_ref().is_some_and(|marks| marks[at] != [0; 3]);
+        let others = self.nodes.iter().enumerate().rev().skip(1);
+        let unused = others.filter(|(_, node)| node.level & Node::USED == 0);
+        unused.filter(|&(at, node)| node.content != 0 || has_marks(at)).count() as u64
     }
 
-    /// The last node, as a tree.
-    fn root(self) -> Result<Tree, CapacityError> {
-        let (level, id) = match self.nodes.last().copied() {
-            None => (LEAF_LEVEL, Id::EMPTY),
-            Some(Node { content, level: level @ LEAF_LEVEL.. }) => (level, id_of(content)),
-            Some(Node { content, level }) => {
-                (LEAF_LEVEL, self.store.intern_leaf(Square(content).centred(level))?)
-            }
+    /// The content of a node, as a tree.
+    fn root(&mut self, content: u64, level: Level) -> Result<Tree, CapacityError> {
+        let id = match level {
+            LEAF_LEVEL.. => id_of(content),
+            _ => self.store.intern_leaf(Square(content).centred(level))?,
         };
-        Ok(Tree { level, id })
+        Ok(Tree { level: level.max(LEAF_LEVEL), id })
     }
+}
+
+/// The content of a node of `level`, from that of its quarters.
+#[inline(always)]
+fn joined(store: &mut Store, level: Level, quarters: [u64; 4]) -> Result<u64, CapacityError> {
+    Ok(match level {
+        ..=SQUARE_LEVEL => Square::join(level, quarters.map(Square)).0,
+        LEAF_LEVEL => content_of(store.intern_leaf(Square::join_leaf(quarters.map(Square)))?),
+        _ => content_of(store.intern(level, quarters.map(id_of))?),
+    })
 }
 
 fn malformed(line: &[u8]) -> String {

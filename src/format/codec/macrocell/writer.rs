@@ -9,6 +9,8 @@ use std::io::{self, Write};
 use ahash::AHashMap;
 use num_traits::Zero;
 
+use super::lines::{REMEMBERED, write_node};
+use super::multistate::Stacks;
 use super::square::Square;
 use crate::Error;
 use crate::format::codec::pattern_ref::PatternRef;
@@ -18,10 +20,11 @@ use crate::format::file_format::Format;
 use crate::format::warning::Warning;
 use crate::store::{Id, LEAF_LEVEL, Level, Reachable, Store};
 
-/// Writes `pattern` as macrocell.
+/// Writes `pattern` as macrocell: in the multistate form, if it comes with its `stacks`.
 pub(in crate::format) fn write(
     out: &mut impl Write,
     pattern: PatternRef,
+    stacks: Option<Stacks>,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Error> {
     // Golly reads macrocell only into its HashLife, which has no flashing background.
@@ -29,6 +32,11 @@ pub(in crate::format) fn write(
         warnings.push(Warning::UnreadableInGolly { format: Format::Macrocell });
     }
     let PatternRef { store, root, .. } = pattern;
+    if let Some(stacks) = stacks {
+        return write_head(out, pattern)
+            .and_then(|()| stacks.write(out, store))
+            .map_err(write_error);
+    }
     let reach = Reachable::of(store, root);
     write_head(out, pattern).map_err(write_error)?;
     if root.id == Id::EMPTY {
@@ -39,7 +47,7 @@ pub(in crate::format) fn write(
 
 fn write_head(out: &mut impl Write, pattern: PatternRef) -> io::Result<()> {
     writeln!(out, "[M2] (quadlife {})", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "#R {}", pattern.rule.for_file())?;
+    writeln!(out, "#R {}", pattern.rule_name())?;
     let generation = pattern.generation;
     if !generation.is_zero() {
         writeln!(out, "#G {generation}")?;
@@ -84,16 +92,6 @@ fn write_leaves(out: &mut impl Write, store: &Store, reach: &Reachable) -> io::R
     Ok(numbering.count)
 }
 
-fn write_node(out: &mut impl Write, level: Level, quarters: [u64; 4]) -> io::Result<()> {
-    let mut digits = itoa::Buffer::new();
-    out.write_all(digits.format(level).as_bytes())?;
-    for number in quarters {
-        out.write_all(b" ")?;
-        out.write_all(digits.format(number).as_bytes())?;
-    }
-    out.write_all(b"\n")
-}
-
 /// Numbers squares in order of appearance. Its memory is bounded: a square that it has forgotten
 /// gets a second number and a second line, which the format allows.
 #[derive(Default)]
@@ -103,14 +101,11 @@ struct Numbering {
 }
 
 impl Numbering {
-    /// As many as fit a hash table of 2^16 slots, which takes about 1 MiB.
-    const CAPACITY: usize = 7 << 13;
-
     fn number(&mut self, square: Square) -> u64 {
         if square == Square::EMPTY {
             return 0;
         }
-        if self.known.len() == Self::CAPACITY {
+        if self.known.len() == REMEMBERED {
             self.known.clear();
         }
         *self.known.entry(square).or_insert_with(|| {

@@ -3,6 +3,7 @@
 //! A tight loop takes digits and the common symbols. Whatever else it meets (a space, a state, a
 //! mistake) is dealt with outside it, one thing at a time.
 
+use super::marks::MarkBuilder;
 use crate::Error;
 use crate::format::codec::limits::SIDE_LIMIT;
 use crate::format::codec::shape::is_rle_header;
@@ -13,7 +14,7 @@ use crate::format::text::number::append_digit;
 use crate::format::text::{Source, quote_first};
 use crate::rule::States;
 use crate::store::CapacityError;
-use crate::tree::Builder;
+use crate::tree::{Builder, Run};
 
 /// How a body ended.
 pub(super) enum Ending {
@@ -23,10 +24,11 @@ pub(super) enum Ending {
     Open { rows: u64 },
 }
 
-/// Reads the body into `builder`, up to and including its `!` if it has one.
+/// Reads the body into `builder` and `marks`, up to and including its `!` if it has one.
 pub(super) fn read(
     source: &mut Source,
     builder: &mut Builder,
+    marks: &mut MarkBuilder,
     header: &mut Header,
 ) -> Result<Ending, Error> {
     let mut body = Body::default();
@@ -45,7 +47,7 @@ pub(super) fn read(
                 continue;
             }
         }
-        match body.read_line(cells, line.number, builder, &mut header.reducer)? {
+        match body.read_line(cells, line.number, builder, marks, &mut header.reducer)? {
             [] if ends_pattern => source.skip_flowing_text(),
             [] => {
                 starts_line = !line.is_cut;
@@ -95,11 +97,12 @@ impl Body {
         mut text: &'t [u8],
         line: u64,
         builder: &mut Builder,
+        marks: &mut MarkBuilder,
         reducer: &mut Reducer,
     ) -> Result<&'t [u8], Error> {
         loop {
             text = self.pen.draw(text, builder).map_err(|fault| fault.into_error(line))?;
-            let (symbol, length) = match *text {
+            let (state, length) = match *text {
                 [] | [b'!', ..] => return Ok(text),
                 [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
                     (reduce(reducer, &[prefix, letter], line)?, 2)
@@ -109,7 +112,7 @@ impl Body {
                         self.first_capital = reduce(reducer, &[letter], line).err();
                     }
                     self.has_capital_o |= letter == b'O';
-                    (letter.to_ascii_lowercase(), 1)
+                    (u8::from(letter == b'O'), 1)
                 }
                 [b'x' | b'X', b' ' | b'=', ..] if is_rle_header(text) => return Ok(text),
                 [letter @ b'B'..=b'X', ..] => (reduce(reducer, &[letter], line)?, 1),
@@ -119,7 +122,7 @@ impl Body {
                         refuse_words(text, line)?;
                     }
                     self.has_colours = true;
-                    (b'o', 1)
+                    (1, 1)
                 }
                 [byte, ..] if is_space(byte) => {
                     text = past_spaces(text);
@@ -135,7 +138,15 @@ impl Body {
                     return Err(parse_error(line, cause));
                 }
             };
+            let (x, symbol) = (self.pen.x, if state % 2 == 1 { b'o' } else { b'b' });
             self.pen.item(symbol, builder).map_err(|fault| fault.into_error(line))?;
+            if state > 1 {
+                marks.add(
+                    builder.store(),
+                    Run { x, y: self.pen.y, length: self.pen.x - x },
+                    state,
+                )?;
+            }
             text = &text[length..];
         }
     }
@@ -163,11 +174,11 @@ fn refuse_words(rest: &[u8], line: u64) -> Result<(), Error> {
     Ok(())
 }
 
-/// The plain symbol for one of multistate RLE: `A` to `X`, after a prefix that adds 24s.
+/// The state to keep for a symbol of multistate RLE: `A` to `X`, after a prefix that adds 24s.
 fn reduce(reducer: &mut Reducer, symbol: &[u8], line: u64) -> Result<u8, Error> {
     let prefixes = if let [prefix, _] = symbol { prefix - b'p' + 1 } else { 0 };
-    let alive = reducer.is_alive(lettered(prefixes, symbol[symbol.len() - 1]), symbol);
-    Ok(if alive.map_err(|cause| parse_error(line, cause))? { b'o' } else { b'b' })
+    let state = reducer.reduce(lettered(prefixes, symbol[symbol.len() - 1]), symbol);
+    state.map_err(|cause| parse_error(line, cause))
 }
 
 /// Where the next run goes, relative to the pattern's corner, and the count read for it so far.

@@ -12,6 +12,7 @@ mod body;
 mod extra_keys;
 mod head;
 mod joined;
+mod marks;
 mod reader;
 mod wrapped;
 mod writer;

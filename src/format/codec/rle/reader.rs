@@ -2,6 +2,7 @@
 
 use super::body::{self, Ending};
 use super::head::{self, FindStart, Layout};
+use super::marks::MarkBuilder;
 use super::wrapped;
 use crate::Error;
 use crate::format::codec::shape::is_rle_rows;
@@ -23,12 +24,14 @@ pub(in crate::format) fn read(
 ) -> Result<Tree, Error> {
     let Layout { corner: (x, y), height } = head::read(source, header, start, find_start)?;
     let mut builder = Builder::new(store, &x, &y);
-    if let Ending::Open { rows } = body::read(source, &mut builder, header)?
+    let mut marks = MarkBuilder::new([x, y]);
+    if let Ending::Open { rows } = body::read(source, &mut builder, &mut marks, header)?
         && rows < height
     {
         header.warnings.push(Warning::MissingRows { count: height - rows });
     }
     let tree = builder.finish()?;
+    header.marks = Some(marks.finish(store)?);
     wrapped::refuse_late_rule(source, header)?;
     tail::read(source, header, is_rle_rows)?;
     Ok(tree)

@@ -25,7 +25,7 @@ pub(in crate::format) fn write(
     pattern: PatternRef,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Error> {
-    let bounds = pattern.bounding_box();
+    let bounds = pattern.touched().bounding_box();
     if let Some(bounds) = &bounds {
         check_size(pattern, bounds)?;
         if !golly_can_place(bounds) {
@@ -34,15 +34,21 @@ pub(in crate::format) fn write(
     }
     write_head(out, pattern, bounds.as_ref()).map_err(write_error)?;
     let mut body = Body { out, x: 0, y: 0, column: 0 };
-    if let Some(bounds) = &bounds {
-        pattern.runs(bounds, "RLE", |run| body.run(run))?;
+    match (&bounds, pattern.marks) {
+        (None, _) => {}
+        (Some(bounds), None) => pattern.runs(bounds, "RLE", |run| body.run(run, *b"bo"))?,
+        (Some(bounds), Some(marks)) => {
+            pattern.state_runs(marks, bounds, "RLE", |run, state| {
+                body.run(run, [b'.', b'A' + state - 1])
+            })?;
+        }
     }
     body.finish().map_err(write_error)
 }
 
 fn check_size(pattern: PatternRef, bounds: &Rect) -> Result<(), Error> {
-    let excess = if pattern.population() > BigUint::from(POPULATION_LIMIT) {
-        "more than 2^32 live cells"
+    let excess = if pattern.touched().population() > BigUint::from(POPULATION_LIMIT) {
+        pattern.marks.map_or("more than 2^32 live cells", |_| "more than 2^32 cells with a history")
     } else if *(&bounds.width).max(&bounds.height) >= BigUint::from(SIDE_LIMIT) {
         "a side of 2^63 cells or more"
     } else {
@@ -72,7 +78,7 @@ fn write_head(out: &mut impl Write, pattern: PatternRef, bounds: Option<&Rect>) 
         Some(bounds) => write!(out, "x = {}, y = {}", bounds.width, bounds.height)?,
         None => write!(out, "x = 0, y = 0")?,
     }
-    writeln!(out, ", rule = {}", pattern.rule.for_file())
+    writeln!(out, ", rule = {}", pattern.rule_name())
 }
 
 /// A body being written: the next cell it would describe, and the length of its last line.
@@ -84,16 +90,16 @@ struct Body<'w, W> {
 }
 
 impl<W: Write> Body<'_, W> {
-    fn run(&mut self, run: Run) -> io::Result<()> {
+    fn run(&mut self, run: Run, [gap, symbol]: [u8; 2]) -> io::Result<()> {
         if run.y > self.y {
             self.item(run.y - self.y, b'$')?;
             (self.x, self.y) = (0, run.y);
         }
         if run.x > self.x {
-            self.item(run.x - self.x, b'b')?;
+            self.item(run.x - self.x, gap)?;
         }
         self.x = run.x + run.length;
-        self.item(run.length, b'o')
+        self.item(run.length, symbol)
     }
 
     fn item(&mut self, count: u64, symbol: u8) -> io::Result<()> {
