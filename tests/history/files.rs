@@ -96,7 +96,7 @@ fn a_full_store_can_be_saved_in_the_middle_of_an_advance() {
             sender.send(written(universe, Format::Macrocell)).unwrap();
         }
     });
-    let start = oracle::rle(&soup(3, 128, (0, 0)), "LifeHistory");
+    let start = oracle::rle(&soup(3, 300, (0, 0)), "LifeHistory");
     let mut capped = oracle::load(&start, settings);
     capped.advance(2000).unwrap();
     assert!(capped.stats().collections > 0);
