@@ -3,6 +3,7 @@
 mod advance;
 mod diff;
 mod edit;
+mod envelope;
 mod history;
 mod layers;
 mod operators;
