@@ -9,7 +9,7 @@ use quadlife::{BigInt, Orientation, Rect, Transform};
 pub struct TransformOptions {
     /// Keep only the cells in this rectangle: its top-left cell, width and height
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = str::parse::<Rect>)]
-    crop: Option<Rect>,
+    pub crop: Option<Rect>,
 
     /// Negate this coordinate
     #[arg(long, value_name = "AXIS")]
