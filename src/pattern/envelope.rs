@@ -4,7 +4,6 @@ use num_bigint::BigUint;
 
 use super::Pattern;
 use crate::Error;
-use crate::engine::Layers;
 
 impl Pattern {
     /// The cells that are alive at any generation from this one to `generations` later, both
@@ -20,8 +19,7 @@ impl Pattern {
     /// # Errors
     /// As for [`Pattern::advance_big`].
     pub fn envelope(&self, generations: &BigUint) -> Result<Pattern, Error> {
-        let mut later = self.clone();
-        later.state.layers = Layers::default();
+        let mut later = self.without_layers();
         later.start_envelope();
         later.advance_in_place(generations)?;
         Ok(later.take_envelope().expect("an advance keeps its layers"))
@@ -32,9 +30,6 @@ impl Pattern {
     }
 
     pub(crate) fn take_envelope(&mut self) -> Option<Pattern> {
-        let cells = self.state.layers.envelope.take()?;
-        let mut envelope = self.with_cells(cells);
-        envelope.state.layers = Layers::default();
-        Some(envelope)
+        self.state.layers.envelope.take().map(|cells| self.with_cells(cells))
     }
 }

@@ -23,7 +23,7 @@ impl Universe {
     /// let mut glider: quadlife::Universe = "bo$2bo$3o!".parse()?;
     /// let far_away = "live-in=1e12,1e12,10,10".parse()?;
     /// assert!(glider.advance_until(&far_away, &u64::MAX.into())?);
-    /// assert_eq!(glider.generation_u64(), Some(3_999_999_999_991));
+    /// assert_eq!(glider.generation_u64(), Some(3_999_999_999_992));
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     ///

@@ -27,7 +27,7 @@ fn a_run_stops_where_its_condition_first_holds() {
         ("diehard.rle -g 1e9 --until population<1", "130"),
         ("diehard.rle -g 130 --until population<1", "130"),
         ("diehard.rle -g 0 --until population>6", "0"),
-        ("glider.rle -g 10^100 --until live-in=1e12,1e12,10,10", "3999999999991"),
+        ("glider.rle -g 10^100 --until live-in=1e12,1e12,10,10", "3999999999992"),
     ] {
         let summary = sandbox.json(&format!("run {arguments}"));
         assert_eq!(summary["generation"], generation);

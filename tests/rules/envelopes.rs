@@ -199,3 +199,17 @@ fn a_checkpoint_of_a_search_is_an_ordinary_pattern() {
     let early = kept.lock().unwrap().clone().flatten().unwrap();
     assert_eq!(early.advance_to(&big("99")).unwrap().generation(), big("99"));
 }
+
+#[test]
+fn clones_and_snapshots_carry_a_recording_along() {
+    let mut glider: Universe = GLIDER.parse().unwrap();
+    let expected = by_steps(glider.pattern(), 40);
+    glider.start_envelope();
+    glider.advance(40).unwrap();
+    let (mut clone, snapshot) = (glider.clone(), glider.snapshot());
+    glider.advance(40).unwrap();
+    glider.restore(&snapshot).unwrap();
+    assert_eq!(clone.take_envelope().as_ref(), Some(&expected));
+    assert_eq!(glider.take_envelope(), Some(expected));
+    assert_eq!(glider.take_envelope(), None);
+}
