@@ -11,6 +11,10 @@ use super::shortcuts::Shortcuts;
 use crate::Error;
 use crate::store::CapacityError;
 
+/// A sweep has work to do at every level, however regular the pattern, and cutting it up would
+/// multiply that. So it gets another short slice's work for this many bits of its length.
+const LEVELS_PER_SLICE: u64 = 1024;
+
 impl Advance<'_> {
     /// The pattern after `generations`, unless the stepper's work passes `work_limit` first.
     pub(super) fn slice(
@@ -19,11 +23,14 @@ impl Advance<'_> {
         work_limit: u64,
     ) -> Result<Reached, Abandoned> {
         self.check_cancelled()?;
-        let odd = self.is_odd();
+        let (odd, work_before) = (self.is_odd(), self.core.stepper.context.work);
         // Sweeps come first, because they leave the results that the leap needs.
         let layers = self.layers_after(|advance, lived| {
+            let each_level = advance.core.options.tuning.slice_work / LEVELS_PER_SLICE;
+            let work_limit = work_limit.saturating_add(generations.bits() * each_level);
             advance.sweep(lived, &advance.state.cells.clone(), generations, odd, work_limit)
         })?;
+        let work_limit = work_limit.saturating_add(self.core.stepper.context.work - work_before);
         let cells = self.leap_in_rule(self.root(), generations, odd, work_limit)?;
         Ok(Reached { cells: self.core.commit(cells)?, layers })
     }
