@@ -55,11 +55,11 @@ pub use metadata::Metadata;
 pub use num_bigint::{BigInt, BigUint};
 pub use number::{NumberError, parse_number};
 pub use orientation::Orientation;
-pub use pattern::{Diff, Pattern};
+pub use pattern::{Diff, History, Pattern};
 #[cfg(feature = "render")]
 pub use render::{Animation, Chart, Drawing, Picture, Theme};
 pub use rule::{Rule, RuleError};
-pub use run::{Sample, StepReport, StopReason, Summary, Transform};
+pub use run::{Condition, Sample, StepReport, StopReason, Summary, Transform, parse_offset};
 pub use step::Method;
 pub use tree::{Digest, Rect, Viewport};
 pub use universe::{GameOfLife, Progress, Settings, Snapshot, Universe};
@@ -73,3 +73,8 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
+
+/// Runs the example of the page on conditions as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/until.md")]
+struct UntilPage;

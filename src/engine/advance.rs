@@ -122,6 +122,7 @@ impl Advance<'_> {
                     self.review_slices();
                     self.report(true);
                 }
+                Err(Abandoned::Entered) => return Ok(()),
                 Err(Abandoned::TooLong) => slicer.shorten(&amount, stepper.log_generations_done()),
                 Err(Abandoned::Displaced | Abandoned::OtherMethod) => {}
                 // Pairs take more room than plain nodes do.

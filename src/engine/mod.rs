@@ -23,6 +23,7 @@ mod shortcuts;
 mod slice;
 mod slicer;
 mod stats;
+mod sweeps;
 mod system;
 mod tile_choice;
 

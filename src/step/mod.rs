@@ -4,6 +4,7 @@
 //! that hash, and [`Tiles`] step themselves. The engine chooses which, and sees to edges, slices and the memory cap.
 
 mod context;
+mod envelope;
 mod hash;
 mod method;
 mod parts;
@@ -12,6 +13,7 @@ mod stepper;
 mod streams;
 mod tiles;
 
+pub(crate) use envelope::Lived;
 pub use method::Method;
 pub(crate) use stepper::Stepper;
 pub(crate) use streams::Survey;

@@ -8,6 +8,7 @@ mod diff;
 mod drawing;
 mod every;
 mod files;
+mod history;
 mod limits;
 mod manual;
 mod plot;
@@ -19,6 +20,7 @@ mod stopping;
 mod summary;
 mod transform;
 mod typed;
+mod until;
 mod usage;
 #[cfg(target_os = "linux")]
 mod view;

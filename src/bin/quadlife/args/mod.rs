@@ -1,6 +1,5 @@
 //! Groups of options that commands share, and the parsers of their values.
 
-pub mod coordinates;
 pub mod engine;
 pub mod goal;
 pub mod input;
@@ -10,6 +9,7 @@ pub mod output;
 pub mod paths;
 pub mod picture;
 pub mod rescue;
+pub mod snapshots;
 pub mod time_limit;
 pub mod transform;
 pub mod units;
