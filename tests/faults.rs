@@ -122,7 +122,9 @@ fn short_cancelled_advances_make_progress() {
         let mut expected = universe.clone();
         for _ in 0..3 {
             let (handle, before) = (quadlife::CancelHandle::new(), universe.generation());
-            let settings = quadlife::Settings::new().cancel_with(handle.clone());
+            let settings = quadlife::Settings::new()
+                .cancel_with(handle.clone())
+                .method(quadlife::Method::Hash);
             universe = universe.clone();
             universe.set_settings(settings.on_progress(move |progress| {
                 if progress.stats().nodes_computed > 50_000 {

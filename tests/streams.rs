@@ -101,7 +101,9 @@ fn the_engine_takes_to_streams_where_they_pass() {
 
     let mut soup = Universe::new();
     soup.fill_random(&Rect::new(0, 0, 1500u32, 1500u32), 0.4, 1).unwrap();
-    assert_eq!(advanced(&soup, Settings::new(), &[1000]).stats().methods, [Method::Hash]);
+    assert!(
+        !advanced(&soup, Settings::new(), &[1 << 20]).stats().methods.contains(&Method::Streams)
+    );
 }
 
 #[test]

@@ -107,9 +107,9 @@ fn tiles_that_outgrow_the_cap_lose_nothing() {
 #[cfg(feature = "threads")]
 #[test]
 fn threads_share_a_large_pattern() {
-    let shared = advanced(soup(1500, "B3/S2-i34q", by(Method::Tiles).threads(3)), 101);
+    let shared = advanced(soup(1800, "B3/S2-i34q", by(Method::Tiles).threads(3)), 101);
     assert!(!shared.stats().parallel_time.is_zero());
-    assert_eq!(shared, advanced(soup(1500, "B3/S2-i34q", by(Method::Hash)), 101));
+    assert_eq!(shared, advanced(soup(1800, "B3/S2-i34q", by(Method::Hash)), 101));
 }
 
 #[test]

@@ -20,6 +20,9 @@ const LONGEST_FORCED_STEP_BITS: u64 = 32;
 const TREES_IN_A_SLICE: f64 = 4.0;
 const STEPPING_FOR_EACH_TREE: f64 = 32.0;
 
+/// A short trial of tiles is reviewed well before progress is next due to be reported.
+const REVIEWS_IN_A_POLL: f64 = 8.0;
+
 /// How far a run is ahead of its pattern's tree. It belongs with one state of one engine.
 #[derive(Default)]
 pub(crate) struct Lead {
@@ -113,8 +116,11 @@ impl Advance<'_> {
                 return Err(Error::Cancelled {});
             }
             let poll = tuning.poll_work as f64 * WORK;
-            let (done, outcome) =
-                self.run_tiles(lead, remaining.to_u64().unwrap_or(u64::MAX), poll);
+            let (done, outcome) = self.run_tiles(
+                lead,
+                remaining.to_u64().unwrap_or(u64::MAX),
+                poll / REVIEWS_IN_A_POLL,
+            );
             *remaining -= done;
             let (Ok(()), Some(tiles)) = (outcome, &mut lead.tiles) else {
                 *remaining += lead.bar(&mut self.core);
@@ -123,7 +129,9 @@ impl Advance<'_> {
             let slice = (tuning.slice_work as f64 * WORK / TREES_IN_A_SLICE)
                 .max(tiles.len() as f64 * CONVERSION * STEPPING_FOR_EACH_TREE);
             let Core { chooser, stepper, .. } = &mut *self.core;
-            if self.method == Method::Auto && chooser.tiles.is_due_on_tiles(poll / 8.0) {
+            if self.method == Method::Auto
+                && chooser.tiles.is_due_on_tiles(poll / REVIEWS_IN_A_POLL)
+            {
                 let outlook = Outlook { step: remaining.to_f64().unwrap_or(f64::MAX), later };
                 chooser.tiles.review_tiles(tiles, outlook, stepper.context.tile_cost());
                 if chooser.tiles.most_tiles.is_none() {

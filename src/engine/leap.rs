@@ -111,8 +111,9 @@ impl<'a> Advance<'a> {
         // The count of nodes computed at the last collection, and whether two have come at it.
         let (mut collected_at, mut twice) = (u64::MAX, false);
         loop {
+            let work = self.work_to_next_pause();
             let core = &mut *self.core;
-            match core.stepper.resume(&mut core.store, core.options.tuning.poll_work) {
+            match core.stepper.resume(&mut core.store, work) {
                 Ok(Some(result)) => return Ok(result),
                 Ok(None) if core.stepper.context.work > work_limit => {
                     return Err(Abandoned::TooLong);

@@ -8,6 +8,9 @@ use super::leap::{Advance, Stretch};
 use super::tile_choice::{LEAP, LEAP_ON_GRID, Tally, WORK};
 use crate::Method;
 
+/// Hashing is not stopped in mid-slice once it has got through one part in this many.
+const NEARLY_DONE: u8 = 4;
+
 fn roughly(number: &BigUint) -> f64 {
     number.to_f64().unwrap_or(f64::MAX).min(1e100)
 }
@@ -32,6 +35,12 @@ impl Advance<'_> {
 
     fn work_behind(&self) -> u64 {
         self.core.stepper.context.work - self.stretch.first_work
+    }
+
+    /// The first pauses come early, so that a short run of chaos loses little to hashing.
+    pub(super) fn work_to_next_pause(&self) -> u64 {
+        let poll = self.core.options.tuning.poll_work;
+        self.work_behind().clamp(poll / 4, poll)
     }
 
     fn update_most_done(&mut self) {
@@ -68,6 +77,10 @@ impl Advance<'_> {
         }
         self.stretch.next_review = behind + (behind - work) / 2;
         self.update_most_done();
+        // Tiles would start the slice again, and a pattern that grows costs them more than it seems.
+        if &self.stretch.most_done * NEARLY_DONE >= &self.stretch.span.1 - &self.stretch.span.0 {
+            return false;
+        }
         let slice = Tally {
             cost: (behind - work) as f64 * WORK,
             generations: roughly(&self.stretch.most_done) - generations,

@@ -5,6 +5,7 @@
 //! once the tiles stop being new, or have run for long, if there is enough to gain. Each time,
 //! hashing may fall several times further behind. Costs are in updates of one tile under Life.
 
+use crate::kernel::Tile;
 use crate::step::{Tiles, count_tiles};
 use crate::store::{Reachable, Store, Tree};
 
@@ -25,6 +26,9 @@ const SHARE_NEW_IN_CHAOS: f64 = 0.6;
 /// on such a pattern and wins in the end, so it may fall behind by this much for each tile.
 const REPEATS: usize = 2;
 const HEAD_START: f64 = 1000.0;
+
+/// Separate calls may well ask for the same again, so hashing may fall behind by a millisecond.
+const PATIENCE_WITH_CALLS: f64 = 5e4;
 
 /// Hashing may fall this many times further behind at each try.
 const PATIENCE_GROWTH: f64 = 4.0;
@@ -92,6 +96,9 @@ impl TileChoice {
             generations: self.recent.generations + slice.generations,
             conversions: self.recent.conversions + slice.conversions,
         };
+        if self.loss + all.cost <= self.patience_in_slice {
+            return;
+        }
         let loss = self.weigh(all, self.patience_in_slice, store, cells, tile_cost);
         if self.most_tiles.is_some() {
             (self.loss, self.recent) = (loss, Tally::default());
@@ -115,17 +122,15 @@ impl TileChoice {
         let Some(tiles) = count_tiles(store, cells, most) else { return 0.0 };
         let loss = cost - tiles as f64 * each;
         let is_varied = || {
-            let level = cells.level.min(crate::kernel::Tile::SIDE.ilog2());
+            let level = cells.level.min(Tile::SIDE.ilog2());
             tiles <= REPEATS * Reachable::of(store, cells).count(level)
         };
-        if loss > patience && (loss > tiles as f64 * HEAD_START || is_varied()) {
+        let patience = patience.max(if work.conversions < 2.0 { 0.0 } else { PATIENCE_WITH_CALLS });
+        let head_start = tiles as f64 * HEAD_START;
+        if loss > patience && (loss > head_start || is_varied()) {
             (self.most_tiles, self.spent, self.interval) = (Some(4 * tiles + 64), 0.0, 0.0);
-        }
-        if std::env::var_os("QD").is_some() {
-            eprintln!(
-                "hash cost {} gens {} tiles {tiles} loss {loss} pat {} -> {:?}",
-                work.cost, work.generations, self.patience, self.most_tiles
-            );
+        } else if loss > patience {
+            (self.patience, self.patience_in_slice) = (head_start, head_start);
         }
         loss
     }
@@ -143,18 +148,11 @@ impl TileChoice {
         self.spent += recent.cost;
         self.idle_share = 1.0 - (rate / tile_cost / count.max(1) as f64).min(1.0);
         // Tiles that are made afresh for each call look new, whatever hashing may have learnt.
-        let nov = tiles.take_novelty();
-        let is_chaotic = nov > SHARE_NEW_IN_CHAOS && recent.conversions < 2.0;
+        let is_chaotic = tiles.take_novelty() > SHARE_NEW_IN_CHAOS && recent.conversions < 2.0;
         let step = (rate * outlook.step - WORTH_FINISHING * self.spent).max(0.0);
         let run = (rate * outlook.later).min(LONGEST_OUTLOOK) + self.spent;
         let allowed = step * SHARE_OF_STEP + run * SHARE_OF_RUN;
         let patience = PATIENCE_GROWTH * (self.loss + count as f64 * CONVERSION);
-        if std::env::var_os("QD").is_some() {
-            eprintln!(
-                "tiles cost {} gens {} tiles {count} nov {} allowed {allowed} pat {patience}",
-                recent.cost, recent.generations, nov
-            );
-        }
         if is_chaotic || allowed < patience {
             self.most_tiles = Some(4 * count + 64);
         } else {

@@ -109,6 +109,10 @@ impl Grid {
             .all(|(range, at)| range.is_none_or(|range| range.contains(&at)))
     }
 
+    pub fn is_unshifted_torus(&self) -> bool {
+        self.shape == Shape::Torus { shifts: [0; 2] }
+    }
+
     /// Whether the edges are dead, rather than joined.
     pub fn is_plane(&self) -> bool {
         self.shape == Shape::Plane

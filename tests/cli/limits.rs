@@ -40,8 +40,11 @@ fn assert_within_32_mib(summary: &serde_json::Value) {
 fn the_whole_process_keeps_to_the_cap_and_no_cell_changes() {
     let sandbox = Sandbox::new();
     sandbox.write("noise.rle", &noise(1400));
-    let free = sandbox.json("run noise.rle -g 2000");
-    let capped = sandbox.json("run noise.rle -g 2000 --memory 32M -o out.mc.gz");
+    let free = sandbox.json("run noise.rle -g 2000 --method hash");
+    let on_tiles = sandbox.json("run noise.rle -g 2000 --method tiles --memory 32M -o out.mc.gz");
+    assert_same_state(&on_tiles, &free);
+    assert_within_32_mib(&on_tiles);
+    let capped = sandbox.json("run noise.rle -g 2000 --method hash --memory 32M -o out.mc.gz");
     assert_same_state(&capped, &free);
     assert_within_32_mib(&capped);
     assert!(capped["stats"]["collections"].as_u64() > Some(0), "{capped}");
@@ -56,7 +59,9 @@ fn the_whole_process_keeps_to_the_cap_and_no_cell_changes() {
 fn the_default_cap_respects_a_limit_on_address_space() {
     let sandbox = Sandbox::new();
     sandbox.write("noise.rle", &noise(1400));
-    let limited = sandbox.run_after("ulimit -v 40000", "run noise.rle -g 2000 --json").success();
+    let limited = sandbox
+        .run_after("ulimit -v 40000", "run noise.rle -g 2000 --method hash --json")
+        .success();
     let limited = json(&limited.stdout);
     assert_same_state(&limited, &sandbox.json("run noise.rle -g 2000"));
     assert!(limited["stats"]["collections"].as_u64() > Some(0), "{limited}");

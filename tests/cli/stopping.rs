@@ -155,9 +155,9 @@ fn a_hangup_saves_although_nothing_can_be_printed() {
 fn the_time_limit_stops_one_giant_advance_and_draws_nothing_without_a_terminal() {
     let sandbox = Sandbox::new();
     sandbox.write("noise.rle", &noise(2048));
-    // Gliders keep reaching the plane's far-off edge, where it cannot leap.
+    // Seeds never settles.
     let outcome =
-        sandbox.run("run noise.rle --rule B3/S23:P0,4096 -g 1e30 --time-limit 1.3s --memory 256M -o out.mc --json");
+        sandbox.run("run noise.rle --rule B2/S:P0,4096 -g 1e30 --time-limit 1.3s --memory 256M -o out.mc --json");
     let outcome = outcome.failure(3, &["time limit"]);
     assert_eq!(outcome.stderr.lines().count(), 1, "{outcome:?}");
     assert!(!outcome.stderr.contains(['\r', '\x1b']), "{outcome:?}");

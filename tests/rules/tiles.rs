@@ -8,7 +8,15 @@ use quadlife::{BigInt, BigUint, Kernel, Method, Settings};
 
 use crate::common::{self, assert_holds, naive, soup};
 use crate::grids::start;
-use crate::model::{Table, UNBOUNDED, grid, step, table};
+use crate::model::{Grid, Shape, Table, UNBOUNDED, grid, step, table};
+
+fn torus_of_whole_tiles() -> impl Strategy<Value = Grid> {
+    (1..4i128, 1..4i128).prop_map(|(x, y)| Grid {
+        shape: Shape::Torus,
+        width: 32 * x,
+        height: 32 * y,
+    })
+}
 
 proptest! {
     #![proptest_config(common::seeded(300))]
@@ -16,7 +24,7 @@ proptest! {
     #[test]
     fn every_report_of_a_run_is_right(
         table in prop_oneof![Just(Table::life()), table(), table()],
-        grid in prop_oneof![1 => Just(UNBOUNDED), 3 => grid(40), 2 => grid(130)],
+        grid in prop_oneof![1 => Just(UNBOUNDED), 3 => grid(40), 2 => grid(130), 1 => torus_of_whole_tiles()],
         cells in prop_oneof![soup(12), soup(70)],
         (x, y) in (-66..40i128, -66..40i128),
         kernel in select(Kernel::available()),

@@ -230,7 +230,7 @@ impl SweepDescent {
             self.tables.set(store, Tree { level, id: parts[at] }, kind, found[at])?;
         }
         context.nodes_computed += count as u64;
-        context.work += (count * context.program.cost()) as u64 * SWEEP_WORK;
+        context.work += (count as f64 * context.program.cost()) as u64 * SWEEP_WORK;
         Ok(Some(found))
     }
 

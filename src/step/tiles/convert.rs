@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::edges::TREE_ORIGIN;
-use super::field::{FIRST, REACH, SIDE, Tiles, parts};
+use super::edges::{SIDE, TREE_ORIGIN};
+use super::field::{FIRST, REACH, Tiles, parts};
 use crate::Rule;
 use crate::kernel::Tile;
 use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Leaf, Level, Quad, Store, Tree};
@@ -82,7 +82,7 @@ impl Tiles {
 
     /// The present cells.
     pub fn to_tree(&self, store: &mut Store) -> Result<Tree, CapacityError> {
-        let first = self.corner([0; 2], self.phase);
+        let first = self.corner([0; 2], self.shown_phase());
         let offset = [0, 1].map(|axis| first[axis] - TREE_ORIGIN[axis]);
         let inset = offset.map(|at| at.rem_euclid(SIDE) as usize);
         let place = |number: usize| {

@@ -1,19 +1,23 @@
 //! Bounded grids as tiles.
 //!
-//! On a plane, masks keep the cells beyond the edges dead. Where edges are joined, the grid has a
-//! margin of copies of itself. That goes wrong from the outside in, a line in each generation, and
-//! is renewed before the errors reach the grid.
+//! Masks keep the cells beyond the edges of a plane dead, and those beyond the
+//! [`margin`](super::margin) of any other grid. A small torus that is a whole number of tiles needs
+//! neither, as its tiles are simply linked round.
 
 use std::ops::Range;
 
-use super::field::{SIDE, Tiles};
 use crate::Rule;
 use crate::kernel::Tile;
 use crate::rule::{Area, CopiedPart, Grid};
 use crate::store::{Array, CapacityError, Store};
 
+pub(super) const SIDE: i64 = Tile::SIDE as i64;
+
 /// A margin is this wide at least, and takes up the rest of the tiles that it then reaches.
 const NARROWEST_MARGIN: i64 = 6;
+
+/// Every tile of a torus that is linked round is kept, so it may have no more than this many.
+const MOST_LINKED_ROUND: i64 = 256;
 
 /// Where the tiles of an unbounded grid start, which is where the nodes of a tree do.
 pub(super) const TREE_ORIGIN: [i64; 2] = [0, 1];
@@ -21,14 +25,17 @@ pub(super) const TREE_ORIGIN: [i64; 2] = [0, 1];
 pub(super) struct Edges {
     /// The top-left cell of the aligned tile at 0,0.
     pub origin: [i64; 2],
+    /// The grid, unless it is linked round. Then this is its columns and rows of tiles instead.
     grid: Option<Grid>,
-    margin: i64,
+    pub round: Option<[i32; 2]>,
+    /// The width of the margin, which is 0 unless edges are joined.
+    pub margin: i64,
     /// The distinct masks, of which the first is full. There are a few dozen at most.
     pub masks: Vec<Tile>,
     /// What the margin is made of.
-    copies: Vec<CopiedPart>,
+    pub copies: Vec<CopiedPart>,
     /// The tiles that the margin overlaps or is copied from.
-    rim: Array<u32>,
+    pub rim: Array<u32>,
     /// For how many more generations the grid's own cells will be right.
     pub right_for: i64,
 }
@@ -38,20 +45,26 @@ impl Edges {
         let mut edges = Edges {
             origin: TREE_ORIGIN,
             grid: rule.grid(),
+            round: None,
             margin: 0,
             masks: vec![Tile::FULL],
             copies: Vec::new(),
             rim: store.array(),
             right_for: 0,
         };
-        if let Some(grid) = rule.grid().filter(|grid| !grid.is_plane()) {
+        let Some(grid) = rule.grid().filter(|grid| !grid.is_plane()) else { return edges };
+        let sides = [grid.width, grid.height].map(i64::from);
+        let tiles = sides.map(|side| if side % SIDE == 0 { side / SIDE } else { 0 });
+        if grid.is_unshifted_torus() && (1..=MOST_LINKED_ROUND).contains(&(tiles[0] * tiles[1])) {
+            (edges.grid, edges.round) = (None, Some(tiles.map(|count| count as i32)));
+            edges.origin = sides.map(|side| -side / 2);
+        } else {
             // The shift of a phase takes up one line.
             let widest = |side: i64| {
                 let spare = (-(side + 2 * NARROWEST_MARGIN + 1)).rem_euclid(SIDE);
                 side.min(NARROWEST_MARGIN + spare / 2)
             };
-            let sides = [grid.width, grid.height].into_iter().filter(|&side| side > 0);
-            let margin = sides.map(|side| widest(side.into())).min();
+            let margin = sides.into_iter().filter(|&side| side > 0).map(widest).min();
             edges.margin = margin.filter(|_| grid.copies_keep_step(rule.table())).unwrap_or(1);
             let area = grid.inset(-edges.margin);
             edges.origin = [0, 1].map(|axis| area[axis].as_ref().map_or(0, |it| it.start() - 1));
@@ -84,7 +97,7 @@ impl Edges {
 }
 
 /// An area, measured from a corner.
-fn within(area: &Area, corner: [i64; 2]) -> [Range<i64>; 2] {
+pub(super) fn within(area: &Area, corner: [i64; 2]) -> [Range<i64>; 2] {
     [0, 1].map(|axis| match &area[axis] {
         Some(range) => range.start() - corner[axis]..range.end() + 1 - corner[axis],
         None => i64::MIN..i64::MAX,
@@ -93,52 +106,4 @@ fn within(area: &Area, corner: [i64; 2]) -> [Range<i64>; 2] {
 
 fn mask(area: &Area, corner: [i64; 2]) -> Tile {
     Tile::rectangle(within(area, corner))
-}
-
-impl Tiles {
-    /// Call before each generation.
-    pub(super) fn renew_margin(&mut self) -> Result<(), CapacityError> {
-        if self.edges.margin > 0 && self.edges.right_for == 0 {
-            self.copy_into_margin()?;
-            self.edges.right_for = self.edges.margin;
-        }
-        self.edges.right_for -= i64::from(self.edges.margin > 0);
-        Ok(())
-    }
-
-    fn copy_into_margin(&mut self) -> Result<(), CapacityError> {
-        let rim = 0..self.edges.rim.len();
-        for at in rim.clone() {
-            let number = self.edges.rim[at] as usize;
-            let shown = self.counts.get_mut().expect("counting does not panic")
-                [self.phase as usize]
-                .shown[number];
-            self.replace(
-                number,
-                &self.present().cells[number] & &self.edges.masks[usize::from(shown)],
-            )?;
-        }
-        for at in rim {
-            let number = self.edges.rim[at] as usize;
-            let (cells, corner) =
-                (self.present().cells[number], self.corner(self.places[number], self.phase));
-            if cells.is_empty() {
-                continue;
-            }
-            for copy in 0..self.edges.copies.len() {
-                let CopiedPart { ref source, orientation, offset } = self.edges.copies[copy];
-                let source = within(source, corner);
-                if source.iter().all(|range| range.start < SIDE && range.end > 0) {
-                    let part = (&cells & &Tile::rectangle(source)).oriented(orientation);
-                    let ends =
-                        [corner, corner.map(|at| at + SIDE - 1)].map(|it| orientation.apply(it));
-                    self.paste(
-                        &part,
-                        [0, 1].map(|axis| ends[0][axis].min(ends[1][axis]) + offset[axis]),
-                    )?;
-                }
-            }
-        }
-        Ok(())
-    }
 }

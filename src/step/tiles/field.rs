@@ -7,14 +7,12 @@ use std::sync::Mutex;
 
 use ahash::AHashMap;
 
-use super::edges::Edges;
-use super::measure::Counts;
+use super::counts::Counts;
+use super::edges::{Edges, SIDE};
 use super::novelty::Novelty;
 use crate::Rule;
 use crate::kernel::{Links, Phase, Tile};
 use crate::store::{Array, CapacityError, Charge, Store};
-
-pub(super) const SIDE: i64 = Tile::SIDE as i64;
 
 /// A tile's column and row.
 pub(super) type Place = [i32; 2];
@@ -84,7 +82,26 @@ impl Tiles {
         };
         tiles.push([0; 2], [Links { neighbours: [0; 3], mask: 0 }; 2], [0; 2])?;
         tiles.push([0; 2], [Links { neighbours: [0; 3], mask: 0 }; 2], [0; 2])?;
+        if let Some(sides) = tiles.edges.round {
+            tiles.link_round(sides)?;
+        }
         Ok(tiles)
+    }
+
+    fn link_round(&mut self, [columns, rows]: [i32; 2]) -> Result<(), CapacityError> {
+        let number = |[column, row]: Place| {
+            (FIRST as i32 + row.rem_euclid(rows) * columns + column.rem_euclid(columns)) as u32
+        };
+        for place in (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row])) {
+            let neighbours = |phase| [0, 1, 2].map(|side| number(neighbour(place, phase, side)));
+            self.push(
+                place,
+                Phase::BOTH.map(|phase| Links { neighbours: neighbours(phase), mask: 0 }),
+                [0; 2],
+            )?;
+            self.index.insert(place, number(place));
+        }
+        Ok(())
     }
 
     /// How many tiles there are, empty ones included.
@@ -101,9 +118,15 @@ impl Tiles {
         [0, 1].map(|axis| self.edges.origin[axis] + SIDE * i64::from(place[axis]) + phase as i64)
     }
 
-    /// The tile that holds a cell at present, and where the cell is in it.
+    /// The phase in whose places the present cells are shown. On a torus that is linked round, the
+    /// shifted one would stick out of the grid.
+    pub(super) fn shown_phase(&self) -> Phase {
+        if self.edges.round.is_some() { Phase::Aligned } else { self.phase }
+    }
+
+    /// The tile that shows a cell, and where the cell is in it.
     pub(super) fn locate(&self, cell: [i64; 2]) -> Option<(Place, [usize; 2])> {
-        let first = self.corner([0; 2], self.phase);
+        let first = self.corner([0; 2], self.shown_phase());
         let [x, y] = [cell[0].checked_sub(first[0])?, cell[1].checked_sub(first[1])?];
         let place = |at: i64| Some(at.div_euclid(SIDE)).filter(|it| it.abs() < REACH);
         Some(([place(x)? as i32, place(y)? as i32], [x, y].map(|at| at.rem_euclid(SIDE) as usize)))
@@ -210,7 +233,7 @@ impl Tiles {
     /// Drops the tiles that moving objects have left behind, each time that the number has doubled.
     /// The rest are put in reading order, so that neighbours are near in memory.
     pub(super) fn sweep(&mut self, store: &Store, rule: &Rule) -> Result<(), CapacityError> {
-        if self.len() < self.sweep_at {
+        if self.len() < self.sweep_at || self.edges.round.is_some() {
             return Ok(());
         }
         let mut kept = store.array();
@@ -240,7 +263,7 @@ impl Tiles {
     }
 
     pub(super) fn put_off_sweep(&mut self) {
-        let near_limit = self.len() + (self.most - self.len()) / 2;
+        let near_limit = self.len() + self.most.saturating_sub(self.len()) / 2;
         self.sweep_at = (2 * self.len() + 64).min(near_limit.max(self.len() / 8 * 9 + 8));
     }
 }

@@ -2,57 +2,10 @@
 
 use std::sync::MutexGuard;
 
+use super::counts::Counts;
 use super::field::{FIRST, Tiles};
 use crate::Rect;
 use crate::kernel::{Kernel, Tile};
-use crate::store::{Array, CapacityError, Store};
-
-/// The populations of one phase. Only the cells on the grid count, and not those of its margin.
-pub(super) struct Counts {
-    /// For each tile, the number of the mask of its cells that are on the grid.
-    pub shown: Array<u8>,
-    each: Array<u16>,
-    total: u64,
-    /// A bit for each tile that may have changed since it was counted.
-    pub spoilt: Array<u64>,
-}
-
-impl Counts {
-    pub fn new(store: &Store) -> Counts {
-        Counts { shown: store.array(), each: store.array(), total: 0, spoilt: store.array() }
-    }
-
-    pub fn push(&mut self, shown: u8) -> Result<(), CapacityError> {
-        self.shown.push(shown)?;
-        self.each.push(0)?;
-        self.spoilt.pad_to(self.each.len().div_ceil(64), 0)?;
-        self.spoil(self.each.len() - 1);
-        Ok(())
-    }
-
-    pub fn spoil(&mut self, number: usize) {
-        self.spoilt[number / 64] |= 1 << (number % 64);
-    }
-
-    #[inline(always)]
-    fn update(&mut self, cells: &[Tile], masks: &[Tile]) {
-        let (mut total, each, shown) = (self.total, &mut *self.each, &*self.shown);
-        for (group, spoilt) in self.spoilt.iter_mut().enumerate() {
-            let mut left = std::mem::take(spoilt);
-            while left != 0 {
-                let number = 64 * group + left.trailing_zeros() as usize;
-                left &= left - 1;
-                let count = match shown[number] {
-                    0 => cells[number].population(),
-                    mask => (&cells[number] & &masks[usize::from(mask)]).population(),
-                };
-                total += u64::from(count);
-                total -= u64::from(std::mem::replace(&mut each[number], count as u16));
-            }
-        }
-        self.total = total;
-    }
-}
 
 impl Tiles {
     /// The counts, with those of the present phase up to date.
@@ -72,6 +25,14 @@ impl Tiles {
 
     /// The present cells of a tile that are on the grid.
     fn shown(&self, counts: &[Counts; 2], number: usize) -> Tile {
+        if self.shown_phase() != self.phase {
+            let [west, north, north_west] =
+                self.halves[0].links[number].neighbours.map(|it| it as usize);
+            let parts = [number, west, north, north_west].into_iter().enumerate();
+            let parts =
+                parts.map(|(quadrant, from)| self.present().cells[from].moved([1, 1], quadrant));
+            return parts.fold(Tile::EMPTY, |all, part| &all | &part);
+        }
         let mask = counts[self.phase as usize].shown[number];
         &self.present().cells[number] & &self.edges.masks[usize::from(mask)]
     }
@@ -92,7 +53,11 @@ impl Tiles {
     pub fn bounding_box(&self) -> Option<Rect> {
         let counts = self.counted();
         let each = &counts[self.phase as usize].each;
-        let live = || (FIRST..each.len()).filter(|&number| each[number] != 0);
+        let is_live = |&number: &usize| match self.shown_phase() == self.phase {
+            true => each[number] != 0,
+            false => !self.shown(&counts, number).is_empty(),
+        };
+        let live = || (FIRST..each.len()).filter(is_live);
         let (mut first, mut last) = ([i32::MAX; 2], [i32::MIN; 2]);
         for [column, row] in live().map(|number| self.places[number]) {
             first = [first[0].min(column), first[1].min(row)];
@@ -102,7 +67,7 @@ impl Tiles {
         for number in live() {
             let place = self.places[number];
             if (0..2).any(|axis| place[axis] == first[axis] || place[axis] == last[axis]) {
-                let corner = self.corner(place, self.phase);
+                let corner = self.corner(place, self.shown_phase());
                 for (axis, lines) in self.shown(&counts, number).occupied().into_iter().enumerate()
                 {
                     least[axis] = least[axis].min(corner[axis] + i64::from(lines.trailing_zeros()));

@@ -4,8 +4,10 @@
 //! short steps. The cells stay tiles for as long as a run goes on, and become a tree on demand.
 
 mod convert;
+mod counts;
 mod edges;
 mod field;
+mod margin;
 mod measure;
 mod novelty;
 mod stepping;

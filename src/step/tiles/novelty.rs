@@ -6,7 +6,6 @@
 
 use ahash::AHashSet;
 
-use super::field::Tiles;
 use crate::kernel::Tile;
 
 const MOST_REMEMBERED: usize = 1792;
@@ -31,36 +30,30 @@ fn fingerprint(tile: &Tile) -> u64 {
     mix(pairs.fold(0, |all, (&[a, b], key)| all ^ mix(a ^ key, b ^ key.rotate_left(29))), ODD)
 }
 
-impl Tiles {
-    /// The generations from one sample to the next.
-    pub const SAMPLE_INTERVAL: u64 = 16;
-
-    /// Call before each generation.
-    pub(super) fn sample_novelty(&mut self) {
-        if self.generations % Tiles::SAMPLE_INTERVAL != Tiles::SAMPLE_INTERVAL - 1 {
-            return;
-        }
-        let (novelty, cells) = (&mut self.novelty, &self.halves[self.phase as usize].cells);
-        let due = self.halves[self.phase.other() as usize].due.as_flattened().as_chunks::<8>().0;
-        for (eight, &due) in due.iter().enumerate() {
+impl Novelty {
+    /// Samples the tiles that are due.
+    pub fn sample(&mut self, cells: &[Tile], due: &[u8]) {
+        for (eight, &due) in due.as_chunks::<8>().0.iter().enumerate() {
             let mut left = u64::from_le_bytes(due);
             while left != 0 {
-                let hash = fingerprint(&cells[8 * eight + left.trailing_zeros() as usize / 8]);
-                (left, novelty.sampled) = (left & (left - 1), novelty.sampled + 1);
-                if hash.leading_zeros() >= novelty.zeros && novelty.seen.insert(hash) {
-                    novelty.new_tiles += 1 << novelty.zeros;
-                    if novelty.seen.len() == MOST_REMEMBERED {
-                        novelty.zeros += 1;
-                        novelty.seen.retain(|hash| hash.leading_zeros() >= novelty.zeros);
-                    }
-                }
+                self.note(fingerprint(&cells[8 * eight + left.trailing_zeros() as usize / 8]));
+                left &= left - 1;
             }
         }
     }
 
-    /// About what share of the tiles sampled since the last call were new.
-    pub fn take_novelty(&mut self) -> f64 {
-        let Novelty { new_tiles, sampled, .. } = &mut self.novelty;
-        std::mem::take(new_tiles) as f64 / std::mem::take(sampled).max(1) as f64
+    fn note(&mut self, hash: u64) {
+        self.sampled += 1;
+        if hash.leading_zeros() >= self.zeros && self.seen.insert(hash) {
+            self.new_tiles += 1 << self.zeros;
+            if self.seen.len() >= MOST_REMEMBERED {
+                self.zeros += 1;
+                self.seen.retain(|hash| hash.leading_zeros() >= self.zeros);
+            }
+        }
+    }
+
+    pub fn take_share(&mut self) -> f64 {
+        std::mem::take(&mut self.new_tiles) as f64 / std::mem::take(&mut self.sampled).max(1) as f64
     }
 }

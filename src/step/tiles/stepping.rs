@@ -6,13 +6,21 @@ use crate::kernel::{TilePass, TileRange};
 use crate::step::context::Context;
 use crate::store::{CapacityError, Store, atomics};
 
-/// A thread is worth having for this many tiles.
-const TILES_PER_THREAD: usize = 400;
+/// A thread is worth having for this many tiles. Two threads were slower than one on 1,100.
+const TILES_PER_THREAD: usize = 1000;
 
 /// A shared pass is cut into this many ranges for each thread, so that they end together.
 const RANGES_PER_THREAD: usize = 8;
 
 impl Tiles {
+    /// The generations from one sample of the changing tiles to the next.
+    pub const SAMPLE_INTERVAL: u64 = 16;
+
+    /// About what share of the tiles sampled since the last call were new.
+    pub fn take_novelty(&mut self) -> f64 {
+        self.novelty.take_share()
+    }
+
     /// Advances by one generation under the context's rule, and returns how many tiles that
     /// computed. `odd` is as for [`Stepper::begin`](crate::step::Stepper::begin). After an error
     /// the tiles are of no use.
@@ -25,10 +33,12 @@ impl Tiles {
     ) -> Result<u64, CapacityError> {
         self.renew_margin()?;
         self.sweep(store, rule)?;
-        self.sample_novelty();
         let to = self.phase.other();
         let [present, next] =
             self.halves.get_disjoint_mut([self.phase as usize, to as usize]).expect("two phases");
+        if self.generations % Tiles::SAMPLE_INTERVAL == Tiles::SAMPLE_INTERVAL - 1 {
+            self.novelty.sample(&present.cells, next.due.as_flattened());
+        }
         let pass = TilePass {
             program: &context.program,
             odd,

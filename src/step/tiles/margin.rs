@@ -1,0 +1,56 @@
+//! Where edges are joined, the grid has a margin of copies of itself. That goes wrong from the
+//! outside in, a line in each generation, and is renewed before the errors reach the grid.
+
+use super::edges::{SIDE, within};
+use super::field::Tiles;
+use crate::kernel::Tile;
+use crate::rule::CopiedPart;
+use crate::store::CapacityError;
+
+impl Tiles {
+    /// Call before each generation.
+    pub(super) fn renew_margin(&mut self) -> Result<(), CapacityError> {
+        if self.edges.margin > 0 && self.edges.right_for == 0 {
+            self.copy_into_margin()?;
+            self.edges.right_for = self.edges.margin;
+        }
+        self.edges.right_for -= i64::from(self.edges.margin > 0);
+        Ok(())
+    }
+
+    fn copy_into_margin(&mut self) -> Result<(), CapacityError> {
+        let rim = 0..self.edges.rim.len();
+        for at in rim.clone() {
+            let number = self.edges.rim[at] as usize;
+            let shown = self.counts.get_mut().expect("counting does not panic")
+                [self.phase as usize]
+                .shown[number];
+            self.replace(
+                number,
+                &self.present().cells[number] & &self.edges.masks[usize::from(shown)],
+            )?;
+        }
+        for at in rim {
+            let number = self.edges.rim[at] as usize;
+            let (cells, corner) =
+                (self.present().cells[number], self.corner(self.places[number], self.phase));
+            if cells.is_empty() {
+                continue;
+            }
+            for copy in 0..self.edges.copies.len() {
+                let CopiedPart { ref source, orientation, offset } = self.edges.copies[copy];
+                let source = within(source, corner);
+                if source.iter().all(|range| range.start < SIDE && range.end > 0) {
+                    let part = (&cells & &Tile::rectangle(source)).oriented(orientation);
+                    let ends =
+                        [corner, corner.map(|at| at + SIDE - 1)].map(|it| orientation.apply(it));
+                    self.paste(
+                        &part,
+                        [0, 1].map(|axis| ends[0][axis].min(ends[1][axis]) + offset[axis]),
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
