@@ -222,7 +222,7 @@ macro_rules! called_code {
                         inout($first) inputs[0].0 => output,
                         $(inout($input) inputs[$at].0 => _,)*
                         $(out($spare) _,)*
-                        options(pure, nomem),
+                        options(pure, readonly),
                     );
                 }
                 $vector(output)

@@ -276,8 +276,7 @@ fn neighbour([column, row]: Place, phase: Phase, side: usize) -> Place {
 
 /// The quadrants in which a square has live cells when it is moved by `inset`, and those cells.
 pub(super) fn parts(square: &Tile, inset: [usize; 2]) -> impl Iterator<Item = (usize, Tile)> {
-    let is_reached =
-        move |at: &usize| (at % 2 == 0 || inset[0] > 0) && (at / 2 == 0 || inset[1] > 0);
+    let is_reached = move |at: &usize| at % 2 <= inset[0] && at / 2 <= inset[1];
     let parts =
         (0..4).filter(is_reached).map(move |quadrant| (quadrant, square.moved(inset, quadrant)));
     parts.filter(|(_, part)| !part.is_empty())
