@@ -71,6 +71,9 @@ impl Advance<'_> {
         mut remaining: BigUint,
         later: Option<f64>,
     ) -> Result<(), Error> {
+        if !remaining.is_zero() {
+            self.core.chooser.tiles.begin_step(remaining.bits());
+        }
         if later.is_none() && self.core.chooser.tiles.most_tiles.is_none() {
             // Tiles would have to make a tree here, and to be made first unless a run has them.
             self.core.chooser.tiles.recent.conversions +=
@@ -122,7 +125,8 @@ impl Advance<'_> {
                     self.review_slices();
                     self.report(true);
                 }
-                Err(Abandoned::Entered) => return Ok(()),
+                // A watched area has stopped the advance short.
+                Err(Abandoned::Entered) => remaining.set_zero(),
                 Err(Abandoned::TooLong) => slicer.shorten(&amount, stepper.log_generations_done()),
                 Err(Abandoned::Displaced | Abandoned::OtherMethod) => {}
                 // Pairs take more room than plain nodes do.

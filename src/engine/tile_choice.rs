@@ -73,9 +73,19 @@ pub(super) struct TileChoice {
     spent: f64,
     /// The share of the tiles that were idle when they were last stepped.
     idle_share: f64,
+    /// The bits in the number of generations of the last step.
+    step_bits: u64,
 }
 
 impl TileChoice {
+    /// Call before each step. What held for steps of another size says little about this one, which
+    /// may leap far, or go over ground that hashing would remember.
+    pub fn begin_step(&mut self, bits: u64) {
+        if std::mem::replace(&mut self.step_bits, bits) != bits && self.most_tiles.is_some() {
+            self.prefer_hashing(self.patience + self.loss + self.spent + self.recent.cost);
+        }
+    }
+
     /// Whether there has been enough work for a review.
     pub fn is_due(&self, longest_interval: f64) -> bool {
         self.recent.cost >= (2.0 * self.interval).min(longest_interval)
