@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use common::{GLIDER, pattern};
 use quadlife::{
-    BigInt, BigUint, Error, Format, GameOfLife, Loader, MAX_DIGITS, Settings, Universe,
+    BigInt, BigUint, Error, Format, GameOfLife, Loader, MAX_DIGITS, Method, Settings, Universe,
 };
 
 const MIB: usize = 1 << 20;
@@ -40,12 +40,15 @@ fn a_cap_changes_no_cell() {
     let mut free = start.clone();
     free.advance(1501).unwrap();
     for bytes in [MIB / 4, MIB] {
-        let mut capped = start.clone();
-        let peak = cap(&mut capped, bytes);
-        capped.advance(1501).unwrap();
-        assert_eq!(capped, free);
-        assert!(capped.stats().collections > 0);
-        assert!((bytes / 8..=bytes).contains(&peak.load(Relaxed)));
+        for method in [Method::Hash, Method::Auto] {
+            let mut capped = start.clone();
+            let peak = cap(&mut capped, bytes);
+            capped.set_settings(capped.settings().clone().method(method));
+            capped.advance(1501).unwrap();
+            assert_eq!(capped, free);
+            assert!(capped.stats().collections > 0 || method == Method::Auto);
+            assert!((bytes / 8..=bytes).contains(&peak.load(Relaxed)));
+        }
     }
 }
 
@@ -88,6 +91,7 @@ fn edits_are_never_lost_to_the_cap() {
 #[test]
 fn lowering_the_cap_frees_results() {
     let mut universe: Universe = noise(200).parse().unwrap();
+    universe.set_settings(Settings::new().method(Method::Hash));
     universe.advance(1000).unwrap();
     let before = universe.clone();
     assert!(universe.stats().memory_bytes > MIB);

@@ -43,9 +43,9 @@ fn long_runs_agree_with_hashing() {
 
 #[test]
 fn chaos_goes_to_tiles_and_its_ash_goes_back() {
-    let auto = advanced(soup(300, "B3/S23", Settings::new()), 1 << 60);
+    let auto = advanced(soup(700, "B3/S23", Settings::new()), 1 << 60);
     assert!(auto.stats().methods.contains(&Method::Tiles));
-    assert_eq!(auto, advanced(soup(300, "B3/S23", by(Method::Hash)), 1 << 60));
+    assert_eq!(auto, advanced(soup(700, "B3/S23", by(Method::Hash)), 1 << 60));
 }
 
 #[test]
