@@ -7,17 +7,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ahash::AHashMap;
-use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
 use super::orbit::{Cell, Orbit, minus, plus, square_bits};
-use super::{CensusEntry, listing, names};
-use crate::format::apgcode;
+use super::{CensusEntry, code, names};
 use crate::rule::RuleTable;
-use crate::{Orientation, Pattern};
-
-/// An object that is wider or taller than this has no apgcode of its own.
-const WIDEST: i64 = 128;
 
 /// Counts the objects in some clusters, of which many may share one orbit.
 pub(super) fn count<'a>(
@@ -25,13 +19,11 @@ pub(super) fn count<'a>(
     rule: &RuleTable,
 ) -> Vec<CensusEntry> {
     let (mut known, mut counts) = (AHashMap::new(), BTreeMap::<String, u64>::new());
-    let (tables, symmetries) = (rule.phases(), symmetries(rule));
+    let tables = rule.phases();
     for cluster in clusters {
         let codes: &Vec<String> = known.entry(Rc::as_ptr(cluster)).or_insert_with(|| {
             let objects = objects(cluster, &tables).into_iter();
-            objects
-                .map(|it| code(&it, &tables, &symmetries).unwrap_or_else(|| oversized(&it)))
-                .collect()
+            objects.map(|it| code::of(&it, rule).unwrap_or_else(|| code::oversized(&it))).collect()
         });
         codes.iter().for_each(|code| *counts.entry(code.clone()).or_default() += 1);
     }
@@ -43,45 +35,6 @@ pub(super) fn count<'a>(
     let mut census: Vec<_> = counts.into_iter().map(entry).collect();
     census.sort_by_key(|entry| std::cmp::Reverse(entry.count));
     census
-}
-
-/// The apgcode of a whole pattern, if it is small and has this period on an unbounded grid too.
-pub(super) fn apgcode_of_whole(pattern: &Pattern, period: u64) -> Option<String> {
-    let (bounds, rule) = (pattern.bounding_box()?, pattern.rule().table());
-    if bounds.width.max(bounds.height) > BigUint::from(WIDEST as u64) {
-        return None;
-    }
-    let (tables, mut cells) = (rule.phases(), listing::listed(pattern)?);
-    if pattern.is_odd() {
-        cells = super::orbit::step(&cells, &tables[1]);
-    }
-    let orbit = Orbit::of(cells, &tables, period.min(listing::LONGEST_PERIOD))?;
-    code(&orbit, &tables, &symmetries(rule)).filter(|_| orbit.period() as u64 == period)
-}
-
-/// The orientations in which an object is still the same object.
-fn symmetries(rule: &RuleTable) -> Vec<Orientation> {
-    Orientation::ALL.into_iter().filter(|&it| rule.is_symmetric(it)).collect()
-}
-
-fn prefix(object: &Orbit) -> String {
-    match object.period() {
-        period if object.moves() => format!("q{period}"),
-        1 => format!("s{}", object.phases[0].len()),
-        period => format!("p{period}"),
-    }
-}
-
-fn oversized(object: &Orbit) -> String {
-    format!("ov_{}", prefix(object))
-}
-
-fn code(object: &Orbit, tables: &[RuleTable; 2], symmetries: &[Orientation]) -> Option<String> {
-    object.extent().iter().all(|[least, greatest]| greatest - least < WIDEST).then(|| {
-        // A code is read as generation 0, so with a flashing background only even phases will do.
-        let phases = object.phases.iter().step_by(if tables[0] == tables[1] { 1 } else { 2 });
-        format!("x{}_{}", prefix(object), apgcode::canonical(phases, symmetries))
-    })
 }
 
 /// The objects of one cluster, each of which does alone what it does there.

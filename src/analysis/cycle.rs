@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::timeline::Timeline;
-use super::{Analysis, Kind, ash, census};
+use super::{Analysis, Kind, ash, code};
 use crate::Error;
 
 /// A period is split into primes by trying divisors up to this.
@@ -64,7 +64,7 @@ pub(super) fn conclude(
         analysis.lifespan = Some(timeline.now().into());
         analysis.final_population = Some(timeline.pattern.population());
     } else {
-        analysis.apgcode = census::apgcode_of_whole(&timeline.pattern, short_period);
+        analysis.apgcode = code::of_whole(&timeline.pattern, short_period);
     }
     Ok(Some(analysis))
 }

@@ -7,6 +7,7 @@
 mod api;
 mod ash;
 mod census;
+mod code;
 mod cycle;
 mod growth;
 mod listing;
@@ -20,4 +21,4 @@ mod timeline;
 mod verdict;
 
 pub(crate) use names::NAMES;
-pub use verdict::{Analysis, CensusEntry, Interruption, Kind};
+pub use verdict::{Analysis, CensusEntry, Fall, Interruption, Kind};

@@ -39,13 +39,17 @@ pub(super) fn run(timeline: Timeline, limit: Option<u64>) -> Analysis {
     let longest_stride = if limit.is_some() { FURTHEST.isqrt() } else { LONGEST_STRIDE };
     let limit = limit.map_or(FURTHEST, |limit| limit.min(FURTHEST));
     let mut search = Search { growth: Growth::new(&timeline), timeline, limit, work_limit };
-    let unknown = |interruption| Analysis { interruption, ..Analysis::of(Kind::Unknown) };
-    let analysis = match search.rounds(longest_stride) {
+    let outcome = search.rounds(longest_stride);
+    let best = search.timeline.best_so_far.take().unwrap_or(Analysis::of(Kind::Unknown));
+    let interrupted = |why| Analysis { interruption: Some(why), ..best.clone() };
+    let analysis = match outcome {
         Ok(Some(analysis)) => analysis,
-        Err(Error::Cancelled { .. }) => unknown(Some(Interruption::Cancelled)),
-        Err(Error::OutOfMemory { .. }) => unknown(Some(Interruption::OutOfMemory)),
+        Err(Error::Cancelled { .. }) => interrupted(Interruption::Cancelled),
+        Err(Error::OutOfMemory { .. }) => interrupted(Interruption::OutOfMemory),
+        // A limit that the caller set is no reason to believe less evidence than usual.
+        Ok(None) if search.timeline.furthest() == limit => Analysis::of(Kind::Unknown),
         // The other errors are limits on depth and digits, which only end the search.
-        Ok(None) | Err(_) => unknown(None),
+        Ok(None) | Err(_) => best,
     };
     Analysis { searched_to: search.timeline.furthest().into(), ..analysis }
 }
@@ -70,7 +74,7 @@ impl Search {
                 break;
             }
             let is_small = self.timeline.pattern.population() <= SMALL.into();
-            if is_small || super::growth::least_period(&populations) <= populations.len() / 2 {
+            if is_small || least_period(&populations) <= populations.len() / 2 {
                 return_if_some!(self.look_for_ash(stride));
             }
             return_if_some!(self.growth.after_round(&mut self.timeline, self.limit));
@@ -129,7 +133,7 @@ impl Search {
 
     /// The rounds may have been cut off just short of an answer that lies within the limit.
     fn last_look(&mut self) -> Result<Option<Analysis>, Error> {
-        return_if_some!(self.growth.linear(&mut self.timeline));
+        return_if_some!(self.growth.last_look(&mut self.timeline));
         for window in [5, 33] {
             self.timeline.go_to(self.limit.saturating_sub(window))?;
             return_if_some!(self.look_for_ash(0));
@@ -140,4 +144,17 @@ impl Search {
         self.timeline.go_to(0)?;
         self.round(self.limit.isqrt() + 1, &mut Vec::new())
     }
+}
+
+/// The least shift that maps a list onto itself, by Knuth, Morris and Pratt's table.
+fn least_period<T: PartialEq>(items: &[T]) -> usize {
+    let mut borders = vec![0; items.len() + 1];
+    for end in 1..items.len() {
+        let mut border = borders[end];
+        while border > 0 && items[border] != items[end] {
+            border = borders[border];
+        }
+        borders[end + 1] = border + usize::from(items[border] == items[end]);
+    }
+    items.len() - borders[items.len()]
 }

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use super::{Analysis, Kind};
+use super::{Analysis, Fall, Kind};
 
 impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -17,7 +17,12 @@ impl fmt::Display for Analysis {
             Kind::Dies => "dies",
             Kind::Stabilizes => "stabilizes",
             Kind::Grows => "grows",
-            Kind::Unknown => return write!(f, "unknown after {} generations", self.searched_to),
+            Kind::Unknown => {
+                write!(f, "unknown after {} generations", self.searched_to)?;
+                return self.fall.as_ref().map_or(Ok(()), |Fall { from, to, generation }| {
+                    write!(f, "; the population keeps coming back down, last from {from} to {to} at generation {generation}")
+                });
+            }
         })?;
         if let Some(lifespan) = &self.lifespan {
             write!(f, " at generation {lifespan}")?;
@@ -28,6 +33,9 @@ impl fmt::Display for Analysis {
         match (&self.period, &self.growth_per_period, self.growth_exponent) {
             (Some(period), Some(gain), _) => {
                 write!(f, " linearly, period {period}, {} a period", cells(gain))?
+            }
+            (Some(period), ..) if self.kind == Kind::Grows => {
+                write!(f, " linearly, period {period}")?
             }
             (Some(period), ..) => write!(f, ", period {period}")?,
             (.., Some(exponent)) => write!(f, " like generation^{exponent:.2}")?,

@@ -1,9 +1,12 @@
 //! A pattern that is moved back and forth in time.
 
-use num_bigint::BigInt;
+use std::ops::ControlFlow;
+
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::{Error, Pattern};
+use super::verdict::Analysis;
+use crate::{Error, Pattern, Universe};
 
 pub(super) struct Timeline {
     /// The present.
@@ -11,6 +14,8 @@ pub(super) struct Timeline {
     /// The start, where its coordinates are small.
     origin: Pattern,
     furthest: u64,
+    /// The verdict to give if the search ends without a better one.
+    pub best_so_far: Option<Analysis>,
 }
 
 /// Moves a distant pattern to the origin, along the grid's infinite sides.
@@ -26,7 +31,7 @@ impl Timeline {
         let pattern = &pattern.without_layers();
         // With no room to move it, it stays where it is, and at worst its cells cannot be listed.
         let origin = brought_near(pattern).unwrap_or_else(|| pattern.clone());
-        Timeline { pattern: origin.clone(), origin, furthest: 0 }
+        Timeline { pattern: origin.clone(), origin, furthest: 0, best_so_far: None }
     }
 
     /// The generations since the start.
@@ -48,6 +53,33 @@ impl Timeline {
         let outcome = self.pattern.advance_in_place(&generations.into());
         self.furthest = self.furthest.max(self.now());
         outcome
+    }
+
+    /// Advances, and hands on the population after each generation. It stops early once the engine's
+    /// work has passed `work_limit`.
+    pub fn count_each(
+        &mut self,
+        generations: u64,
+        work_limit: u64,
+        mut count: impl FnMut(BigUint),
+    ) -> Result<(), Error> {
+        let (mut universe, mut reports) = (Universe::around(self.pattern.clone()), 0u64);
+        let outcome = universe.advance_each(&generations.into(), &1u8.into(), |report| {
+            if reports > 0 {
+                count(report.population());
+            }
+            reports += 1;
+            let is_over = reports % 16 == 0 && self.work() > work_limit;
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        self.pattern = universe.into();
+        self.furthest = self.furthest.max(self.now());
+        outcome.map(drop)
+    }
+
+    /// For loops that do not advance.
+    pub fn check_cancelled(&self) -> Result<(), Error> {
+        if self.pattern.engine().is_cancelled() { Err(Error::Cancelled {}) } else { Ok(()) }
     }
 
     pub fn go_to(&mut self, generation: u64) -> Result<(), Error> {

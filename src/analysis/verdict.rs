@@ -16,19 +16,23 @@ pub struct Analysis {
     pub proved: bool,
     /// How many generations were looked at.
     pub searched_to: BigUint,
-    /// Why the search ended early, if it did. The kind is then [`Kind::Unknown`].
+    /// Why the search ended early, if it did. The rest is then the best verdict so far.
     pub interruption: Option<Interruption>,
     /// The least period of a pattern that repeats as a whole, now or later, or the period of the
     /// mechanism of one that grows linearly.
     pub period: Option<BigUint>,
-    /// How far a pattern that repeats moves in one period, in x and y.
+    /// How far a pattern that repeats, or such a mechanism, moves in one period, in x and y.
     pub displacement: Option<(BigInt, BigInt)>,
     /// The first generation from which there is only periodic ash and escaping spaceships.
     pub lifespan: Option<BigUint>,
     /// The population at that generation.
     pub final_population: Option<BigUint>,
-    /// The cells gained in each period.
+    /// The cells gained in each period, if that is always the same number.
     pub growth_per_period: Option<BigUint>,
+    /// The objects that the mechanism puts out in each period, the commonest first.
+    pub emits: Option<Vec<CensusEntry>>,
+    /// If the population keeps coming back down, as a sawtooth's does, the last time that it did.
+    pub fall: Option<Fall>,
     /// If growth is not exactly linear, the population goes as the generation to this power.
     pub growth_exponent: Option<f64>,
     /// Catagolue's name for a small periodic pattern.
@@ -55,6 +59,18 @@ pub enum Kind {
     Grows,
     /// None of these could be shown.
     Unknown,
+}
+
+/// A fall of the population. It was counted only now and then, so it may have gone further each way.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Fall {
+    /// The greatest population seen before it.
+    pub from: BigUint,
+    /// The least population seen since.
+    pub to: BigUint,
+    /// The generation of that.
+    pub generation: BigUint,
 }
 
 /// What cut an analysis short.
@@ -101,6 +117,8 @@ impl Analysis {
             lifespan: None,
             final_population: None,
             growth_per_period: None,
+            emits: None,
+            fall: None,
             growth_exponent: None,
             apgcode: None,
             census: None,

@@ -14,6 +14,7 @@ use crate::report::failure::Failure;
 use crate::report::rows::Report;
 use crate::report::stream::Stream;
 use crate::report::summary::summarise;
+use crate::report::terminal;
 use crate::report::text::grouped;
 use crate::supervise::supervisor::Supervisor;
 
@@ -27,6 +28,9 @@ Examples:
 /// What the bar counts up to if no limit is given.
 const USUAL_REACH: u64 = 1 << 42;
 
+/// [`Universe::analyze_within`] looks no further than 2 to this power.
+const FURTHEST_LOG: u32 = 60;
+
 /// Find out what a pattern does: its period and speed, lifespan and census, or growth
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -38,7 +42,7 @@ pub struct Analyze {
     #[arg(long, value_name = "P", value_parser = number::positive, allow_negative_numbers = true)]
     period: Option<BigUint>,
 
-    /// Look N generations ahead and no further [default: until a fixed amount of work is done]
+    /// Look N generations ahead and no further, and never past 2^60 [default: until a fixed amount of work is done]
     #[arg(long, value_name = "N", value_parser = parse_number, allow_negative_numbers = true)]
     #[arg(conflicts_with = "period")]
     max_generations: Option<BigUint>,
@@ -55,7 +59,13 @@ impl Analyze {
     pub fn execute(&self) -> Result<(), Failure> {
         let started = Instant::now();
         let mut universe = self.input.load_live_cells()?;
-        let reach = self.period.clone().or(self.max_generations.clone());
+        let furthest = BigUint::from(1u64 << FURTHEST_LOG);
+        if self.max_generations.as_ref().is_some_and(|limit| *limit > furthest) {
+            terminal::warn(&[format!(
+                "--max-generations is taken as 2^{FURTHEST_LOG}, the furthest that a search goes"
+            )]);
+        }
+        let reach = self.period.clone().or(self.max_generations.clone().map(|it| it.min(furthest)));
         let span =
             Span { start: universe.generation(), distance: reach.unwrap_or(USUAL_REACH.into()) };
         let supervisor = Supervisor::start(&self.time_limit, started, span, None);
@@ -79,7 +89,10 @@ impl Analyze {
             (Some(period), _) => match universe.check_period(period) {
                 Ok(Some(analysis)) => analysis,
                 Ok(None) => {
-                    return (Findings::none(period), Err(Failure::FalsePeriod(grouped(period))));
+                    return (
+                        Findings::false_period(period),
+                        Err(Failure::FalsePeriod(grouped(period))),
+                    );
                 }
                 Err(error) => return (Findings::none(&BigUint::ZERO), Err(too_long(error))),
             },
@@ -88,7 +101,9 @@ impl Analyze {
         };
         let outcome =
             analysis.interruption.map_or(Ok(()), |why: Interruption| Err(Error::from(why).into()));
-        (Findings::of(analysis), outcome)
+        let mut findings = Findings::of(analysis);
+        findings.period_holds = self.period.is_some().then_some(true);
+        (findings, outcome)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The result of `analyze`.
 
-use quadlife::{Analysis, BigUint, Kind, Summary};
+use quadlife::{Analysis, BigUint, CensusEntry, Kind, Summary};
 use serde::Serialize;
 
 use super::rows::Report;
@@ -24,6 +24,8 @@ pub struct Findings {
     proved: bool,
     searched_to: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub period_holds: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     period: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     displacement: Option<Displacement>,
@@ -36,6 +38,10 @@ pub struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     growth_exponent: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    emits: Option<Vec<Tally>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fall: Option<Fall>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     apgcode: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     census: Option<Vec<Tally>>,
@@ -45,6 +51,13 @@ pub struct Findings {
 struct Displacement {
     x: String,
     y: String,
+}
+
+#[derive(Serialize)]
+struct Fall {
+    from: String,
+    to: String,
+    generation: String,
 }
 
 #[derive(Serialize)]
@@ -66,13 +79,17 @@ impl Findings {
         }
     }
 
+    /// For a pattern that is not back after the period claimed for it.
+    pub fn false_period(period: &BigUint) -> Findings {
+        let sentence =
+            format!("the period is false: the pattern is not back after {period} generations");
+        Findings { sentence, period_holds: Some(false), ..Findings::none(period) }
+    }
+
     pub fn of(analysis: Analysis) -> Findings {
         let text = |number: Option<BigUint>| number.map(|number| number.to_string());
-        let tally = |entry: quadlife::CensusEntry| Tally {
-            apgcode: entry.apgcode,
-            name: entry.name,
-            count: entry.count,
-        };
+        let tally = |CensusEntry { apgcode, name, count, .. }| Tally { apgcode, name, count };
+        let tallies = |entries: Vec<CensusEntry>| entries.into_iter().map(tally).collect();
         Findings {
             sentence: analysis.to_string(),
             kind: match analysis.kind {
@@ -96,26 +113,38 @@ impl Findings {
             growth_per_period: text(analysis.growth_per_period),
             growth_exponent: analysis.growth_exponent,
             apgcode: analysis.apgcode,
-            census: analysis.census.map(|census| census.into_iter().map(tally).collect()),
+            census: analysis.census.map(tallies),
+            emits: analysis.emits.map(tallies),
+            fall: analysis.fall.map(|fall| Fall {
+                from: fall.from.to_string(),
+                to: fall.to.to_string(),
+                generation: fall.generation.to_string(),
+            }),
+            period_holds: None,
         }
     }
 }
 
 impl Report for AnalysisReport {
     fn rows(&self) -> Vec<(&'static str, String)> {
-        let Findings { sentence, apgcode, census, .. } = &self.findings;
-        let mut rows = vec![("Verdict", sentence.clone())];
+        let Findings { sentence, apgcode, census, emits, .. } = &self.findings;
+        let stop = self.summary.stopped.map(|reason| format!("; stopped early: {reason}"));
+        let mut rows = vec![("Verdict", sentence.clone() + &stop.unwrap_or_default())];
         rows.extend(apgcode.clone().map(|code| ("Apgcode", code)));
-        let census = census.as_deref().unwrap_or_default();
-        let digits = census.first().map_or(0, |most| grouped(&most.count).len());
-        for (at, Tally { apgcode, name, count }) in census.iter().enumerate() {
-            let object = name.map_or(apgcode.clone(), |name| format!("{name} ({apgcode})"));
-            rows.push((
-                if at == 0 { "Census" } else { "" },
-                format!("{:>digits$} {object}", grouped(count)),
-            ));
-        }
+        rows.extend(tally_rows("Census", census.as_deref().unwrap_or_default()));
+        rows.extend(tally_rows("Each period", emits.as_deref().unwrap_or_default()));
         rows.extend(self.summary.rows());
         rows
     }
+}
+
+fn tally_rows(
+    label: &'static str,
+    tallies: &[Tally],
+) -> impl Iterator<Item = (&'static str, String)> {
+    let digits = tallies.first().map_or(0, |most| grouped(&most.count).len());
+    tallies.iter().enumerate().map(move |(at, Tally { apgcode, name, count })| {
+        let object = name.map_or(apgcode.clone(), |name| format!("{name} ({apgcode})"));
+        (if at == 0 { label } else { "" }, format!("{:>digits$} {object}", grouped(count)))
+    })
 }

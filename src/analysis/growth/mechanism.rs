@@ -1,0 +1,141 @@
+//! Finding, on the cells, the part of a pattern that makes it grow, and when that is back.
+//!
+//! A few periods of the population later, everything is in the same phase again. Output has become
+//! more common by then, so a cell whose surroundings have not is in the mechanism or in the debris
+//! from its start. Debris is periodic by itself. The other such cells are *marks*, and they show how
+//! far the mechanism has moved. Its period is the least divisor of that time after which the marks
+//! are back, and so is all but a bounded number of the other cells.
+
+use std::collections::BTreeMap;
+
+use ahash::{AHashMap, AHashSet};
+use num_bigint::BigUint;
+
+use super::bitmap::Bitmap;
+use super::emission;
+use super::rhythm::Rhythm;
+use crate::analysis::CensusEntry;
+use crate::analysis::listing::listed;
+use crate::analysis::orbit::{Cell, Orbit, minus, plus};
+use crate::analysis::piece::REACH;
+use crate::analysis::timeline::Timeline;
+use crate::{Error, Pattern};
+
+/// A mechanism may come back turned or flipped, with the same population, up to this many times.
+const TURNS: u64 = 4;
+
+/// A cluster is debris if it is this small, and comes back this soon by itself.
+const LARGEST_DEBRIS: usize = 256;
+const LONGEST_DEBRIS_PERIOD: u64 = 30;
+
+/// The cells that are not back are counted twice, up to this many laps apart.
+const LAPS: u64 = 16;
+
+pub(super) struct Mechanism {
+    pub period: u64,
+    pub displacement: Cell,
+    pub emits: Option<Vec<CensusEntry>>,
+}
+
+/// It looks no further than generation `limit`, and leaves the timeline anywhere.
+pub(super) fn find(
+    timeline: &mut Timeline,
+    rhythm: &Rhythm,
+    limit: u64,
+) -> Result<Option<Mechanism>, Error> {
+    let lap = TURNS * rhythm.period();
+    // A signal between two reflectors may be all that moves, and is then no different from debris.
+    for quarter in 0..4 {
+        let start = rhythm.start + quarter * rhythm.period() / 4;
+        if limit.saturating_sub(start + 1) < 2 * lap {
+            break;
+        }
+        timeline.go_to(start)?;
+        timeline.advance(timeline.pattern.is_odd().into())?;
+        let later = timeline.excursion(|it| it.advance(lap).map(|()| it.pattern.clone()))?;
+        let (Some(before), Some(after)) = (listed(&timeline.pattern), listed(&later)) else {
+            break;
+        };
+        let Some((moved, marks)) = marks(timeline, &before, &after)? else { continue };
+        let laps = LAPS.min((limit - timeline.now()) / lap - 1);
+        for period in (1..=lap).filter(|&period| lap.is_multiple_of(period)) {
+            let times = (lap / period) as i64;
+            let displacement = moved.map(|cells| cells / times);
+            let is_whole = displacement.map(|cells| cells * times) == moved;
+            let in_phase = !timeline.pattern.rule().alternates() || period % 2 == 0;
+            if is_whole
+                && in_phase
+                && is_back(timeline, &marks, (period, displacement), (laps, lap))?
+            {
+                let emits = emission::between(timeline, &before, &after, lap, times as u64)?;
+                return Ok(Some(Mechanism { period, displacement, emits }));
+            }
+        }
+        break;
+    }
+    Ok(None)
+}
+
+/// For each kind of surroundings, how many cells have it, and the first of those.
+fn kinds(timeline: &Timeline, cells: &[Cell]) -> Result<AHashMap<u64, (usize, Cell)>, Error> {
+    let (bitmap, mut kinds) = (Bitmap::of(cells), AHashMap::new());
+    for cells in cells.chunks(1 << 12) {
+        timeline.check_cancelled()?;
+        for &cell in cells {
+            kinds.entry(bitmap.surroundings(cell)).or_insert((0, cell)).0 += 1;
+        }
+    }
+    Ok(kinds)
+}
+
+/// The move that the most marks make, and those marks.
+fn marks(
+    timeline: &Timeline,
+    before: &[Cell],
+    after: &[Cell],
+) -> Result<Option<(Cell, Vec<Cell>)>, Error> {
+    let later = kinds(timeline, after)?;
+    let steady = kinds(timeline, before)?.into_iter().filter_map(|(kind, (count, cell))| {
+        later.get(&kind).filter(|it| it.0 == count).map(|it| (cell, minus(it.1, cell)))
+    });
+    let (tables, mut unvisited) = (timeline.pattern.rule().table().phases(), Bitmap::of(before));
+    let (mut debris, mut by_move) = (AHashSet::new(), BTreeMap::<Cell, Vec<Cell>>::new());
+    for (cell, moved) in steady {
+        timeline.check_cancelled()?;
+        let cluster = unvisited.take_cluster(cell, REACH);
+        if (1..=LARGEST_DEBRIS).contains(&cluster.len())
+            && Orbit::of(cluster.clone(), &tables, LONGEST_DEBRIS_PERIOD).is_some()
+        {
+            debris.extend(cluster);
+        }
+        if !debris.contains(&cell) {
+            by_move.entry(moved).or_default().push(cell);
+        }
+    }
+    Ok(by_move.into_iter().max_by_key(|(_, marks)| marks.len()))
+}
+
+/// Whether the marks are back after a period, and fewer than one more cell is not for each lap.
+fn is_back(
+    timeline: &mut Timeline,
+    marks: &[Cell],
+    (period, displacement): (u64, Cell),
+    (laps, lap): (u64, u64),
+) -> Result<bool, Error> {
+    let later = |timeline: &mut Timeline| {
+        timeline.excursion(|it| it.advance(period).map(|()| it.pattern.clone()))
+    };
+    let lost = |now: &Pattern, later: Pattern| -> Result<BigUint, Error> {
+        Ok(now.try_difference(&later.translate(-displacement[0], -displacement[1])?)?.population())
+    };
+    let next = later(timeline)?;
+    if !marks.iter().map(|&mark| plus(mark, displacement)).all(|[x, y]| next.is_alive(x, y)) {
+        return Ok(false);
+    }
+    let lost_now = lost(&timeline.pattern, next)?;
+    timeline.excursion(|timeline| {
+        timeline.advance(laps * lap)?;
+        let next = later(timeline)?;
+        Ok(lost(&timeline.pattern, next)? < lost_now + laps)
+    })
+}
