@@ -41,7 +41,10 @@ fn the_bundled_patterns() {
         ("rabbits", "stabilizes at generation 17331 with 1744 cells"),
         ("switch-engine", "stabilizes at generation 3911 with 842 cells"),
         ("gosper-gun", "grows linearly, period 30, 5 cells a period"),
-        ("block-layer", "grows linearly, period 288, 32 cells a period"),
+        (
+            "block-layer",
+            "grows linearly, period 288, 32 cells a period, moves (-24,-24), c/12 diagonal",
+        ),
         ("max", "grows like generation^2.00"),
     ] {
         let mut universe = pattern(name);

@@ -4,7 +4,8 @@
 //! more common by then, so a cell whose surroundings have not is in the mechanism or in the debris
 //! from its start. Debris is periodic by itself. The other such cells are *marks*, and they show how
 //! far the mechanism has moved. Its period is the least divisor of that time after which the marks
-//! are back, and so is all but a bounded number of the other cells.
+//! are back, and so is all but a bounded number of the other cells. If something else that grows
+//! moves differently, no period does that, and the marks alone decide.
 
 use std::collections::BTreeMap;
 
@@ -52,26 +53,27 @@ pub(super) fn find(
         }
         timeline.go_to(start)?;
         timeline.advance(timeline.pattern.is_odd().into())?;
-        let later = timeline.excursion(|it| it.advance(lap).map(|()| it.pattern.clone()))?;
+        let later = later_by(timeline, lap)?;
         let (Some(before), Some(after)) = (listed(&timeline.pattern), listed(&later)) else {
             break;
         };
         let Some((moved, marks)) = marks(timeline, &before, &after)? else { continue };
         let laps = LAPS.min((limit - timeline.now()) / lap - 1);
+        let mut found = None;
         for period in (1..=lap).filter(|&period| lap.is_multiple_of(period)) {
             let times = (lap / period) as i64;
             let displacement = moved.map(|cells| cells / times);
             let is_whole = displacement.map(|cells| cells * times) == moved;
             let in_phase = !timeline.pattern.rule().alternates() || period % 2 == 0;
-            if is_whole
-                && in_phase
-                && is_back(timeline, &marks, (period, displacement), (laps, lap))?
-            {
-                let emits = emission::between(timeline, &before, &after, lap, times as u64)?;
-                return Ok(Some(Mechanism { period, displacement, emits }));
+            if is_whole && in_phase && marks_are_back(timeline, &marks, period, displacement)? {
+                found.get_or_insert(Mechanism { period, displacement, emits: None });
+                if rest_is_back(timeline, (period, displacement), (laps, lap))? {
+                    let emits = emission::between(timeline, &before, &after, lap, times as u64)?;
+                    return Ok(Some(Mechanism { period, displacement, emits }));
+                }
             }
         }
-        break;
+        return Ok(found);
     }
     Ok(None)
 }
@@ -115,27 +117,33 @@ fn marks(
     Ok(by_move.into_iter().max_by_key(|(_, marks)| marks.len()))
 }
 
-/// Whether the marks are back after a period, and fewer than one more cell is not for each lap.
-fn is_back(
+fn later_by(timeline: &mut Timeline, generations: u64) -> Result<Pattern, Error> {
+    timeline.excursion(|it| it.advance(generations).map(|()| it.pattern.clone()))
+}
+
+fn marks_are_back(
     timeline: &mut Timeline,
     marks: &[Cell],
-    (period, displacement): (u64, Cell),
+    period: u64,
+    displacement: Cell,
+) -> Result<bool, Error> {
+    let later = later_by(timeline, period)?;
+    Ok(marks.iter().map(|&mark| plus(mark, displacement)).all(|[x, y]| later.is_alive(x, y)))
+}
+
+/// Whether the cells that are not back after a period grow by fewer than one in each lap.
+fn rest_is_back(
+    timeline: &mut Timeline,
+    (period, [dx, dy]): (u64, Cell),
     (laps, lap): (u64, u64),
 ) -> Result<bool, Error> {
-    let later = |timeline: &mut Timeline| {
-        timeline.excursion(|it| it.advance(period).map(|()| it.pattern.clone()))
+    let lost = |timeline: &mut Timeline| -> Result<BigUint, Error> {
+        let later = later_by(timeline, period)?.translate(-dx, -dy)?;
+        Ok(timeline.pattern.try_difference(&later)?.population())
     };
-    let lost = |now: &Pattern, later: Pattern| -> Result<BigUint, Error> {
-        Ok(now.try_difference(&later.translate(-displacement[0], -displacement[1])?)?.population())
-    };
-    let next = later(timeline)?;
-    if !marks.iter().map(|&mark| plus(mark, displacement)).all(|[x, y]| next.is_alive(x, y)) {
-        return Ok(false);
-    }
-    let lost_now = lost(&timeline.pattern, next)?;
+    let lost_now = lost(timeline)?;
     timeline.excursion(|timeline| {
         timeline.advance(laps * lap)?;
-        let next = later(timeline)?;
-        Ok(lost(&timeline.pattern, next)? < lost_now + laps)
+        Ok(lost(timeline)? < lost_now + laps)
     })
 }
