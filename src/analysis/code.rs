@@ -1,33 +1,29 @@
 //! Catagolue's code for an object.
 
-use num_bigint::BigUint;
-
 use super::listing;
 use super::orbit::Orbit;
+use crate::Pattern;
 use crate::format::apgcode;
 use crate::rule::RuleTable;
-use crate::{Orientation, Pattern};
 
-/// An object that is wider or taller than this has no apgcode of its own.
-const WIDEST: i64 = 128;
+/// No orbit has a phase with more cells than this.
+const MOST_CELLS: u64 = 1 << 18;
 
 /// The apgcode of a whole pattern, if it is small and has this period on an unbounded grid too.
 pub(super) fn of_whole(pattern: &Pattern, period: u64) -> Option<String> {
-    let (bounds, rule) = (pattern.bounding_box()?, pattern.rule().table());
-    if bounds.width.max(bounds.height) > BigUint::from(WIDEST as u64) {
+    // Some phase must fit in a code, and each cell of this one is within reach of a cell of that.
+    let reach = period.saturating_mul(2).saturating_sub(1).saturating_pow(2);
+    let most = reach.saturating_mul(apgcode::MOST_CELLS as u64).min(MOST_CELLS);
+    let rule = pattern.rule().table();
+    if period > listing::LONGEST_PERIOD || pattern.population() > most.into() {
         return None;
     }
     let (tables, mut cells) = (rule.phases(), listing::listed(pattern)?);
     if pattern.is_odd() {
         cells = super::orbit::step(&cells, &tables[1]);
     }
-    let orbit = Orbit::of(cells, &tables, period.min(listing::LONGEST_PERIOD))?;
+    let orbit = Orbit::of(cells, &tables, period)?;
     of(&orbit, rule).filter(|_| orbit.period() as u64 == period)
-}
-
-/// The orientations in which an object is still the same object.
-fn symmetries(rule: &RuleTable) -> Vec<Orientation> {
-    Orientation::ALL.into_iter().filter(|&it| rule.is_symmetric(it)).collect()
 }
 
 fn prefix(object: &Orbit) -> String {
@@ -44,10 +40,11 @@ pub(super) fn oversized(object: &Orbit) -> String {
 
 /// The apgcode of an object, unless it is too large to have one of its own.
 pub(super) fn of(object: &Orbit, rule: &RuleTable) -> Option<String> {
-    let (tables, symmetries) = (rule.phases(), &symmetries(rule));
-    object.extent().iter().all(|[least, greatest]| greatest - least < WIDEST).then(|| {
-        // A code is read as generation 0, so with a flashing background only even phases will do.
-        let phases = object.phases.iter().step_by(if tables[0] == tables[1] { 1 } else { 2 });
-        format!("x{}_{}", prefix(object), apgcode::canonical(phases, symmetries))
-    })
+    let (tables, symmetries) = (rule.phases(), rule.symmetries());
+    // A code is read as generation 0, so with a flashing background only even phases will do.
+    let phases = object.phases.iter().step_by(if tables[0] == tables[1] { 1 } else { 2 });
+    let forms = phases.filter(|phase| phase.len() <= apgcode::MOST_CELLS).flat_map(|phase| {
+        symmetries.iter().map(|it| phase.iter().map(|&cell| it.apply(cell)).collect())
+    });
+    Some(format!("x{}_{}", prefix(object), apgcode::canonical(forms)?))
 }

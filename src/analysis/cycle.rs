@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::timeline::Timeline;
-use super::{Analysis, Kind, ash, code};
+use super::{Analysis, Kind, ash, code, figures};
 use crate::Error;
 
 /// A period is split into primes by trying divisors up to this.
@@ -65,6 +65,7 @@ pub(super) fn conclude(
         analysis.final_population = Some(timeline.pattern.population());
     } else {
         analysis.apgcode = code::of_whole(&timeline.pattern, short_period);
+        figures::add(timeline, short_period, &mut analysis);
     }
     Ok(Some(analysis))
 }

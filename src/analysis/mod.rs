@@ -9,6 +9,7 @@ mod ash;
 mod census;
 mod code;
 mod cycle;
+mod figures;
 mod growth;
 mod listing;
 mod names;
@@ -17,8 +18,9 @@ mod outlook;
 mod piece;
 mod search;
 mod sentence;
+mod squares;
 mod timeline;
 mod verdict;
 
 pub(crate) use names::NAMES;
-pub use verdict::{Analysis, CensusEntry, Fall, Interruption, Kind};
+pub use verdict::{Analysis, CensusEntry, Fall, Figures, Interruption, Kind};

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::Error;
+use crate::{Error, Rule};
 
 /// What a pattern does, from [`Universe::analyze`](crate::Universe::analyze). It displays as a sentence.
 ///
@@ -39,6 +39,42 @@ pub struct Analysis {
     pub apgcode: Option<String>,
     /// The objects that the pattern is made of in the end, the commonest first.
     pub census: Option<Vec<CensusEntry>>,
+    /// The figures of a still life, an oscillator or a spaceship, unless its period times its size
+    /// is too great, or the memory cap has no room to work them out.
+    pub figures: Option<Figures>,
+}
+
+/// What a wiki entry says of a periodic pattern, with LifeWiki's definitions.
+///
+/// ```
+/// let blinker: quadlife::Pattern = "3o!".parse()?;
+/// let figures = blinker.analyze().figures.unwrap();
+/// assert_eq!((figures.heat, figures.volatility), (4.0, Some(0.8)));
+/// assert_eq!(figures.min_rule.unwrap().to_string(), "B3i/S2i");
+/// # Ok::<(), quadlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Figures {
+    /// How many cells are born or die in a generation, on average.
+    pub heat: f64,
+    /// The *mod*: the fewest generations after which it is back in any orientation that the rule
+    /// treats alike. There is none on a bounded grid, and may be none under a hexagonal rule for a
+    /// pattern that has more than 2^18 cells or is about 2^60 across.
+    pub modulus: Option<BigUint>,
+    /// The least population of any phase.
+    pub min_population: BigUint,
+    /// The greatest population of any phase.
+    pub max_population: BigUint,
+    /// The isotropic rule with the fewest births and survivals under which it has the same phases.
+    /// There is none on a bounded grid, or if its own rule is not isotropic on the square grid.
+    pub min_rule: Option<Rule>,
+    /// Likewise, the one with the most.
+    pub max_rule: Option<Rule>,
+    /// Of an oscillator's cells that are ever alive, the share that change.
+    pub volatility: Option<f64>,
+    /// Of those same cells, the share that have the full period.
+    pub strict_volatility: Option<f64>,
 }
 
 /// The kinds of thing that a pattern can do.
@@ -122,6 +158,7 @@ impl Analysis {
             growth_exponent: None,
             apgcode: None,
             census: None,
+            figures: None,
         }
     }
 }

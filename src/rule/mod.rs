@@ -6,12 +6,15 @@ mod hensel;
 mod hexagonal;
 mod names;
 mod numbered;
+mod range;
 mod spelling;
+mod symmetry;
 mod table;
 mod tiling;
 
 pub(crate) use grid::{Grid, MAX_SIDE};
 pub(crate) use spelling::States;
 pub use spelling::{Rule, RuleError};
+pub(crate) use symmetry::Symmetry;
 pub(crate) use table::{CENTRE, RuleTable};
 pub(crate) use tiling::{Area, CopiedPart};

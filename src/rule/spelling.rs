@@ -66,6 +66,10 @@ impl Rule {
         Rule { table: RuleTable::LIFE, grid: Some(grid) }
     }
 
+    pub(super) fn unbounded(table: RuleTable) -> Rule {
+        Rule { table, grid: None }
+    }
+
     pub(crate) fn table(&self) -> &RuleTable {
         &self.table
     }

@@ -1,7 +1,7 @@
 //! A rule as 512 bits, one for each 3x3 neighbourhood.
 
 use std::array::from_fn;
-use std::ops::{BitAnd, BitXor, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::Orientation;
 
@@ -79,8 +79,13 @@ impl RuleTable {
 }
 
 pub(super) fn turned(square: Square, orientation: Orientation) -> Square {
+    mapped(square, |cell| orientation.apply(cell))
+}
+
+/// The square with each live cell moved to another place in it, as measured from the centre.
+pub(super) fn mapped(square: Square, map: impl Fn([i64; 2]) -> [i64; 2]) -> Square {
     let live = (0..9).filter(|bit| square >> bit & 1 == 1);
-    let moved = live.map(|bit: i32| orientation.apply([1 - bit % 3, 1 - bit / 3]));
+    let moved = live.map(|bit: i64| map([1 - bit % 3, 1 - bit / 3]));
     moved.map(|[x, y]| 1 << (4 - x - 3 * y)).sum()
 }
 
@@ -89,6 +94,14 @@ impl BitAnd for RuleTable {
 
     fn bitand(self, other: RuleTable) -> RuleTable {
         RuleTable(from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl BitOr for RuleTable {
+    type Output = RuleTable;
+
+    fn bitor(self, other: RuleTable) -> RuleTable {
+        RuleTable(from_fn(|word| self.0[word] | other.0[word]))
     }
 }
 

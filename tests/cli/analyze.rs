@@ -16,6 +16,8 @@ fn the_json_has_the_findings_and_describes_the_input() {
     let expected = json!({
         "kind": "spaceship", "proved": true, "period": "4", "displacement": {"x": "1", "y": "1"},
         "apgcode": "xq4_153", "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}],
+        "heat": 4.0, "mod": "2", "min_population": "5", "max_population": "5",
+        "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678",
         "searched_to": null, "stats": null,
     });
     assert_eq!(found, expected);
@@ -28,6 +30,17 @@ fn people_get_a_sentence() {
         printed.contains("period 30, 5 cells a period") && printed.contains("not proved"),
         "{printed}"
     );
+}
+
+#[test]
+fn an_oscillator_has_its_figures_in_both_forms() {
+    let sandbox = Sandbox::new();
+    let found = sandbox.json("analyze xp2_318c --period 6");
+    assert_eq!([&found["volatility"], &found["strict_volatility"]], [0.25; 2]);
+    let printed = sandbox.run("analyze xp2_318c").success().stdout;
+    let rows = "Cells         6 to 8\nMod           2\nHeat          2.00\n\
+                Volatility    0.25, strict 0.25\nMinimum rule  B3";
+    assert!(printed.contains(rows), "{printed}");
 }
 
 #[test]

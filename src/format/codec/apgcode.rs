@@ -9,17 +9,26 @@ use std::collections::BTreeMap;
 use super::scatter::Scatter;
 use super::shape::{WITHOUT_CELLS, split_apgcode};
 use super::tail;
+use crate::Error;
 use crate::format::errors::parse_error;
 use crate::format::header::Header;
 use crate::format::text::{Source, quote, quote_first};
 use crate::store::{Store, Tree};
-use crate::{Error, Orientation};
 
 const STRIP_HEIGHT: u64 = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// The gap that `yz` stands for.
 const LONGEST_GAP: u64 = 39;
+
+/// Catagolue spells out no form whose bounding box, with a border of one cell, has a greater area.
+const LARGEST_AREA: u64 = 40_000;
+
+/// Nor does it give a longer body.
+const LONGEST_BODY: usize = 1280;
+
+/// The most cells that such a body can hold.
+pub(crate) const MOST_CELLS: usize = LONGEST_BODY * STRIP_HEIGHT as usize;
 
 /// Reads a file that holds an apgcode into `store`, with the body's top-left cell at 0,0.
 pub(in crate::format) fn read(
@@ -136,24 +145,27 @@ fn push_gap(body: &mut String, mut gap: u64) {
     }
 }
 
-/// The body that names an object with these phases: the shortest in any phase and orientation, and
-/// of those the first in ASCII order. No coordinate may be `i64::MIN`.
-pub(crate) fn canonical(
-    phases: impl IntoIterator<Item = impl AsRef<[[i64; 2]]>>,
-    orientations: &[Orientation],
-) -> String {
-    let bodies = phases.into_iter().flat_map(|phase| {
-        orientations.iter().map(move |orientation| {
-            encode(&phase.as_ref().iter().map(|&cell| orientation.apply(cell)).collect::<Vec<_>>())
-        })
+/// The body that names an object with these forms, which are its phases in each orientation: the
+/// shortest, and of those the first in ASCII order. Forms that are too large are passed over. It is
+/// `None` if that leaves none, or if the body is too long.
+pub(crate) fn canonical(forms: impl IntoIterator<Item = Vec<[i64; 2]>>) -> Option<String> {
+    let bodies = forms.into_iter().filter(|form| fits(form)).map(|form| encode(&form));
+    bodies.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).filter(|it| it.len() <= LONGEST_BODY)
+}
+
+fn fits(cells: &[[i64; 2]]) -> bool {
+    let [width, height] = [0, 1].map(|axis| {
+        let places = cells.iter().map(|cell| cell[axis]);
+        let ends = places.clone().min().zip(places.max());
+        ends.map_or(0, |(least, greatest)| greatest.abs_diff(least).saturating_add(3))
     });
-    bodies.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_else(|| encode(&[]))
+    width.saturating_mul(height) <= LARGEST_AREA
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Universe;
+    use crate::{Orientation, Universe};
 
     fn cells(universe: &Universe) -> Vec<[i64; 2]> {
         universe.live_cells().map(|(x, y)| [x, y]).collect()
@@ -175,9 +187,22 @@ mod tests {
                     universe.step().unwrap();
                     Vec::from_iter(cells(&universe).into_iter().map(|cell| orientation.apply(cell)))
                 });
-                assert_eq!(canonical(phases, &Orientation::ALL), body);
+                let forms = phases.flat_map(|phase| {
+                    Orientation::ALL.map(|it| phase.iter().map(|&cell| it.apply(cell)).collect())
+                });
+                assert_eq!(canonical(forms).as_deref(), Some(body));
             }
         }
+    }
+
+    #[test]
+    fn forms_that_are_too_large_are_passed_over() {
+        let pair = |x, y| vec![[0, 0], [x, y]];
+        assert!(canonical([pair(197, 197)]).is_some());
+        assert_eq!(canonical([pair(198, 197)]), None);
+        let row = |length| Vec::from_iter((0..length).map(|x| [x, 0]));
+        assert_eq!(canonical([pair(198, 197), row(1280)]), Some("1".repeat(1280)));
+        assert_eq!(canonical([row(1281)]), None);
     }
 
     #[test]

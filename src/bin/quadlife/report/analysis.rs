@@ -45,6 +45,26 @@ pub struct Findings {
     apgcode: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     census: Option<Vec<Tally>>,
+    #[serde(flatten)]
+    figures: Option<Figures>,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heat: Option<f64>,
+    #[serde(rename = "mod", skip_serializing_if = "Option::is_none")]
+    modulus: Option<String>,
+    min_population: String,
+    max_population: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    volatility: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strict_volatility: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -120,6 +140,16 @@ impl Findings {
                 to: fall.to.to_string(),
                 generation: fall.generation.to_string(),
             }),
+            figures: analysis.figures.map(|figures| Figures {
+                heat: Some(figures.heat).filter(|heat| heat.is_finite()),
+                modulus: text(figures.modulus),
+                min_population: figures.min_population.to_string(),
+                max_population: figures.max_population.to_string(),
+                min_rule: figures.min_rule.map(|rule| rule.to_string()),
+                max_rule: figures.max_rule.map(|rule| rule.to_string()),
+                volatility: figures.volatility,
+                strict_volatility: figures.strict_volatility,
+            }),
             period_holds: None,
         }
     }
@@ -127,14 +157,35 @@ impl Findings {
 
 impl Report for AnalysisReport {
     fn rows(&self) -> Vec<(&'static str, String)> {
-        let Findings { sentence, apgcode, census, emits, .. } = &self.findings;
+        let Findings { sentence, apgcode, census, emits, figures, .. } = &self.findings;
         let stop = self.summary.stopped.map(|reason| format!("; stopped early: {reason}"));
         let mut rows = vec![("Verdict", sentence.clone() + &stop.unwrap_or_default())];
         rows.extend(apgcode.clone().map(|code| ("Apgcode", code)));
         rows.extend(tally_rows("Census", census.as_deref().unwrap_or_default()));
         rows.extend(tally_rows("Each period", emits.as_deref().unwrap_or_default()));
+        rows.extend(figures.iter().flat_map(Figures::rows));
         rows.extend(self.summary.rows());
         rows
+    }
+}
+
+impl Figures {
+    fn rows(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let [least, greatest] = [&self.min_population, &self.max_population].map(grouped);
+        let populations = if least == greatest { least } else { format!("{least} to {greatest}") };
+        let volatilities = self.volatility.zip(self.strict_volatility);
+        let rows = [
+            ("Cells", Some(populations)),
+            ("Mod", self.modulus.as_ref().map(grouped)),
+            ("Heat", self.heat.map(|heat| format!("{heat:.2}"))),
+            (
+                "Volatility",
+                volatilities.map(|(all, strict)| format!("{all:.2}, strict {strict:.2}")),
+            ),
+            ("Minimum rule", self.min_rule.clone()),
+            ("Maximum rule", self.max_rule.clone()),
+        ];
+        rows.into_iter().filter_map(|(label, value)| Some((label, value?)))
     }
 }
 
