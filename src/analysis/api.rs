@@ -20,7 +20,8 @@ impl Pattern {
     }
 
     /// Checks that the pattern is back after `period` generations. Returns `None` if it is not,
-    /// and otherwise the analysis, which has the least period.
+    /// and otherwise the analysis, which has the least period. Once the
+    /// pattern is known to be back, an [interruption](Analysis::interruption) is no error.
     ///
     /// # Errors
     /// [`Error::Setting`] if the period is 0, and those of [`Pattern::advance_big`].
@@ -28,7 +29,9 @@ impl Pattern {
         if period.is_zero() {
             return Err(Error::Setting { cause: "a period must be at least 1".into() });
         }
-        let analysis = cycle::conclude(&mut Timeline::new(self), period)?;
+        let mut timeline = Timeline::new(self);
+        let analysis = cycle::conclude(&mut timeline, period)
+            .or_else(|error| timeline.interrupted_by(&error).map(Some).ok_or(error))?;
         Ok(analysis.map(|analysis| Analysis { searched_to: period.clone(), ..analysis }))
     }
 }
@@ -66,7 +69,8 @@ impl Universe {
     }
 
     /// Checks that the pattern is back after `period` generations, and leaves it as it was.
-    /// Returns `None` if it is not, and otherwise the analysis, which has the least period.
+    /// Returns `None` if it is not, and otherwise the analysis, which has the least period. Once the
+    /// pattern is known to be back, an [interruption](Analysis::interruption) is no error.
     ///
     /// ```
     /// let mut blinker: quadlife::Universe = "3o!".parse()?;

@@ -5,21 +5,25 @@
 //! then come back, on its own, within the window. What is left to check is that those which move
 //! differently never again come near each other.
 
-use std::collections::BTreeMap;
-use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashMap;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::listing::{LONGEST_PERIOD, listed};
-use super::orbit::{self, Cell, Orbit, minus, plus};
+use super::bitmap::Bitmap;
+use super::listing::{CELLS_BETWEEN_CHECKS, LONGEST_PERIOD, consists_of, listable, listed_in};
+use super::meeting::Meetings;
+use super::orbit::{self, Cell, Orbit, minus};
 use super::piece::{Piece, REACH};
+use super::room::{MAP_FACTOR, Room, if_it_fits};
 use super::timeline::Timeline;
 use super::{Analysis, CensusEntry, Kind, census};
 use crate::rule::{Grid, RuleTable};
 use crate::{Error, Pattern};
+
+/// The orbit and extent of each shape of cluster.
+type Shapes = AHashMap<Vec<Cell>, ([[i64; 2]; 2], Rc<Orbit>)>;
 
 /// A pattern as periodic pieces. Their times count from `start`.
 pub(super) struct Ash {
@@ -27,6 +31,8 @@ pub(super) struct Ash {
     pub start: u64,
     pub window: u64,
     tables: [RuleTable; 2],
+    /// Holds the pieces and their orbits.
+    room: Room,
 }
 
 /// The objects of a pattern that has this period as a whole, if they can be told apart.
@@ -35,12 +41,12 @@ pub(super) fn census_of_cycle(
     period: u64,
 ) -> Result<Option<Vec<CensusEntry>>, Error> {
     let ash = Ash::find(timeline, period, |ash, timeline| ash.stays_apart(timeline, period))?;
-    Ok(ash.map(|ash| ash.census(&timeline.pattern)))
+    ash.map_or(Ok(None), |ash| ash.census(&timeline.pattern))
 }
 
 impl Ash {
     /// Tries longer and longer windows from the next even generation, where it leaves the timeline,
-    /// until one gives pieces that `will_do`.
+    /// until one gives pieces that `will_do`, or does not fit in the memory cap.
     pub fn find(
         timeline: &mut Timeline,
         longest: u64,
@@ -49,59 +55,88 @@ impl Ash {
         if timeline.pattern.is_odd() && longest > 0 {
             timeline.advance(1)?;
         }
-        let (longest, mut window) = (longest.min(LONGEST_PERIOD), 0);
-        while window < longest {
+        if_it_fits(Ash::try_windows(timeline, longest.min(LONGEST_PERIOD), will_do))
+    }
+
+    fn try_windows(
+        timeline: &mut Timeline,
+        longest: u64,
+        will_do: impl Fn(&Ash, &mut Timeline) -> Result<bool, Error>,
+    ) -> Result<Option<Ash>, Error> {
+        let mut window = 0;
+        while window < longest && listable(&timeline.pattern).is_some() {
             window = (8 * window).max(4).min(longest);
-            let Some(cells) = listed(&timeline.pattern) else { break };
             let trail = timeline.excursion(|timeline| {
                 let mut trail = timeline.pattern.clone();
                 for _ in 0..window {
                     timeline.advance(1)?;
                     trail = trail.try_union(&timeline.pattern)?;
                 }
-                Ok(listed(&trail))
+                Ok(trail)
             })?;
-            let Some(trail) = trail else { break };
-            let rule = timeline.pattern.rule();
+            if listable(&trail).is_none() {
+                break;
+            }
             let mut ash = Ash {
                 pieces: Vec::new(),
                 start: timeline.now(),
                 window,
-                tables: rule.table().phases(),
+                tables: timeline.pattern.rule().table().phases(),
+                room: Room::beside(&timeline.pattern),
             };
-            if ash.split(&cells, &trail, rule.grid()).is_some() && will_do(&ash, timeline)? {
+            if ash.split(&timeline.pattern, trail)? && will_do(&ash, timeline)? {
                 return Ok(Some(ash));
             }
         }
         Ok(None)
     }
 
-    /// Makes a piece of the cells in each cluster of the trail, unless one is not periodic.
-    fn split(&mut self, cells: &[Cell], trail: &[Cell], grid: Option<Grid>) -> Option<()> {
+    /// Makes a piece of the cells in each cluster of the trail. Returns whether all are periodic.
+    fn split(&mut self, pattern: &Pattern, trail: Pattern) -> Result<bool, Error> {
+        let (grid, mut room) = (pattern.rule().grid(), Room::beside(pattern));
         let on_grid = |cell| grid.map_or(cell, |grid| grid.wrapped(cell));
-        let alive: AHashSet<Cell> = cells.iter().copied().collect();
-        let mut unvisited: AHashSet<Cell> = trail.iter().copied().collect();
-        let mut orbits = AHashMap::new();
-        for &seed in cells {
-            let mut cluster = Vec::from_iter(unvisited.take(&seed));
-            let mut done = 0;
-            while let Some(&cell) = cluster.get(done) {
-                let near = (-REACH..=REACH)
-                    .flat_map(|x| (-REACH..=REACH).map(move |y| plus(cell, [x, y])));
-                cluster.extend(near.filter(|&near| unvisited.remove(&on_grid(near))));
-                done += 1;
+        let mut unvisited = Bitmap::of_pattern(&trail, &mut room)?;
+        drop(trail);
+        let Some(cells) = listed_in(pattern, &mut room)? else { return Ok(false) };
+        let (mut shapes, mut cluster) = (Shapes::new(), Vec::new());
+        let mut longest_queue = 0;
+        for &seed in &cells {
+            let mut corners = [seed; 2];
+            cluster.clear();
+            for (done, cell) in unvisited.take_linked(seed, REACH, grid).enumerate() {
+                if done % CELLS_BETWEEN_CHECKS == 0 {
+                    room.check_cancelled()?;
+                }
+                if done > longest_queue {
+                    room.take(size_of::<Cell>())?;
+                    longest_queue = done;
+                }
+                let [from, to] = corners;
+                corners = [
+                    [0, 1].map(|it| from[it].min(cell[it])),
+                    [0, 1].map(|it| to[it].max(cell[it])),
+                ];
+                if cells.binary_search(&on_grid(cell)).is_ok() {
+                    room.push(&mut cluster, cell)?;
+                }
             }
-            // On a bounded grid a piece counts only if it would do the same on an unbounded one.
-            grid.is_none_or(|grid| grid.leaves_alone(&cluster)).then_some(())?;
-            cluster.retain(|&cell| alive.contains(&on_grid(cell)));
             cluster.sort_unstable();
             let Some(&place) = cluster.first() else { continue };
-            cluster.iter_mut().for_each(|cell| *cell = minus(*cell, place));
-            if !orbits.contains_key(&cluster) {
-                let orbit = Orbit::of(cluster.clone(), &self.tables, self.window)?;
-                orbits.insert(cluster.clone(), (orbit.extent(), Rc::new(orbit)));
+            // On a bounded grid a piece counts only if it would do the same on an unbounded one.
+            if grid.is_some_and(|grid| !grid.leaves_alone(&corners)) {
+                return Ok(false);
             }
-            let (extent, orbit) = orbits[&cluster].clone();
+            cluster.iter_mut().for_each(|cell| *cell = minus(*cell, place));
+            if !shapes.contains_key(&cluster) {
+                let orbit = Orbit::of(&cluster, &self.tables, self.window, &mut self.room)?;
+                let Some(orbit) = orbit else { return Ok(false) };
+                self.room.take(2 * size_of::<Orbit>())?;
+                room.take(
+                    size_of_val(&cluster[..]) + MAP_FACTOR * size_of::<(Vec<Cell>, Piece)>(),
+                )?;
+                shapes.insert(cluster.clone(), (orbit.extent(), Rc::new(orbit)));
+            }
+            let (extent, orbit) = shapes[&cluster].clone();
             let piece = Piece { orbit, place, extent };
             let stays_on = |grid: Grid| {
                 (0..piece.orbit.period())
@@ -109,20 +144,13 @@ impl Ash {
                     .map(on_grid)
                     .all(|[x, y]| grid.contains(x, y))
             };
-            grid.is_none_or(stays_on).then_some(())?;
-            self.pieces.push(piece);
+            if !grid.is_none_or(stays_on) {
+                return Ok(false);
+            }
+            self.room.push(&mut self.pieces, piece)?;
         }
-        self.pieces.sort_by_key(Piece::motion);
-        Some(())
-    }
-
-    /// Each moving piece, and the earlier ones that it could meet. Those of its own motion keep
-    /// their distance, so a fleet costs no more than its size.
-    pub fn pairs_to_check(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        let movers = self.pieces.iter().enumerate().filter(|(_, piece)| piece.orbit.moves());
-        movers.map(|(at, mover)| {
-            (at, 0..self.pieces.partition_point(|it| it.motion() < mover.motion()))
-        })
+        self.pieces.sort_unstable_by_key(Piece::fleet);
+        Ok(true)
     }
 
     /// The period of all the pieces together, if they move alike.
@@ -143,10 +171,11 @@ impl Ash {
         timeline.excursion(|timeline| {
             for time in 1..=period as i64 {
                 timeline.advance(1)?;
-                let cells = self.pieces.iter().flat_map(|piece| piece.at(time));
-                let mut expected: Vec<_> = cells.map(|cell| grid.wrapped(cell)).collect();
+                let mut room = self.room.another();
+                let mut expected = cells_at(self.pieces.iter(), time, &mut room)?;
+                expected.iter_mut().for_each(|cell| *cell = grid.wrapped(*cell));
                 expected.sort_unstable();
-                if listed(&timeline.pattern) != Some(expected) {
+                if !consists_of(&timeline.pattern, &expected) {
                     return Ok(false);
                 }
             }
@@ -154,54 +183,54 @@ impl Ash {
         })
     }
 
-    fn census(&self, pattern: &Pattern) -> Vec<CensusEntry> {
-        census::count(self.pieces.iter().map(|piece| &piece.orbit), pattern.rule().table())
+    fn census(&self, pattern: &Pattern) -> Result<Option<Vec<CensusEntry>>, Error> {
+        let orbits = self.pieces.iter().map(|piece| &piece.orbit);
+        if_it_fits(
+            census::count(orbits, pattern.rule().table(), &mut self.room.another()).map(Some),
+        )
     }
 
-    /// The sorted cells of some pieces.
-    fn cells_at(&self, pieces: impl IntoIterator<Item = usize>, time: i64) -> Vec<Cell> {
-        let mut cells: Vec<_> =
-            pieces.into_iter().flat_map(|at| self.pieces[at].at(time)).collect();
-        cells.sort_unstable();
-        cells
-    }
-
-    /// The lifespan is where the pieces, run backwards, stop matching the pattern's real past.
-    pub fn stabilization(
-        &self,
-        timeline: &mut Timeline,
-        meetings: &[(RangeInclusive<i64>, [usize; 2])],
-    ) -> Result<Analysis, Error> {
-        let earliest =
-            self.last_clash(meetings).map_or(0, |time| self.start - (time + 1).unsigned_abs());
+    /// The verdict on pieces that never meet again. The lifespan is where the pieces, run
+    /// backwards, stop matching the pattern's real past.
+    pub fn stabilization(&self, timeline: &mut Timeline) -> Result<Analysis, Error> {
+        timeline.best_so_far = Some(Analysis { proved: false, ..Analysis::of(Kind::Stabilizes) });
+        let earliest = self.last_clash()?.map_or(0, |time| self.start - (time + 1).unsigned_abs());
         timeline.go_to_first(earliest, |timeline| {
-            let expected =
-                self.cells_at(0..self.pieces.len(), timeline.now() as i64 - self.start as i64);
-            let could_match = timeline.pattern.population() == expected.len().into();
-            Ok(could_match && listed(&timeline.pattern).is_some_and(|cells| cells == expected))
+            let (time, mut room) = (timeline.now() as i64 - self.start as i64, self.room.another());
+            Ok(consists_of(&timeline.pattern, &cells_at(self.pieces.iter(), time, &mut room)?))
         })?;
-        Ok(Analysis {
+        let analysis = Analysis {
             lifespan: Some(timeline.now().into()),
             final_population: Some(timeline.pattern.population()),
-            census: Some(self.census(&timeline.pattern)),
             ..Analysis::of(Kind::Stabilizes)
-        })
+        };
+        timeline.best_so_far = Some(analysis.clone());
+        Ok(Analysis { census: self.census(&timeline.pattern)?, ..analysis })
     }
 
     /// The last time at which the pieces, run backwards, would disturb each other. A match before
     /// then would not last.
-    fn last_clash(&self, meetings: &[(RangeInclusive<i64>, [usize; 2])]) -> Option<i64> {
-        let mut near = BTreeMap::<i64, Vec<usize>>::new();
-        for (times, pair) in meetings {
-            let times = (*times.start()).max(-(self.start as i64))..=*times.end();
-            times.for_each(|time| near.entry(time).or_default().extend(pair));
-        }
-        near.into_iter().rev().find_map(|(time, mut pieces)| {
-            pieces.sort_unstable();
-            pieces.dedup();
-            let [now, next] =
-                [time, time + 1].map(|time| self.cells_at(pieces.iter().copied(), time));
-            (orbit::step(&now, &self.tables[time.rem_euclid(2) as usize]) != next).then_some(time)
+    fn last_clash(&self) -> Result<Option<i64>, Error> {
+        let mut room = self.room.another();
+        let meetings = Meetings::of(&self.pieces, &mut room)?;
+        meetings.last(-(self.start as i64), &mut room, |time, near, room| {
+            let near = near.iter().map(|&at| &self.pieces[at]);
+            let (now, next) =
+                (cells_at(near.clone(), time, room)?, cells_at(near, time + 1, room)?);
+            Ok(!orbit::steps_to(&now, &next, &self.tables[time.rem_euclid(2) as usize]))
         })
     }
+}
+
+/// The sorted cells of some pieces.
+fn cells_at<'a>(
+    pieces: impl Iterator<Item = &'a Piece> + Clone,
+    time: i64,
+    room: &mut Room,
+) -> Result<Vec<Cell>, Error> {
+    room.check_cancelled()?;
+    let mut cells = room.list(pieces.clone().map(|piece| piece.at(time).count()).sum())?;
+    cells.extend(pieces.flat_map(|piece| piece.at(time)));
+    cells.sort_unstable();
+    Ok(cells)
 }

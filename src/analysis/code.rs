@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::listing;
 use super::orbit::Orbit;
+use super::room::Room;
 use crate::format::apgcode;
 use crate::rule::RuleTable;
 use crate::{Orientation, Pattern};
@@ -17,11 +18,13 @@ pub(super) fn of_whole(pattern: &Pattern, period: u64) -> Option<String> {
     if bounds.width.max(bounds.height) > BigUint::from(WIDEST as u64) {
         return None;
     }
-    let (tables, mut cells) = (rule.phases(), listing::listed(pattern)?);
+    let mut room = Room::beside(pattern);
+    let (tables, mut cells) = (rule.phases(), listing::listed_in(pattern, &mut room).ok()??);
     if pattern.is_odd() {
         cells = super::orbit::step(&cells, &tables[1]);
     }
-    let orbit = Orbit::of(cells, &tables, period.min(listing::LONGEST_PERIOD))?;
+    let orbit =
+        Orbit::of(&cells, &tables, period.min(listing::LONGEST_PERIOD), &mut room).ok()??;
     of(&orbit, rule).filter(|_| orbit.period() as u64 == period)
 }
 

@@ -12,13 +12,14 @@ const LARGEST_DIVISOR: u32 = 1 << 21;
 
 /// Call when no cell is alive.
 pub(super) fn death(timeline: &mut Timeline) -> Result<Analysis, Error> {
-    timeline.go_to_first(0, |timeline| Ok(timeline.pattern.is_empty()))?;
-    Ok(Analysis {
-        lifespan: Some(timeline.now().into()),
+    let dead = Analysis {
         final_population: Some(BigUint::ZERO),
         census: Some(Vec::new()),
         ..Analysis::of(Kind::Dies)
-    })
+    };
+    timeline.best_so_far = Some(Analysis { proved: false, ..dead.clone() });
+    timeline.go_to_first(0, |timeline| Ok(timeline.pattern.is_empty()))?;
+    Ok(Analysis { lifespan: Some(timeline.now().into()), ..dead })
 }
 
 /// The analysis, if the present cells are back after `multiple` generations.
@@ -30,12 +31,16 @@ pub(super) fn conclude(
         return death(timeline).map(Some);
     }
     let Some(mut displacement) = displacement_after(timeline, multiple)? else { return Ok(None) };
-    let (factors, rest) = factors(multiple);
+    timeline.best_so_far = Some(repeating(timeline, multiple, &displacement));
+    let (factors, rest) = factors(timeline, multiple)?;
     let (mut period, mut needed) = (multiple.clone(), None);
     for factor in &factors {
         if needed != Some(factor) {
             match displacement_after(timeline, &(&period / factor))? {
-                Some(moved) => (period, displacement) = (period / factor, moved),
+                Some(moved) => {
+                    (period, displacement) = (period / factor, moved);
+                    timeline.best_so_far = Some(repeating(timeline, &period, &displacement));
+                }
                 None => needed = Some(factor),
             }
         }
@@ -44,29 +49,39 @@ pub(super) fn conclude(
     let proved = needed.is_none_or(|factor| Some(factor) != rest.as_ref());
 
     timeline.go_to_first(0, |timeline| Ok(displacement_after(timeline, &period)?.is_some()))?;
-    let moves = !displacement.iter().all(Zero::is_zero);
+    let mut analysis = Analysis { proved, ..repeating(timeline, &period, &displacement) };
+    if analysis.kind == Kind::Stabilizes {
+        analysis.lifespan = Some(timeline.now().into());
+        analysis.final_population = Some(timeline.pattern.population());
+    }
+    timeline.best_so_far = Some(analysis.clone());
+
+    let short_period = period.to_u64().unwrap_or(u64::MAX);
+    if analysis.kind != Kind::Stabilizes {
+        analysis.apgcode = code::of_whole(&timeline.pattern, short_period);
+        timeline.best_so_far = Some(analysis.clone());
+    }
+    timeline.check_cancelled()?;
+    analysis.census =
+        timeline.excursion(|timeline| ash::census_of_cycle(timeline, short_period))?;
+    Ok(Some(analysis))
+}
+
+/// The verdict on cells that repeat from now on. It is not proved, since they may have begun to
+/// earlier, or have a shorter period.
+fn repeating(timeline: &Timeline, period: &BigUint, [x, y]: &[BigInt; 2]) -> Analysis {
     let kind = match timeline.now() {
-        0 if moves => Kind::Spaceship,
+        0 if !(x.is_zero() && y.is_zero()) => Kind::Spaceship,
         0 if period.is_one() => Kind::StillLife,
         0 => Kind::Oscillator,
         _ => Kind::Stabilizes,
     };
-    let short_period = period.to_u64().unwrap_or(u64::MAX);
-    let [x, y] = displacement;
-    let mut analysis = Analysis {
-        proved,
-        period: Some(period),
-        displacement: Some((x, y)),
-        census: timeline.excursion(|timeline| ash::census_of_cycle(timeline, short_period))?,
+    Analysis {
+        proved: false,
+        period: Some(period.clone()),
+        displacement: Some((x.clone(), y.clone())),
         ..Analysis::of(kind)
-    };
-    if kind == Kind::Stabilizes {
-        analysis.lifespan = Some(timeline.now().into());
-        analysis.final_population = Some(timeline.pattern.population());
-    } else {
-        analysis.apgcode = code::of_whole(&timeline.pattern, short_period);
     }
-    Ok(Some(analysis))
 }
 
 /// How far the present cells have moved after some generations, if they are back then. Along a
@@ -75,6 +90,7 @@ fn displacement_after(
     timeline: &mut Timeline,
     generations: &BigUint,
 ) -> Result<Option<[BigInt; 2]>, Error> {
+    timeline.check_cancelled()?;
     let (before, rule) = (timeline.pattern.clone(), timeline.pattern.rule().clone());
     if rule.alternates() && generations.bit(0) {
         return Ok(None);
@@ -93,18 +109,23 @@ fn displacement_after(
 }
 
 /// The factors in rising order, all prime but perhaps the last, which is then also returned.
-fn factors(number: &BigUint) -> (Vec<BigUint>, Option<BigUint>) {
+fn factors(
+    timeline: &Timeline,
+    number: &BigUint,
+) -> Result<(Vec<BigUint>, Option<BigUint>), Error> {
     let (mut factors, mut rest) = (Vec::new(), number.clone());
     for divisor in (2..LARGEST_DIVISOR).filter(|divisor| *divisor == 2 || divisor % 2 == 1) {
+        timeline.check_cancelled()?;
         if rest.to_u64().is_some_and(|rest| rest < u64::from(divisor).pow(2)) {
             factors.extend((!rest.is_one()).then_some(rest));
-            return (factors, None);
+            return Ok((factors, None));
         }
         while (&rest % divisor).is_zero() {
+            timeline.check_cancelled()?;
             factors.push(divisor.into());
             rest /= divisor;
         }
     }
     factors.push(rest.clone());
-    (factors, Some(rest))
+    Ok((factors, Some(rest)))
 }

@@ -1,24 +1,72 @@
 //! Taking cells out of the engine, as a list.
 
+use std::ops::Deref;
+
+use num_traits::ToPrimitive;
+
 use super::orbit::Cell;
-use crate::Pattern;
+use super::room::{Room, if_it_fits};
+use crate::{Error, Pattern};
 
 /// Lists of cells are kept to this length, and to what the memory cap leaves room for.
 const MOST_CELLS: usize = 1 << 21;
-const BYTES_PER_CELL: usize = 128;
+
+/// What the holder of a [`Listed`] may build from each cell.
+const WORKING_BYTES: usize = 150;
+
+/// A loop over cells looks this often for a cancellation.
+pub(super) const CELLS_BETWEEN_CHECKS: usize = 1 << 12;
 
 /// No list of cells is followed for longer.
 pub(super) const LONGEST_PERIOD: u64 = 1 << 12;
 
-/// The live cells, sorted, if they are few enough to list and well within 64 bits.
-pub(super) fn listed(pattern: &Pattern) -> Option<Vec<Cell>> {
-    let (bounds, stats) = (pattern.bounding_box()?, pattern.engine().stats());
-    let room = stats.memory_cap_bytes.saturating_sub(stats.memory_bytes).max(2 << 20);
-    let is_few = pattern.population() <= MOST_CELLS.min(room / BYTES_PER_CELL).into();
+/// Sorted cells, which hold room for themselves and for the work on them.
+pub(super) struct Listed {
+    cells: Vec<Cell>,
+    _room: Room,
+}
+
+impl Deref for Listed {
+    type Target = [Cell];
+
+    fn deref(&self) -> &[Cell] {
+        &self.cells
+    }
+}
+
+/// The live cells, if there are some, few enough to list and well within 64 bits.
+pub(super) fn listed(pattern: &Pattern) -> Result<Option<Listed>, Error> {
+    let Some(count) = listable(pattern) else { return Ok(None) };
+    let mut room = Room::beside(pattern);
+    let cells = room.take(count * WORKING_BYTES).and_then(|()| listed_in(pattern, &mut room));
+    Ok(if_it_fits(cells)?.map(|cells| Listed { cells, _room: room }))
+}
+
+/// Like [`listed`], for a caller that takes room for its own work.
+pub(super) fn listed_in(pattern: &Pattern, room: &mut Room) -> Result<Option<Vec<Cell>>, Error> {
+    let Some(count) = listable(pattern) else { return Ok(None) };
+    let mut cells = room.list(count)?;
+    for cell in pattern.live_cells() {
+        if cells.len() % CELLS_BETWEEN_CHECKS == 0 {
+            room.check_cancelled()?;
+        }
+        cells.push(cell.into());
+    }
+    cells.sort_unstable();
+    Ok(Some(cells))
+}
+
+/// The population, if the cells can be listed.
+pub(super) fn listable(pattern: &Pattern) -> Option<usize> {
+    let bounds = pattern.bounding_box()?;
     let corners = [bounds.right(), bounds.bottom(), bounds.x, bounds.y];
-    (is_few && corners.iter().all(|at| at.bits() < 62)).then(|| {
-        let mut cells: Vec<_> = pattern.live_cells().map(Cell::from).collect();
-        cells.sort_unstable();
-        cells
-    })
+    let count = pattern.population().to_usize()?;
+    (count <= MOST_CELLS && corners.iter().all(|at| at.bits() < 62)).then_some(count)
+}
+
+/// Whether these sorted cells are the live ones, each once.
+pub(super) fn consists_of(pattern: &Pattern, cells: &[Cell]) -> bool {
+    let is_expected = |&cell: &(i64, i64)| cells.binary_search(&cell.into()).is_ok();
+    pattern.population() == cells.len().into()
+        && pattern.live_cells().take_while(is_expected).count() == cells.len()
 }

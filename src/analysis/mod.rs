@@ -6,15 +6,18 @@
 
 mod api;
 mod ash;
+mod bitmap;
 mod census;
 mod code;
 mod cycle;
 mod growth;
 mod listing;
+mod meeting;
 mod names;
 mod orbit;
 mod outlook;
 mod piece;
+mod room;
 mod search;
 mod sentence;
 mod timeline;

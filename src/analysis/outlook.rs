@@ -1,8 +1,8 @@
 //! Whether periodic pieces stay apart for ever, and so whether the pattern has settled.
 
-use num_integer::Integer;
-
 use super::ash::Ash;
+use super::meeting::Meetings;
+use super::room::Room;
 use super::timeline::Timeline;
 use super::{Analysis, cycle};
 use crate::Error;
@@ -22,34 +22,26 @@ pub(super) fn examine(timeline: &mut Timeline, longest: u64) -> Result<Outlook, 
     let Some(ash) = Ash::find(timeline, longest, |_, _| Ok(true))? else {
         return Ok(Outlook::Active);
     };
-    let mut past = Vec::new();
-    let mut next_meeting = None::<i64>;
-    for (a, others) in ash.pairs_to_check() {
-        if timeline.pattern.engine().is_cancelled() {
-            return Err(Error::Cancelled {});
-        }
-        for b in others {
-            let (one, other) = (&ash.pieces[a], &ash.pieces[b]);
-            let Some(times) = one.meeting(other) else { continue };
-            if one.orbit.keeps_pace_with(&other.orbit) {
-                // The window vouches for them only if it showed every pair of their phases.
-                if one.orbit.period().lcm(&other.orbit.period()) > ash.window as i64 {
-                    return Ok(Outlook::Active);
-                }
-            } else if *times.end() >= 0 {
-                next_meeting = Some(next_meeting.map_or(*times.end(), |it| it.min(*times.end())));
-            } else {
-                past.push((times, [a, b]));
-            }
-        }
-    }
-    if let Some(time) = next_meeting {
-        return Ok(Outlook::QuietUntil(ash.start.saturating_add_signed(time)));
+    match unsettled(&ash, &mut Room::beside(&timeline.pattern)) {
+        Ok(None) => {}
+        Ok(Some(outlook)) => return Ok(outlook),
+        Err(Error::OutOfMemory { .. }) => return Ok(Outlook::Active),
+        Err(error) => return Err(error),
     }
     let analysis = if let Some(period) = ash.common_period() {
+        drop(ash);
         cycle::conclude(timeline, &period)?
     } else {
-        Some(ash.stabilization(timeline, &past)?)
+        Some(ash.stabilization(timeline)?)
     };
     Ok(analysis.map_or(Outlook::Active, |analysis| Outlook::Settled(Box::new(analysis))))
+}
+
+/// The outlook, if some pieces may yet affect each other.
+fn unsettled(ash: &Ash, room: &mut Room) -> Result<Option<Outlook>, Error> {
+    let meetings = Meetings::of(&ash.pieces, room)?;
+    if meetings.any_unseen_in(ash.window as i64, room)? {
+        return Ok(Some(Outlook::Active));
+    }
+    Ok(meetings.next(room)?.map(|time| Outlook::QuietUntil(ash.start.saturating_add_signed(time))))
 }

@@ -4,14 +4,17 @@
 //! pattern has by then a period of up to m^2, some giant step lands on the shape of some baby
 //! step. The stride doubles each round, so the advances grow like the square root of the period.
 
-use ahash::AHashMap;
-use num_bigint::{BigInt, BigUint};
+use std::hash::Hash;
+
+use ahash::{AHashMap, RandomState};
+use num_bigint::BigUint;
 
 use super::growth::Growth;
 use super::outlook::{self, Outlook};
+use super::room::{MAP_FACTOR, Room};
 use super::timeline::Timeline;
-use super::{Analysis, Interruption, Kind, cycle};
-use crate::{Digest, Error};
+use super::{Analysis, Kind, cycle};
+use crate::Error;
 
 /// No search goes further, so that generations and coordinates fit in 64 bits.
 const FURTHEST: u64 = 1 << 60;
@@ -23,9 +26,8 @@ const LONGEST_STRIDE: u64 = 1 << 13;
 /// Ash is looked for in a larger pattern only if its population is periodic.
 const SMALL: u32 = 5000;
 
-/// What must be the same when a pattern is back: its shape, its place along the finite sides of
-/// the grid, and the phase of a background that flashes.
-type Key = (Digest, [Option<BigInt>; 2], bool);
+/// What a round holds for each baby step: its key, its population and a place in [`least_period`].
+const STEP_BYTES: usize = MAP_FACTOR * size_of::<(u64, u64)>() + 3 * size_of::<u64>();
 
 struct Search {
     timeline: Timeline,
@@ -40,16 +42,15 @@ pub(super) fn run(timeline: Timeline, limit: Option<u64>) -> Analysis {
     let limit = limit.map_or(FURTHEST, |limit| limit.min(FURTHEST));
     let mut search = Search { growth: Growth::new(&timeline), timeline, limit, work_limit };
     let outcome = search.rounds(longest_stride);
-    let best = search.timeline.best_so_far.take().unwrap_or(Analysis::of(Kind::Unknown));
-    let interrupted = |why| Analysis { interruption: Some(why), ..best.clone() };
+    let (timeline, unknown) = (&mut search.timeline, Analysis::of(Kind::Unknown));
+    let best = timeline.best_so_far.get_or_insert(unknown.clone()).clone();
     let analysis = match outcome {
         Ok(Some(analysis)) => analysis,
-        Err(Error::Cancelled { .. }) => interrupted(Interruption::Cancelled),
-        Err(Error::OutOfMemory { .. }) => interrupted(Interruption::OutOfMemory),
         // A limit that the caller set is no reason to believe less evidence than usual.
-        Ok(None) if search.timeline.furthest() == limit => Analysis::of(Kind::Unknown),
+        Ok(None) if timeline.furthest() == limit => unknown,
+        Ok(None) => best,
         // The other errors are limits on depth and digits, which only end the search.
-        Ok(None) | Err(_) => best,
+        Err(error) => timeline.interrupted_by(&error).unwrap_or(best),
     };
     Analysis { searched_to: search.timeline.furthest().into(), ..analysis }
 }
@@ -66,15 +67,15 @@ macro_rules! return_if_some {
 impl Search {
     fn rounds(&mut self, longest_stride: u64) -> Result<Option<Analysis>, Error> {
         for stride in (1..=longest_stride.ilog2()).map(|log| 1 << log) {
-            let mut populations = Vec::new();
-            return_if_some!(self.round(stride, &mut populations));
+            let mut is_rhythmic = false;
+            return_if_some!(self.round(stride, &mut is_rhythmic));
             if self.timeline.now() == self.limit {
                 return self.last_look();
             } else if self.timeline.work() > self.work_limit {
                 break;
             }
             let is_small = self.timeline.pattern.population() <= SMALL.into();
-            if is_small || least_period(&populations) <= populations.len() / 2 {
+            if is_small || is_rhythmic {
                 return_if_some!(self.look_for_ash(stride));
             }
             return_if_some!(self.growth.after_round(&mut self.timeline, self.limit));
@@ -82,13 +83,10 @@ impl Search {
         Ok(None)
     }
 
-    /// Also lists the populations of the baby steps.
-    fn round(
-        &mut self,
-        stride: u64,
-        populations: &mut Vec<BigUint>,
-    ) -> Result<Option<Analysis>, Error> {
-        let mut seen = AHashMap::new();
+    /// Also tells whether the population was periodic during the baby steps.
+    fn round(&mut self, stride: u64, is_rhythmic: &mut bool) -> Result<Option<Analysis>, Error> {
+        let mut room = Room::beside(&self.timeline.pattern);
+        let (mut seen, mut populations) = (AHashMap::new(), Vec::new());
         for step in 0..2 * stride {
             let Some(key) = self.key() else { return cycle::death(&mut self.timeline).map(Some) };
             let now = self.timeline.now();
@@ -98,8 +96,9 @@ impl Search {
                 self.timeline.go_to(now)?;
             }
             if step < stride {
+                room.take(STEP_BYTES)?;
                 seen.insert(key, now);
-                populations.push(self.timeline.pattern.population());
+                populations.push(fingerprint(self.timeline.pattern.population()));
             }
             if now == self.limit || self.timeline.work() > self.work_limit || step == 2 * stride - 1
             {
@@ -107,15 +106,18 @@ impl Search {
             }
             self.timeline.advance(if step < stride { 1 } else { stride.min(self.limit - now) })?;
         }
+        *is_rhythmic = least_period(&populations) <= populations.len() / 2;
         Ok(None)
     }
 
-    /// `None` if no cell is alive.
-    fn key(&self) -> Option<Key> {
+    /// What must be the same when a pattern is back: its shape, its place along the finite sides of
+    /// the grid, and the phase of a background that flashes. `None` if no cell is alive.
+    fn key(&self) -> Option<u64> {
         let pattern = &self.timeline.pattern;
         let bounds = pattern.bounding_box()?;
         let [x, y] = pattern.rule().finite_sides();
-        Some((pattern.digest(), [x.then_some(bounds.x), y.then_some(bounds.y)], pattern.is_odd()))
+        let place = [x.then_some(bounds.x), y.then_some(bounds.y)];
+        Some(fingerprint((pattern.digest(), place, pattern.is_odd())))
     }
 
     fn look_for_ash(&mut self, stride: u64) -> Result<Option<Analysis>, Error> {
@@ -142,8 +144,13 @@ impl Search {
             return Ok(None);
         }
         self.timeline.go_to(0)?;
-        self.round(self.limit.isqrt() + 1, &mut Vec::new())
+        self.round(self.limit.isqrt() + 1, &mut false)
     }
+}
+
+/// Stands for a value of any size, where a false match only costs time.
+fn fingerprint(value: impl Hash) -> u64 {
+    RandomState::with_seeds(1, 2, 3, 4).hash_one(value)
 }
 
 /// The least shift that maps a list onto itself, by Knuth, Morris and Pratt's table.

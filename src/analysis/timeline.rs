@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::verdict::Analysis;
+use super::verdict::{Analysis, Interruption};
 use crate::{Error, Pattern, Universe};
 
 pub(super) struct Timeline {
@@ -82,6 +82,16 @@ impl Timeline {
         if self.pattern.engine().is_cancelled() { Err(Error::Cancelled {}) } else { Ok(()) }
     }
 
+    /// The best verdict so far, if there is one and the error is an interruption.
+    pub fn interrupted_by(&mut self, error: &Error) -> Option<Analysis> {
+        let why = match error {
+            Error::Cancelled { .. } => Interruption::Cancelled,
+            Error::OutOfMemory { .. } => Interruption::OutOfMemory,
+            _ => return None,
+        };
+        Some(Analysis { interruption: Some(why), ..self.best_so_far.take()? })
+    }
+
     pub fn go_to(&mut self, generation: u64) -> Result<(), Error> {
         if generation < self.now() {
             self.pattern = self.origin.clone();
@@ -89,15 +99,15 @@ impl Timeline {
         self.advance(generation - self.now())
     }
 
-    /// Runs `look`, and comes back to the present.
+    /// Runs `look`, and comes back to the present even if it fails.
     pub fn excursion<T>(
         &mut self,
         look: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let present = self.pattern.clone();
-        let seen = look(self)?;
+        let seen = look(self);
         self.pattern = present;
-        Ok(seen)
+        seen
     }
 
     /// Goes to the first generation, from `earliest` to now, at which `holds`. It must hold now,
@@ -114,6 +124,7 @@ impl Timeline {
         }
         // Steps that are powers of two share their results.
         while latest - self.now() > 1 {
+            self.check_cancelled()?;
             let before = self.pattern.clone();
             self.advance(1 << (latest - self.now() - 1).ilog2())?;
             if self.excursion(&mut holds)? {

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use ahash::AHashMap;
 
-use super::bitmap::Bitmap;
 use crate::Error;
+use crate::analysis::bitmap::Bitmap;
 use crate::analysis::listing::LONGEST_PERIOD;
 use crate::analysis::orbit::{Cell, Orbit, minus};
+use crate::analysis::room::{Room, if_it_fits};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::{CensusEntry, census};
 
@@ -42,14 +43,16 @@ pub(super) fn between(
             continue;
         }
         let longest = generations.min(LONGEST_PERIOD);
+        let mut room = Room::beside(&timeline.pattern);
         let orbits = gains.into_iter().filter(|it| it.1 > 0).map(|(cells, gain)| {
-            Some((Rc::new(Orbit::of(cells, &rule.phases(), longest)?), gain as usize))
+            let orbit = Orbit::of(&cells, &rule.phases(), longest, &mut room)?;
+            Ok(orbit.map(|orbit| (Rc::new(orbit), gain as usize)))
         });
-        let Some(orbits) = orbits.collect::<Option<Vec<_>>>() else { continue };
-        let mut entries = census::count(
-            orbits.iter().flat_map(|(orbit, gain)| std::iter::repeat_n(orbit, *gain)),
-            rule,
-        );
+        let Some(orbits): Option<Vec<_>> = if_it_fits(orbits.collect())? else { continue };
+        let all = orbits.iter().flat_map(|(orbit, gain)| std::iter::repeat_n(orbit, *gain));
+        let Some(mut entries) = if_it_fits(census::count(all, rule, &mut room).map(Some))? else {
+            continue;
+        };
         if entries.iter().all(|entry| entry.count % periods == 0) {
             entries.iter_mut().for_each(|entry| entry.count /= periods);
             return Ok(Some(entries));

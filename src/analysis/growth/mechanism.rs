@@ -11,13 +11,14 @@ use std::collections::BTreeMap;
 use ahash::{AHashMap, AHashSet};
 use num_bigint::BigUint;
 
-use super::bitmap::Bitmap;
 use super::emission;
 use super::rhythm::Rhythm;
 use crate::analysis::CensusEntry;
+use crate::analysis::bitmap::Bitmap;
 use crate::analysis::listing::listed;
 use crate::analysis::orbit::{Cell, Orbit, minus, plus};
 use crate::analysis::piece::REACH;
+use crate::analysis::room::Room;
 use crate::analysis::timeline::Timeline;
 use crate::{Error, Pattern};
 
@@ -53,7 +54,7 @@ pub(super) fn find(
         timeline.go_to(start)?;
         timeline.advance(timeline.pattern.is_odd().into())?;
         let later = timeline.excursion(|it| it.advance(lap).map(|()| it.pattern.clone()))?;
-        let (Some(before), Some(after)) = (listed(&timeline.pattern), listed(&later)) else {
+        let (Some(before), Some(after)) = (listed(&timeline.pattern)?, listed(&later)?) else {
             break;
         };
         let Some((moved, marks)) = marks(timeline, &before, &after)? else { continue };
@@ -100,11 +101,14 @@ fn marks(
     });
     let (tables, mut unvisited) = (timeline.pattern.rule().table().phases(), Bitmap::of(before));
     let (mut debris, mut by_move) = (AHashSet::new(), BTreeMap::<Cell, Vec<Cell>>::new());
+    let mut room = Room::beside(&timeline.pattern);
     for (cell, moved) in steady {
         timeline.check_cancelled()?;
         let cluster = unvisited.take_cluster(cell, REACH);
         if (1..=LARGEST_DEBRIS).contains(&cluster.len())
-            && Orbit::of(cluster.clone(), &tables, LONGEST_DEBRIS_PERIOD).is_some()
+            && room.briefly(|room| {
+                Orbit::of(&cluster, &tables, LONGEST_DEBRIS_PERIOD, room).map(|it| it.is_some())
+            })?
         {
             debris.extend(cluster);
         }

@@ -5,7 +5,6 @@
 //! ([`follow`]). Linear growth has a [`rhythm`] that predicts every later population, and a
 //! [`mechanism`] with some [`emission`]. Any other growth has only a [`trend`].
 
-mod bitmap;
 mod emission;
 mod follow;
 mod mechanism;
