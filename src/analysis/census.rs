@@ -14,10 +14,7 @@ use super::orbit::{Cell, Orbit, each_square, minus, plus, square_bits};
 use super::room::{MAP_FACTOR, Room};
 use super::{CensusEntry, code, names};
 use crate::Error;
-use crate::rule::RuleTable;
-
-/// The bit of a 3x3 square's own cell.
-const CENTRE: usize = 1 << 4;
+use crate::rule::{CENTRE, RuleTable};
 
 /// What spelling out a code takes for each cell of a phase.
 const SPELLING_BYTES: usize = 48;

@@ -230,3 +230,114 @@ fn last_of(
         time -= 1;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::Engine;
+    use crate::analysis::orbit::Cell;
+    use crate::analysis::piece::REACH;
+
+    const EARLIEST: i64 = -150;
+
+    /// Two opposite corners of a box that moves as evenly as it can.
+    fn piece(place: Cell, size: Cell, (displacement, period): (Cell, i64)) -> Piece {
+        let phase = |time: i64| {
+            let [x, y] = displacement.map(|it| it * time / period);
+            vec![[x, y], [x + size[0], y + size[1]]]
+        };
+        let orbit = Orbit { phases: (0..period).map(phase).collect(), displacement };
+        Piece { place, extent: orbit.extent(), orbit: Rc::new(orbit) }
+    }
+
+    fn pieces() -> impl Strategy<Value = Vec<Piece>> {
+        let motions = vec![
+            ([0, 0], 1),
+            ([0, 0], 2),
+            ([1, 1], 4),
+            ([2, 2], 8),
+            ([-1, 1], 4),
+            ([-1, -1], 4),
+            ([2, 0], 4),
+            ([0, -1], 10),
+            ([-2, 1], 6),
+        ];
+        let side = || prop_oneof![6 => 0..4i64, 1 => 0..40i64];
+        let one = ([-60..60i64, -60..60], [side(), side()], prop::sample::select(motions));
+        prop::collection::vec(one, 2..40).no_shrink().prop_map(|all| {
+            let mut all: Vec<_> = all.into_iter().map(|it| piece(it.0, it.1, it.2)).collect();
+            all.sort_by_key(Piece::fleet);
+            all
+        })
+    }
+
+    impl std::fmt::Debug for Piece {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            write!(f, "{:?} at {:?} with motion {:?}", self.extent, self.place, self.motion())
+        }
+    }
+
+    fn room() -> Room {
+        Room::beside(&Engine::default().parse("o!").unwrap())
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 200, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_sweep_agrees_with_trying_all_pairs(pieces in pieces()) {
+            let (mut passing, mut abreast) = (Vec::new(), false);
+            for (a, b) in (0..pieces.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                let (one, other) = (&pieces[a], &pieces[b]);
+                let times = one.meeting(other);
+                for time in EARLIEST..50 {
+                    let are_near = |a: Cell, b: Cell| (0..2).all(|it| (a[it] - b[it]).abs() <= REACH);
+                    if one.at(time).any(|a| other.at(time).any(|b| are_near(a, b))) {
+                        prop_assert!(times.as_ref().is_some_and(|it| it.contains(&time)));
+                    }
+                }
+                if pass(&one.orbit, &other.orbit) {
+                    passing.extend(times.map(|times| (times, [a, b])));
+                } else {
+                    abreast |= times.is_some() && one.motion() != other.motion();
+                }
+            }
+            let room = &mut room();
+            let meetings = Meetings::of(&pieces, room)?;
+            prop_assert_eq!(meetings.any_unseen_in(4, room)?, abreast);
+            prop_assert!(!meetings.any_unseen_in(8, room)?);
+            let ends = passing.iter().map(|it| *it.0.end());
+            prop_assert_eq!(meetings.next(room)?, ends.filter(|&end| end >= 0).min());
+
+            let near_at = |time| {
+                let pairs = passing.iter().filter(|it| it.0.contains(&time));
+                (time, Vec::from_iter(BTreeSet::from_iter(pairs.flat_map(|it| it.1))))
+            };
+            let expected: Vec<_> =
+                (EARLIEST..0).rev().map(near_at).filter(|it| !it.1.is_empty()).collect();
+            let mut seen = Vec::new();
+            let never = meetings.last(EARLIEST, room, |time, near, _| {
+                seen.push((time, near.to_vec()));
+                Ok(false)
+            })?;
+            prop_assert_eq!((never, &seen), (None, &expected));
+            let last = meetings.last(EARLIEST, room, |time, _, _| Ok(time < -70))?;
+            prop_assert_eq!(last, expected.iter().map(|it| it.0).find(|&time| time < -70));
+        }
+    }
+
+    #[test]
+    fn a_meeting_beyond_64_bits_is_still_one() {
+        let pieces =
+            [piece([1 << 61; 2], [1, 1], ([0, 0], 1)), piece([0; 2], [2, 2], ([1, 1], 12))];
+        let room = &mut room();
+        assert_eq!(Meetings::of(&pieces, room).unwrap().next(room).unwrap(), Some(i64::MAX));
+    }
+}

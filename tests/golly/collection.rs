@@ -77,6 +77,29 @@ fn other_files_are_refused_with_their_reason() {
     });
 }
 
+#[test]
+#[ignore = "needs Golly"]
+#[cfg(all(feature = "cli", target_os = "linux"))]
+fn analyze_keeps_to_the_memory_cap() {
+    let mut patterns = collection();
+    patterns.retain(|pattern| pattern.kind == Kind::TwoState);
+    check_all(&patterns, Pattern::name, |pattern| {
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_quadlife"))
+            .args(["analyze", "--memory", "32M", "--time-limit", "1s", "--json"])
+            .arg(&pattern.path)
+            .output()
+            .unwrap();
+        let (code, complaint) = (output.status.code(), String::from_utf8_lossy(&output.stderr));
+        assert!(matches!(code, Some(0 | 3 | 4)), "{}: {complaint}", output.status);
+        // There is no report on a pattern that a limit kept from being loaded.
+        if code == Some(0) || !output.stdout.is_empty() {
+            let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+            let peak = report["stats"]["peak_memory_bytes"].as_u64().unwrap();
+            assert!(peak <= 32 << 20, "the peak was {peak} bytes");
+        }
+    });
+}
+
 fn compare_lists(mut universe: Universe, pattern: &Pattern) {
     let lists = bgolly::cells(&pattern.path, "QuickLife", pattern.rule.contains(':'), &GENERATIONS);
     for (generation, cells) in GENERATIONS.into_iter().zip(lists) {
