@@ -2,6 +2,7 @@
 
 use super::listing;
 use super::orbit::Orbit;
+use super::room::Room;
 use crate::Pattern;
 use crate::format::apgcode;
 use crate::rule::RuleTable;
@@ -18,11 +19,12 @@ pub(super) fn of_whole(pattern: &Pattern, period: u64) -> Option<String> {
     if period > listing::LONGEST_PERIOD || pattern.population() > most.into() {
         return None;
     }
-    let (tables, mut cells) = (rule.phases(), listing::listed(pattern)?);
+    let mut room = Room::beside(pattern);
+    let (tables, mut cells) = (rule.phases(), listing::listed_in(pattern, &mut room).ok()??);
     if pattern.is_odd() {
         cells = super::orbit::step(&cells, &tables[1]);
     }
-    let orbit = Orbit::of(cells, &tables, period)?;
+    let orbit = Orbit::of(&cells, &tables, period, &mut room).ok()??;
     of(&orbit, rule).filter(|_| orbit.period() as u64 == period)
 }
 

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::squares;
 use super::timeline::Timeline;
-use super::verdict::{Analysis, Figures, Interruption, Kind};
+use super::verdict::Figures;
 use crate::rule::{RuleTable, Symmetry};
 use crate::{Error, Pattern};
 
@@ -22,18 +22,12 @@ const LEAST_SIZE: u64 = 128;
 /// A hexagonal turn is tried on a list of cells, of at most this length.
 const MOST_CELLS: usize = 1 << 18;
 
-/// Adds the figures to the verdict on a present pattern that has this least period. The verdict
-/// stands if they cannot be had.
-pub(super) fn add(timeline: &Timeline, period: u64, analysis: &mut Analysis) {
-    match measure(timeline, period, analysis.kind == Kind::Oscillator) {
-        Ok(figures) => analysis.figures = figures,
-        Err(Error::Cancelled { .. }) => analysis.interruption = Some(Interruption::Cancelled),
-        // Like a census, they are left out if there is no room for them.
-        Err(_) => {}
-    }
-}
-
-fn measure(timeline: &Timeline, period: u64, oscillates: bool) -> Result<Option<Figures>, Error> {
+/// The figures of the present cells, which have this period, unless that is too much work.
+pub(super) fn measure(
+    timeline: &Timeline,
+    period: u64,
+    oscillates: bool,
+) -> Result<Option<Figures>, Error> {
     let (start, largest) = (&timeline.pattern, MOST_WORK / period);
     if largest < LEAST_SIZE {
         return Ok(None);

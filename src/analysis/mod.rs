@@ -6,16 +6,19 @@
 
 mod api;
 mod ash;
+mod bitmap;
 mod census;
 mod code;
 mod cycle;
 mod figures;
 mod growth;
 mod listing;
+mod meeting;
 mod names;
 mod orbit;
 mod outlook;
 mod piece;
+mod room;
 mod search;
 mod sentence;
 mod squares;

@@ -51,6 +51,7 @@ impl fmt::Display for Analysis {
             Kind::Grows => {
                 write!(f, " (observed for {} generations, not proved)", self.searched_to)
             }
+            _ if self.interruption.is_some() => f.write_str(" (not proved)"),
             _ => f.write_str(" (not proved to be the least period)"),
         }
     }

@@ -5,12 +5,14 @@
 
 use num_traits::ToPrimitive;
 
+use crate::analysis::room::Room;
 use crate::analysis::timeline::Timeline;
 use crate::{Error, Pattern};
 
 /// A rhythm must hold for three of its periods, and for half of the counts taken.
 const FEWEST_COUNTS: usize = 192;
 const MOST_COUNTS: usize = 1 << 16;
+const BYTES_PER_COUNT: usize = 3 * size_of::<i128>();
 
 #[derive(Clone)]
 pub(super) struct Rhythm {
@@ -57,12 +59,19 @@ pub(super) struct Counter {
     pattern: Pattern,
     pub start: u64,
     counts: Vec<i128>,
+    /// For those, and for a rhythm's copies of them.
+    room: Room,
 }
 
 impl Counter {
     /// Counts from the generation after the present one.
     pub fn new(timeline: &Timeline) -> Counter {
-        Counter { pattern: timeline.pattern.clone(), start: timeline.now() + 1, counts: Vec::new() }
+        Counter {
+            pattern: timeline.pattern.clone(),
+            start: timeline.now() + 1,
+            counts: Vec::new(),
+            room: Room::beside(&timeline.pattern),
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -81,6 +90,7 @@ impl Counter {
             MOST_COUNTS.min((last + 1).saturating_sub(self.start).try_into().unwrap_or(usize::MAX));
         while self.counts.len() < most && timeline.work() < work_limit {
             let wanted = (self.counts.len() / 4).max(FEWEST_COUNTS).min(most - self.counts.len());
+            self.room.take(wanted * BYTES_PER_COUNT)?;
             timeline.excursion(|timeline| {
                 timeline.pattern = self.pattern.clone();
                 timeline.count_each(wanted as u64, work_limit, |population| {
