@@ -45,7 +45,9 @@ mod tree;
 mod tuning;
 mod universe;
 
-pub use analysis::{Analysis, CensusEntry, Fall, Figures, Interruption, Kind};
+pub use analysis::{
+    Analysis, CensusEntry, Copies, Fall, Figures, Interruption, Kind, Object, Placement,
+};
 pub use engine::{CancelHandle, Engine, Stats};
 pub use error::Error;
 pub use format::{Format, Loaded, Loader, OutputFile, Saver, Warning};

@@ -1,5 +1,6 @@
 //! The eight ways to lay a pattern on the grid.
 
+use std::fmt;
 use std::ops::Neg;
 
 /// A rotation or reflection about the cell at 0,0. x grows rightwards and y downwards.
@@ -69,5 +70,16 @@ impl Orientation {
         let [swaps, negates_x, negates_y] = self.steps();
         let [x, y] = if swaps { [y, x] } else { [x, y] };
         [if negates_x { -x } else { x }, if negates_y { -y } else { y }]
+    }
+}
+
+/// In the order of [`Orientation::ALL`].
+const NAMES: [&str; 8] =
+    ["identity", "flip-x", "flip-y", "180", "transpose", "cw", "ccw", "anti-transpose"];
+
+/// The name that a parts list has for it, such as `cw` or `flip-x`.
+impl fmt::Display for Orientation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(NAMES[*self as usize])
     }
 }

@@ -35,11 +35,10 @@ pub(super) fn count<'a>(
         }
         copies.entry(Rc::as_ptr(cluster)).or_insert((cluster, 0)).1 += 1;
     }
-    let (tables, mut counts) = (rule.phases(), BTreeMap::<String, u64>::new());
-    let (heeded, mut working) = (heeded(rule), room.another());
+    let (mut counts, mut working) = (BTreeMap::<String, u64>::new(), room.another());
     for (cluster, copies) in copies.into_values() {
         working.briefly(|working| {
-            objects(cluster, &tables, heeded, working, |object| {
+            objects(cluster, rule, working, |object| {
                 let largest = object.phases.iter().map(Vec::len).max().unwrap_or(0);
                 room.briefly(|room| room.take(largest * SPELLING_BYTES))?;
                 let code = code::of(object, rule).unwrap_or_else(|| code::oversized(object));
@@ -68,13 +67,13 @@ fn heeded(rule: &RuleTable) -> usize {
 }
 
 /// Visits the objects of one cluster, each of which does alone what it does there.
-fn objects(
+pub(super) fn objects(
     cluster: &Orbit,
-    tables: &[RuleTable; 2],
-    heeded: usize,
+    rule: &RuleTable,
     room: &mut Room,
     mut visit: impl FnMut(&Orbit) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    let (tables, heeded) = (&rule.phases(), heeded(rule));
     let mut grouped = room.list(cluster.phases[0].len())?;
     room.briefly(|room| {
         let mut groups = groups(cluster, tables, heeded, room)?;

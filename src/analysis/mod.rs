@@ -3,21 +3,26 @@
 //! [`search`] follows the pattern forward in rounds that each go four times as far. A round looks
 //! for a repeat of the whole pattern ([`cycle`]), then for ash and escaping ships ([`ash`]), then
 //! for growth ([`growth`]). Digests and populations only suggest; the cells decide.
+//!
+//! [`objects`] and [`copies`] say what a pattern is made of now.
 
 mod api;
 mod ash;
 mod bitmap;
 mod census;
 mod code;
+mod copies;
 mod cycle;
 mod figures;
 mod growth;
 mod listing;
 mod meeting;
 mod names;
+mod objects;
 mod orbit;
 mod outlook;
 mod piece;
+mod placement;
 mod room;
 mod search;
 mod sentence;
@@ -25,5 +30,8 @@ mod squares;
 mod timeline;
 mod verdict;
 
+pub use copies::Copies;
 pub(crate) use names::NAMES;
+pub use objects::Object;
+pub use placement::Placement;
 pub use verdict::{Analysis, CensusEntry, Fall, Figures, Interruption, Kind};

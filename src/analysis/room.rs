@@ -22,6 +22,11 @@ impl Room {
         Room { engine: pattern.engine().clone(), charge: None, charged: 0, used: 0 }
     }
 
+    /// How much is in use.
+    pub fn bytes(&self) -> usize {
+        self.used
+    }
+
     /// An empty room under the same cap, for things with another lifetime.
     pub fn another(&self) -> Room {
         Room { engine: self.engine.clone(), charge: None, charged: 0, used: 0 }
@@ -101,7 +106,7 @@ impl Room {
 
     /// For loops that have no timeline at hand.
     pub fn check_cancelled(&self) -> Result<(), Error> {
-        if self.engine.is_cancelled() { Err(Error::Cancelled {}) } else { Ok(()) }
+        self.engine.check_cancelled()
     }
 }
 

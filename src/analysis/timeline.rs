@@ -79,7 +79,7 @@ impl Timeline {
 
     /// For loops that do not advance.
     pub fn check_cancelled(&self) -> Result<(), Error> {
-        if self.pattern.engine().is_cancelled() { Err(Error::Cancelled {}) } else { Ok(()) }
+        self.pattern.engine().check_cancelled()
     }
 
     /// The best verdict so far, if there is one and the error is an interruption.

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use parking_lot::{Mutex, ReentrantMutex, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::{Core, Layers, Options, Pin, Stats};
-use crate::{Metadata, Rule};
+use crate::{Error, Metadata, Rule};
 
 /// The nodes and remembered results of one rule, which any number of [`Pattern`](crate::Pattern)s
 /// share. What one pattern has worked out, the others get for nothing.
@@ -117,6 +117,10 @@ impl Engine {
 
     pub(crate) fn is_cancelled(&self) -> bool {
         self.read().options.is_cancelled()
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<(), Error> {
+        if self.is_cancelled() { Err(Error::Cancelled {}) } else { Ok(()) }
     }
 
     pub(crate) fn identity(&self) -> Weak<()> {

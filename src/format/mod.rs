@@ -19,6 +19,7 @@ mod text;
 mod warning;
 
 pub(crate) use codec::apgcode;
+pub(crate) use codec::rle::body as rle_body;
 #[cfg(feature = "render")]
 pub(crate) use errors::write_error;
 pub use file_format::Format;

@@ -1,6 +1,7 @@
 //! [`Pattern`]: an immutable value in an engine. Each operation on cells is written here once.
 
 mod advance;
+mod components;
 mod diff;
 mod edit;
 mod envelope;
@@ -8,8 +9,10 @@ mod history;
 mod layers;
 mod operators;
 mod query;
+mod shapes;
 mod value;
 
+pub(crate) use components::{Cluster, flatten};
 pub use diff::Diff;
 pub(crate) use edit::Edit;
 pub use history::History;

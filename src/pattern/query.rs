@@ -83,14 +83,20 @@ impl Pattern {
     }
 
     /// The runs of live cells in reading order, measured from the corner of `bounds`.
-    pub(crate) fn runs(&self, bounds: Rect) -> impl Iterator<Item = Result<Run, CapacityError>> {
-        let (mut walk, mut last) = (None, None);
+    pub(crate) fn runs(
+        &self,
+        bounds: Rect,
+    ) -> impl Iterator<Item = Result<Run, CapacityError>> + use<> {
+        let (pattern, mut walk, mut last) = (self.clone(), None, None);
         iter::from_fn(move || {
-            let core = self.engine.read();
+            let core = pattern.engine.read();
             // A collection spoils the walk, which then starts again and skips what it has given.
             walk.take_if(|(collections, _)| *collections != core.collections());
             let (_, rows) = walk.get_or_insert_with(|| {
-                (core.collections(), Rows::new(&core.store, core.tree(&self.state.cells), &bounds))
+                (
+                    core.collections(),
+                    Rows::new(&core.store, core.tree(&pattern.state.cells), &bounds),
+                )
             });
             let place = |run: &Result<Run, _>| run.ok().map(|run| (run.y, run.x));
             let mut runs = iter::from_fn(|| rows.next(&core.store));

@@ -70,6 +70,12 @@ impl Rule {
         Rule { table, grid: None }
     }
 
+    /// The same rule on an unbounded grid.
+    #[must_use]
+    pub fn without_grid(&self) -> Rule {
+        Rule { grid: None, ..*self }
+    }
+
     pub(crate) fn table(&self) -> &RuleTable {
         &self.table
     }

@@ -6,6 +6,7 @@
 mod bounds;
 mod builder;
 mod cells;
+mod clusters;
 mod combine;
 mod compare;
 mod crop;
@@ -18,12 +19,14 @@ mod rebuild;
 mod root;
 mod rows;
 mod scatter;
+mod stencil;
 mod translate;
 
 pub use bounds::Rect;
 pub(crate) use bounds::bounding_box;
 pub(crate) use builder::Builder;
 pub(crate) use cells::{Cells, is_alive, with_cell};
+pub(crate) use clusters::Clusters;
 pub(crate) use combine::{Operation, combine};
 pub(crate) use compare::{equal, import};
 pub(crate) use crop::{crop, without};
@@ -40,4 +43,5 @@ pub(crate) use rebuild::TreeOp;
 pub(crate) use root::{corner, pad, trim};
 pub(crate) use rows::{Rows, Run};
 pub(crate) use scatter::scatter;
+pub(crate) use stencil::{Offset, Stencil};
 pub(crate) use translate::{offset, translate};

@@ -12,7 +12,7 @@ use super::{Rect, corner};
 use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
 
 /// Live cells side by side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Run {
     pub x: u64,
     pub y: u64,

@@ -112,6 +112,15 @@ fn decode(code: &[u8]) -> Result<impl Iterator<Item = [u64; 3]>, String> {
     }
 }
 
+/// The cells of a code that is known to be right.
+pub(crate) fn cells(code: &str) -> impl Iterator<Item = [i64; 2]> {
+    decode(code.as_bytes()).expect("a valid code").flat_map(|[x, y, column]| {
+        (0..STRIP_HEIGHT)
+            .filter(move |row| column >> row & 1 == 1)
+            .map(move |row| [x as i64, (y + row) as i64])
+    })
+}
+
 /// The body for these cells as they are oriented, wherever they lie. Its length follows the sides
 /// of their bounding box.
 pub(crate) fn encode(cells: &[[i64; 2]]) -> String {

@@ -46,6 +46,10 @@ impl EngineOptions {
         if let Some(rule) = &self.rule {
             loader = loader.rule(rule.clone());
         }
+        self.load_with(&loader, file)
+    }
+
+    pub fn load_with(&self, loader: &Loader, file: &Path) -> Result<Loaded, Failure> {
         let loaded = if is_standard_stream(file) {
             loader.read(io::stdin().lock())
         } else {

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use quadlife::{Error, Loaded, Settings, Universe};
+use quadlife::{Error, Loaded, Loader, Pattern, Settings, Universe};
 use same_file::Handle;
 
 use super::engine::EngineOptions;
 use super::output::Destination;
-use super::paths::is_standard_stream;
+use super::paths::{is_standard_stream, name_of};
 use crate::report::failure::Failure;
 use crate::report::terminal;
 
@@ -46,6 +46,21 @@ impl Input {
             self.protect_from(destination)?;
         }
         Ok(universe)
+    }
+
+    /// Loads an object to look for in the pattern or put in it, under its rule but with no grid.
+    pub fn load_object(&self, object: &Path, beside: &Universe) -> Result<Pattern, Failure> {
+        if is_standard_stream(object) && is_standard_stream(&self.file) {
+            return Err(Failure::Usage("only one pattern can be standard input".into()));
+        }
+        let loader = Loader::new()
+            .settings(self.engine.settings_beside(beside)?)
+            .rule(beside.rule().without_grid());
+        let Loaded { universe, warnings, .. } = self.engine.load_with(&loader, object)?;
+        terminal::warn(&Vec::from_iter(
+            warnings.iter().map(|it| format!("{}: {it}", name_of(object))),
+        ));
+        Ok(universe.into())
     }
 
     /// Refuses a destination that is the pattern's own file, for a result that lacks part of it.

@@ -5,10 +5,13 @@ mod analyze;
 mod completions;
 mod convert;
 mod diff;
+mod find;
 mod info;
 mod man;
+mod objects;
 mod plot;
 mod render;
+mod replace;
 mod run;
 mod view;
 
@@ -23,6 +26,8 @@ Examples:
   quadlife view gun.rle                    Watch it in the terminal
   quadlife info gemini.mc.gz               Describe a file
   quadlife analyze acorn.rle               Find out what it does
+  quadlife objects acorn.rle -g 5206       List what it leaves
+  quadlife find gun.rle 'eater 1'          Find the copies of an object
   quadlife convert big.rle big.mc.gz       Change its format
   quadlife diff ours.mc theirs.rle         Compare two patterns
   quadlife render pulsar.rle -o p.gif      Draw or animate it
@@ -45,6 +50,9 @@ enum Command {
     Convert(convert::Convert),
     Diff(diff::Compare),
     Analyze(analyze::Analyze),
+    Objects(objects::Objects),
+    Find(find::Find),
+    Replace(replace::Replace),
     View(view::View),
     Render(render::Render),
     Plot(plot::Plot),
@@ -62,6 +70,9 @@ pub fn execute() -> Result<(), Failure> {
     match cli.command {
         Command::Run(run) => run.execute(),
         Command::Analyze(analyze) => analyze.execute(),
+        Command::Objects(objects) => objects.execute(),
+        Command::Find(find) => find.execute(),
+        Command::Replace(replace) => replace.execute(),
         Command::View(view) => view.execute(),
         Command::Info(info) => info.execute(),
         Command::Convert(convert) => convert.execute(),

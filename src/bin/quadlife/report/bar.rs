@@ -3,6 +3,7 @@
 //! A process has one terminal, so it has one bar, and whatever else prints goes through [`suspend`].
 
 use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -12,13 +13,27 @@ use quadlife::{BigUint, Stats};
 
 use super::estimate::{Forecast, Span};
 use super::numbers::{brief, compact, counted};
+use super::text::grouped;
 
 /// A command that is done sooner than this shows no bar.
 const DELAY: Duration = Duration::from_secs(1);
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
 const STEPS: u64 = 1000;
 
+const LINEAR: &str = "[{bar:13}] {wide_msg}";
+const LOGARITHMIC: &str = "log[{bar:10}] {wide_msg}";
+
 static BAR: Mutex<Option<Bar>> = Mutex::new(None);
+
+/// How many things the task has done. It guards no other data, so `Relaxed` is enough.
+static COUNT: AtomicU64 = AtomicU64::new(0);
+
+/// Work that is not counted in generations.
+struct Task {
+    name: &'static str,
+    total: Option<u64>,
+    began: Instant,
+}
 
 /// Where a run was when it was last asked.
 #[derive(Clone)]
@@ -33,6 +48,7 @@ struct Bar {
     started: Instant,
     opened: Instant,
     forecast: Forecast,
+    task: Option<Task>,
     /// The line on the terminal, once the delay is over.
     line: Option<ProgressBar>,
 }
@@ -42,14 +58,29 @@ pub fn open(span: Span, started: Instant) -> bool {
     let possible =
         io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
     let (opened, forecast) = (Instant::now(), Forecast::default());
-    *lock() = possible.then_some(Bar { span, started, opened, forecast, line: None });
+    *lock() = possible.then_some(Bar { span, started, opened, forecast, task: None, line: None });
     possible
 }
 
-/// Redraws the bar, if it is open.
-pub fn show(reading: &Reading) {
+/// Shows a task from now on, in place of the generation. `total` is how much it has to count.
+pub fn begin_task(name: &'static str, total: Option<u64>) {
     if let Some(bar) = lock().as_mut() {
-        bar.show(reading);
+        bar.task = Some(Task { name, total, began: Instant::now() });
+        bar.line.take().inspect(ProgressBar::finish_and_clear);
+    }
+}
+
+/// Says how far the task has got.
+pub fn count(done: u64) {
+    COUNT.store(done, Relaxed);
+}
+
+/// Redraws the bar, if it is open.
+pub fn show(reading: Option<&Reading>) {
+    match (lock().as_mut(), reading) {
+        (Some(bar), _) if bar.task.is_some() => bar.show_task(),
+        (Some(bar), Some(reading)) => bar.show(reading),
+        _ => {}
     }
 }
 
@@ -73,6 +104,29 @@ fn lock() -> MutexGuard<'static, Option<Bar>> {
 }
 
 impl Bar {
+    fn show_task(&mut self) {
+        let elapsed = self.started.elapsed();
+        let Some(Task { name, total, began }) = self.task.as_ref().filter(|_| elapsed >= DELAY)
+        else {
+            return;
+        };
+        let line = self.line.get_or_insert_with(|| {
+            new_line(if total.is_some() { LINEAR } else { "{spinner} {wide_msg}" })
+        });
+        let done = COUNT.load(Relaxed);
+        let rate = (done as f64 / began.elapsed().as_secs_f64()) as u64;
+        let counts = if done == 0 {
+            String::new()
+        } else {
+            format!(": {}, {} a second", grouped(&done), grouped(&rate))
+        };
+        line.set_position(
+            total.map_or(0, |total| (done as f64 / total as f64 * STEPS as f64) as u64),
+        );
+        line.set_message(format!("{name}{counts}  {}", brief(elapsed)));
+        line.tick();
+    }
+
     fn show(&mut self, Reading { generation, stats }: &Reading) {
         let estimate = match self.forecast.update(&self.span, generation, self.opened.elapsed()) {
             None => "no estimate".into(),
@@ -83,7 +137,9 @@ impl Bar {
         if elapsed < DELAY {
             return;
         }
-        let line = self.line.get_or_insert_with(|| new_line(self.span.is_logarithmic()));
+        let line = self.line.get_or_insert_with(|| {
+            new_line(if self.span.is_logarithmic() { LOGARITHMIC } else { LINEAR })
+        });
         line.set_position((self.span.fraction(generation) * STEPS as f64) as u64);
         line.set_message(format!(
             "gen {}  {}  {estimate}  {} MiB  {}",
@@ -95,8 +151,7 @@ impl Bar {
     }
 }
 
-fn new_line(logarithmic: bool) -> ProgressBar {
-    let template = if logarithmic { "log[{bar:10}] {wide_msg}" } else { "[{bar:13}] {wide_msg}" };
+fn new_line(template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the templates are valid");
     let target = ProgressDrawTarget::term_like(Box::new(WithMargin(Term::buffered_stderr())));
     ProgressBar::with_draw_target(Some(STEPS), target).with_style(style.progress_chars("=> "))

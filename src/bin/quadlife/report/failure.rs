@@ -12,7 +12,7 @@ use crate::process::memory_cap::Cap;
 
 const FILE_TROUBLE: u8 = 1;
 const WRONG_USAGE: u8 = 2;
-/// The codes of diff(1).
+/// The codes of diff(1) and grep(1).
 const NOT_SAME: u8 = 1;
 const NO_VERDICT: u8 = 2;
 const OUT_OF_TIME: u8 = 3;
@@ -61,7 +61,9 @@ pub enum Failure {
     /// `diff` has printed its verdict, and it is not "same".
     #[error("the patterns differ")]
     NotSame,
-    /// Any trouble in `diff`, where exit code 1 has another meaning.
+    #[error("there is no copy")]
+    NoCopy,
+    /// Any trouble in `diff` or `find`, where exit code 1 has another meaning.
     #[error(transparent)]
     NoVerdict(Box<Failure>),
 }
@@ -71,7 +73,7 @@ impl Failure {
     pub fn report(&self) -> ExitCode {
         match self {
             Self::Arguments(error) => error.to_string().lines().for_each(terminal::note),
-            Self::NotSame => {}
+            Self::NotSame | Self::NoCopy => {}
             _ if self.is_closed_pipe() => {}
             Self::Stopped { .. } | Self::FalsePeriod(_) | Self::NotMet { .. } => {
                 terminal::note(&self.to_string())
@@ -92,7 +94,7 @@ impl Failure {
     fn exit_code(&self) -> u8 {
         match self {
             _ if self.is_closed_pipe() => CLOSED_PIPE,
-            Self::NotSame => NOT_SAME,
+            Self::NotSame | Self::NoCopy => NOT_SAME,
             Self::NoVerdict(_) => NO_VERDICT,
             Self::Arguments(_) | Self::Usage(_) => WRONG_USAGE,
             Self::FalsePeriod(_) => FALSE_PERIOD,

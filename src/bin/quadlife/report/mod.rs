@@ -7,6 +7,7 @@ pub mod early_stop;
 pub mod estimate;
 pub mod failure;
 pub mod numbers;
+pub mod parts;
 pub mod picture;
 pub mod rows;
 pub mod series;

@@ -197,8 +197,8 @@ fn keep_drawing(shared: &Weak<Shared>) {
         shared.reading_wanted.store(true, Relaxed);
         if stopping {
             bar::close();
-        } else if let Some(reading) = reading {
-            bar::show(&reading);
+        } else {
+            bar::show(reading.as_ref());
         }
     }
 }

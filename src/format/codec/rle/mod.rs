@@ -18,4 +18,5 @@ mod wrapped;
 mod writer;
 
 pub(in crate::format) use reader::read;
+pub(crate) use writer::body;
 pub(in crate::format) use writer::write;

@@ -46,6 +46,16 @@ pub(in crate::format) fn write(
     body.finish().map_err(write_error)
 }
 
+/// Runs in reading order as a body alone, on one line.
+pub(crate) fn body(runs: &[Run]) -> String {
+    let mut text = Vec::new();
+    let mut body = Body { out: &mut text, x: 0, y: 0, column: 0 };
+    let written =
+        runs.iter().try_for_each(|&run| body.run(run, *b"bo")).and_then(|()| body.finish());
+    written.expect("a vector takes any bytes");
+    text.into_iter().filter(|&byte| byte != b'\n').map(char::from).collect()
+}
+
 fn check_size(pattern: PatternRef, bounds: &Rect) -> Result<(), Error> {
     let excess = if pattern.touched().population() > BigUint::from(POPULATION_LIMIT) {
         pattern.marks.map_or("more than 2^32 live cells", |_| "more than 2^32 cells with a history")

@@ -1,0 +1,77 @@
+//! Where an object is, and which way and in what phase.
+
+use std::str::FromStr;
+
+use num_bigint::BigInt;
+
+use crate::Orientation::{self, *};
+use crate::{Error, Pattern};
+
+/// How to put an object in a pattern: advance it by `phase`, orient it, and put the top-left corner
+/// of its bounding box at `x`, `y`. It is a row of a parts list.
+///
+/// ```
+/// use quadlife::{Orientation, Pattern, Placement, Rect};
+///
+/// let blinker: Pattern = "3o!".parse()?;
+/// let placed = Placement::new(5, 7, Orientation::Identity, 1).apply(&blinker)?;
+/// assert_eq!(placed.bounding_box(), Some(Rect::new(5, 7, 1u8, 3u8)));
+/// # Ok::<(), quadlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Placement {
+    /// The leftmost column.
+    pub x: BigInt,
+    /// The top row.
+    pub y: BigInt,
+    /// How it is turned, after it has been advanced.
+    pub orientation: Orientation,
+    /// How many generations it is advanced by.
+    pub phase: u64,
+}
+
+impl Placement {
+    /// The order in which orientations are preferred, where several fit.
+    pub const ORIENTATIONS: [Orientation; 8] =
+        [Identity, RotateCw, Rotate180, RotateCcw, FlipX, FlipY, Transpose, AntiTranspose];
+
+    /// A placement with these fields.
+    pub fn new(
+        x: impl Into<BigInt>,
+        y: impl Into<BigInt>,
+        orientation: Orientation,
+        phase: u64,
+    ) -> Placement {
+        Placement { x: x.into(), y: y.into(), orientation, phase }
+    }
+
+    /// The object in this place, at its own generation. It is advanced as if its grid had no edges,
+    /// and then any cells that lie off that grid are removed.
+    ///
+    /// # Errors
+    /// Those of [`Pattern::advance`] and [`Pattern::translate`].
+    pub fn apply(&self, object: &Pattern) -> Result<Pattern, Error> {
+        let turned = object.unbounded().advance(self.phase)?.orient(self.orientation)?;
+        let moved = match turned.bounding_box() {
+            Some(bounds) => turned.translate(&self.x - bounds.x, &self.y - bounds.y)?,
+            None => turned,
+        };
+        object.with_cells_of(&moved)
+    }
+}
+
+/// Reads the name that an orientation displays as, in either case.
+impl FromStr for Orientation {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Orientation, Error> {
+        let named = |orientation: &Orientation| orientation.to_string().eq_ignore_ascii_case(name);
+        Placement::ORIENTATIONS.into_iter().find(named).ok_or_else(|| {
+            let names = Placement::ORIENTATIONS.map(|it| it.to_string()).join(", ");
+            Error::Setting {
+                cause: format!("there is no orientation {name:?}; choose one of {names}"),
+            }
+        })
+    }
+}

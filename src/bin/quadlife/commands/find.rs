@@ -1,0 +1,129 @@
+//! `quadlife find`: list or count the copies of an object.
+
+use std::path::{self, PathBuf};
+use std::time::Instant;
+
+use clap::Args;
+use num_traits::Zero;
+use quadlife::{Format, Metadata, Pattern, Universe};
+
+use crate::args::goal::Goal;
+use crate::args::input::Input;
+use crate::args::paths::is_standard_stream;
+use crate::args::time_limit::TimeLimit;
+use crate::report::bar;
+use crate::report::estimate::Span;
+use crate::report::failure::Failure;
+use crate::report::parts::{List, Row};
+use crate::report::rows::json_line;
+use crate::report::stream::Stream;
+use crate::supervise::supervisor::Supervisor;
+
+const EXAMPLES: &str = "\
+Exits with 0 if there is a copy, 1 if there is none, and 2 after any trouble.
+
+Examples:
+  quadlife find gun.rle 'eater 1'                   Where the eaters are, as CSV
+  quadlife find gosper-gun glider -g 10^30 --count  How many gliders there are";
+
+/// An object in a file is named by its path in each row if it has more cells than this.
+const MOST_CELLS_AS_TEXT: u32 = 1000;
+
+/// List each copy of an object, in any orientation and phase, that no other live cell touches
+#[derive(Args)]
+#[command(after_help = EXAMPLES, mut_group("Goal", |goal| goal.required(false)))]
+pub struct Find {
+    #[command(flatten)]
+    input: Input,
+
+    /// What to look for: a file, a name such as beehive, an apgcode or RLE text
+    object: PathBuf,
+
+    #[command(flatten)]
+    goal: Goal,
+
+    /// Print only the number of copies
+    #[arg(long)]
+    count: bool,
+
+    #[command(flatten)]
+    time_limit: TimeLimit,
+
+    /// Print each row, or the count, as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Find {
+    pub fn execute(&self) -> Result<(), Failure> {
+        match self.search() {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Failure::NoCopy),
+            Err(failure @ Failure::Stopped { .. }) => Err(failure),
+            Err(failure) if failure.is_closed_pipe() => Err(failure),
+            Err(failure) => Err(Failure::NoVerdict(Box::new(failure))),
+        }
+    }
+
+    /// Whether there is a copy.
+    fn search(&self) -> Result<bool, Failure> {
+        let started = Instant::now();
+        let mut universe = self.input.load()?;
+        universe.keep_history(false);
+        let object = self.input.load_object(&self.object, &universe)?;
+        let start = universe.generation();
+        let span = Span { distance: self.goal.distance_from(&start)?, start };
+        let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), None);
+        universe.set_settings(supervisor.attach(self.input.settings()?));
+
+        let found = universe
+            .advance_big(&span.distance)
+            .map_err(Failure::from)
+            .and_then(|()| self.report(&universe, &object));
+        let is_found = matches!(found, Ok(true));
+        supervisor
+            .conclude(supervisor.end_of_work(found.map(drop), &universe), &universe.generation())?;
+        Ok(is_found)
+    }
+
+    fn report(&self, universe: &Universe, object: &Pattern) -> Result<bool, Failure> {
+        bar::begin_task("finding copies", None);
+        let copies = universe.pattern().find(object)?;
+        let count = copies.count();
+        if !self.count {
+            let name = self.name_for_list(object)?;
+            let rows =
+                copies.placements().map(|placement| Ok(Row::of_copy(name.clone(), placement?)));
+            List { json: self.json, has_natures: false }.print(rows)?;
+        } else if self.json {
+            Stream::Stdout.print(&json_line(&serde_json::json!({ "count": count.to_string() })))?;
+        } else {
+            Stream::Stdout.print(&format!("{count}\n"))?;
+        }
+        Ok(!count.is_zero())
+    }
+
+    /// Text that gives the object back wherever the list is kept: what the user typed, if that is
+    /// one plain word, and otherwise its cells.
+    fn name_for_list(&self, object: &Pattern) -> Result<String, Failure> {
+        let is_file = self.object.exists() && !is_standard_stream(&self.object);
+        let is_plain = |text: &&str| {
+            text.starts_with(|first: char| first.is_ascii_alphabetic())
+                && text.chars().all(|it| it.is_ascii_alphanumeric() || " -_".contains(it))
+        };
+        if let Some(typed) = self.object.to_str().filter(is_plain).filter(|_| !is_file) {
+            return Ok(typed.into());
+        } else if is_file
+            && object.population() > MOST_CELLS_AS_TEXT.into()
+            && let Ok(path) = path::absolute(&self.object)
+        {
+            return Ok(path.display().to_string());
+        }
+        let mut file = Vec::new();
+        object.with_metadata(Metadata::default()).write(&mut file, Format::Rle)?;
+        Ok(String::from_utf8_lossy(&file)
+            .lines()
+            .filter(|line| !line.starts_with(['#', 'x']))
+            .collect())
+    }
+}
