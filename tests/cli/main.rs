@@ -11,7 +11,10 @@ mod files;
 mod history;
 mod limits;
 mod manual;
+mod objects;
 mod plot;
+#[cfg(unix)]
+mod recipes;
 mod render;
 #[cfg(target_os = "linux")]
 mod saving;

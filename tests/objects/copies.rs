@@ -78,7 +78,7 @@ fn the_cost_follows_the_nodes() {
 
 #[test]
 fn only_the_rule_s_own_symmetries_make_copies() {
-    let hexagonal = parsed("x = 0, y = 0, rule = B2/S34H\no4bo$bo2bo!");
+    let hexagonal = parsed("x = 0, y = 0, rule = B/S01H\no4bo$bo2bo!");
     let diagonal = hexagonal.engine().parse("o$bo!").unwrap();
     assert_eq!(placements(&hexagonal, &diagonal).len(), 1);
 }

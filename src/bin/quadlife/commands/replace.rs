@@ -25,7 +25,7 @@ The coordinates of OLD and NEW say how the two line up.
 
 Examples:
   quadlife replace gun.rle old-eater.rle new-eater.rle -o new-gun.rle
-  quadlife replace ash.mc glider '!' -o still.mc      Remove the gliders";
+  quadlife replace ash.mc glider 'b!' -o still.mc      Remove the gliders";
 
 /// Put one object in place of each copy of another, turned the same way and in the same phase
 #[derive(Args)]
