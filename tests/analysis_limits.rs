@@ -72,3 +72,19 @@ fn a_cancelled_check_keeps_the_period() {
     assert_eq!(analysis.interruption, Some(Interruption::Cancelled));
     assert_eq!((analysis.proved, analysis.period), (false, Some(period)));
 }
+
+#[test]
+fn cells_do_not_touch_through_an_ignored_neighbour() {
+    for (rule, cells, objects) in [
+        ("B/S0V", "o$bo!", 2),
+        ("B/S01V", "2o!", 1),
+        ("B/S01H", "bo$o!", 2),
+        ("B/S01H", "o$bo!", 1),
+        ("B/S01", "bo$o!", 1),
+    ] {
+        let mut universe: Universe =
+            format!("x = 2, y = 2, rule = {rule}\n{cells}").parse().unwrap();
+        let counted: u64 = census(&universe.analyze()).iter().map(|it| it.0).sum();
+        assert_eq!(counted, objects, "{cells} under {rule}");
+    }
+}

@@ -111,3 +111,12 @@ fn a_stopped_search_keeps_what_it_has_seen() {
         assert_eq!((analysis.kind, analysis.proved, analysis.period), (Kind::Grows, false, period));
     }
 }
+
+#[test]
+fn a_period_that_is_only_the_population_s_says_so() {
+    for limit in [2000u32, 4000, 8000, 16_000, 1 << 20] {
+        let analysis = parsed(PUFFER_TRAIN).analyze_within(&limit.into());
+        let is_exact = analysis.period.is_none() || analysis.period == Some(140u8.into());
+        assert!(is_exact || analysis.to_string().contains("population's period"), "{analysis}");
+    }
+}

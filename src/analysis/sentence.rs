@@ -31,11 +31,11 @@ impl fmt::Display for Analysis {
             write!(f, " with {}", cells(population))?;
         }
         match (&self.period, &self.growth_per_period, self.growth_exponent) {
-            (Some(period), Some(gain), _) => {
-                write!(f, " linearly, period {period}, {} a period", cells(gain))?
-            }
-            (Some(period), ..) if self.kind == Kind::Grows => {
-                write!(f, " linearly, period {period}")?
+            (Some(period), gain, _) if self.kind == Kind::Grows => {
+                // Without the mechanism, its period may be a divisor or a multiple of this.
+                let whose = if self.displacement.is_none() { "population's " } else { "" };
+                write!(f, " linearly, {whose}period {period}")?;
+                gain.iter().try_for_each(|gain| write!(f, ", {} a period", cells(gain)))?;
             }
             (Some(period), ..) => write!(f, ", period {period}")?,
             (.., Some(exponent)) => write!(f, " like generation^{exponent:.2}")?,
