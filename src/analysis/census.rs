@@ -5,6 +5,7 @@
 //! Cells do not touch through a neighbour that the rule ignores.
 
 use std::collections::BTreeMap;
+use std::iter;
 use std::rc::Rc;
 
 use ahash::AHashMap;
@@ -58,6 +59,16 @@ pub(super) fn count<'a>(
     let mut census: Vec<_> = counts.into_iter().map(entry).collect();
     census.sort_by_key(|entry| std::cmp::Reverse(entry.count));
     Ok(census)
+}
+
+/// The code of each object in one cluster.
+pub(crate) fn codes_of_objects(
+    cluster: &Rc<Orbit>,
+    rule: &RuleTable,
+    room: &mut Room,
+) -> Result<Vec<String>, Error> {
+    let entries = count(iter::once(cluster), rule, room)?.into_iter();
+    Ok(entries.flat_map(|it| iter::repeat_n(it.apgcode, it.count as usize)).collect())
 }
 
 /// The bits of a square that make a difference under a rule, and the centre.

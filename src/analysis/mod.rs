@@ -30,8 +30,13 @@ mod squares;
 mod timeline;
 mod verdict;
 
+pub(crate) use bitmap::Bitmap;
+pub(crate) use census::codes_of_objects;
 pub use copies::Copies;
 pub(crate) use names::NAMES;
 pub use objects::Object;
+pub(crate) use orbit::{Cell, Orbit, minus};
+pub(crate) use piece::{Piece, REACH};
 pub use placement::Placement;
+pub(crate) use room::Room;
 pub use verdict::{Analysis, CensusEntry, Fall, Figures, Interruption, Kind};

@@ -6,7 +6,7 @@ use super::room::Room;
 use crate::Error;
 use crate::rule::RuleTable;
 
-pub(super) type Cell = [i64; 2];
+pub(crate) type Cell = [i64; 2];
 
 /// Following one cluster ends after this many cells in all of its generations.
 const MOST_CELLS: usize = 1 << 18;
@@ -23,7 +23,7 @@ pub(super) fn plus(cell: Cell, offset: Cell) -> Cell {
     [cell[0] + offset[0], cell[1] + offset[1]]
 }
 
-pub(super) fn minus(cell: Cell, offset: Cell) -> Cell {
+pub(crate) fn minus(cell: Cell, offset: Cell) -> Cell {
     [cell[0] - offset[0], cell[1] - offset[1]]
 }
 
@@ -116,7 +116,7 @@ fn offset(before: &[Cell], after: &[Cell]) -> Option<Cell> {
 }
 
 /// One least period of a pattern, from an even generation.
-pub(super) struct Orbit {
+pub(crate) struct Orbit {
     /// Each is sorted.
     pub phases: Vec<Vec<Cell>>,
     pub displacement: Cell,

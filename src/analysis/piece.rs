@@ -6,10 +6,11 @@ use std::rc::Rc;
 use super::orbit::{Cell, Orbit, plus};
 
 /// Cells further apart than this in x or y have no neighbour in common.
-pub(super) const REACH: i64 = 2;
+pub(crate) const REACH: i64 = 2;
 
 /// A cluster, whose orbit is shared with those of the same shape.
-pub(super) struct Piece {
+#[derive(Clone)]
+pub(crate) struct Piece {
     pub orbit: Rc<Orbit>,
     pub place: Cell,
     pub extent: [[i64; 2]; 2],

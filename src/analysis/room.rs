@@ -10,7 +10,7 @@ const CHUNK: usize = 1 << 13;
 pub(super) const MAP_FACTOR: usize = 4;
 
 /// A part of the memory cap. It keeps the most that was ever in use, until it is dropped.
-pub(super) struct Room {
+pub(crate) struct Room {
     engine: Engine,
     charge: Option<Charge>,
     charged: usize,

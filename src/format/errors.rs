@@ -5,13 +5,13 @@ use std::path::Path;
 use crate::Error;
 
 /// An error on the given line.
-pub(super) fn parse_error(line: u64, cause: impl Into<String>) -> Error {
+pub(crate) fn parse_error(line: u64, cause: impl Into<String>) -> Error {
     let cause = cause.into();
     Error::Parse { path: None, line, cause }
 }
 
 /// Names the file in an error that came from a nameless stream.
-pub(super) fn in_file(mut error: Error, file: &Path) -> Error {
+pub(crate) fn in_file(mut error: Error, file: &Path) -> Error {
     if let Error::Read { path, .. } | Error::Parse { path, .. } | Error::Write { path, .. } =
         &mut error
     {

@@ -20,10 +20,10 @@ mod warning;
 
 pub(crate) use codec::apgcode;
 pub(crate) use codec::rle::body as rle_body;
-#[cfg(feature = "render")]
-pub(crate) use errors::write_error;
+pub(crate) use errors::{in_file, parse_error, write_error};
 pub use file_format::Format;
 pub use load::{Loaded, Loader};
 pub use output_file::OutputFile;
 pub use save::Saver;
+pub(crate) use text::read_text;
 pub use warning::Warning;

@@ -76,7 +76,7 @@ impl Kernel {
         count()
     }
 
-    fn dispatch(self, program: &Program, odd: bool, job: impl Job) {
+    pub(super) fn dispatch(self, program: &Program, odd: bool, job: impl Job) {
         match self {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the guard checks that the processor has the instructions.

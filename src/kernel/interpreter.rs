@@ -3,7 +3,7 @@
 
 use super::circuit::{INPUTS, inputs};
 use super::listing::{Listing, Operation};
-use super::logic::{Logic, Row, spread};
+use super::logic::{Group, Logic, Row, spread};
 use super::vector::{Cells, row_sum, total};
 
 pub(super) struct Interpreter<'a, V> {
@@ -93,15 +93,16 @@ impl<V: Cells> Logic<V> for Interpreter<'_, V> {
     fn groups(
         &mut self,
         count: usize,
-        rows: impl Fn(usize) -> [Row<V>; 4],
+        generation: usize,
+        rows: impl Fn(usize) -> Group<V>,
         mut done: impl FnMut(usize, [V; 2]),
     ) {
         for group in 0..count {
-            let [a, b, c, d] = rows(group);
+            let ([a, b, c, d], _) = rows(group);
             self.set(2 * group, [a, b, c]);
             self.set(2 * group + 1, [b, c, d]);
         }
-        for (group, &pair) in self.output(0).as_chunks().0[..count].iter().enumerate() {
+        for (group, &pair) in self.output(generation).as_chunks().0[..count].iter().enumerate() {
             done(group, pair);
         }
     }

@@ -10,6 +10,9 @@ pub(super) fn spread<V: Cells>(cells: V) -> Row<V> {
     [cells.west(), cells, cells.east()]
 }
 
+/// Four adjacent rows, and their sums.
+pub(super) type Group<V> = ([Row<V>; 4], [[V; 2]; 4]);
+
 /// One generation, for each kernel's layout. `generation` counts from 0 within the kernel.
 pub(super) trait Logic<V> {
     /// Advances the eight vectors of the narrow layout.
@@ -20,7 +23,8 @@ pub(super) trait Logic<V> {
     fn groups(
         &mut self,
         count: usize,
-        rows: impl Fn(usize) -> [Row<V>; 4],
+        generation: usize,
+        rows: impl Fn(usize) -> Group<V>,
         done: impl FnMut(usize, [V; 2]),
     );
 }
@@ -88,15 +92,13 @@ impl<V: Cells, F: Formula<V>> Logic<V> for [F; 2] {
     fn groups(
         &mut self,
         count: usize,
-        rows: impl Fn(usize) -> [Row<V>; 4],
+        generation: usize,
+        rows: impl Fn(usize) -> Group<V>,
         mut done: impl FnMut(usize, [V; 2]),
     ) {
         for group in 0..count {
-            let rows @ [a, b, c, d] = rows(group);
-            done(
-                group,
-                next_pair(&self[0], rows, [row_sum(a), row_sum(b), row_sum(c), row_sum(d)]),
-            );
+            let (rows, sums) = rows(group);
+            done(group, next_pair(&self[generation % 2], rows, sums));
         }
     }
 }

@@ -6,6 +6,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod assembler;
+mod board;
 mod circuit;
 mod instructions;
 mod interpreter;
@@ -24,6 +25,7 @@ mod work;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub(crate) use board::{Board, TileSet, bits};
 pub use instructions::Kernel;
 pub(crate) use leaf::Leaf;
 pub(crate) use program::Program;

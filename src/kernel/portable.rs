@@ -104,14 +104,13 @@ impl Words for Rows {
     }
 
     #[inline(always)]
-    fn east_by(self, by: u32, east: Rows) -> Rows {
+    fn words_right(self, by: u32) -> Rows {
         Rows::of_words(|at| self.words()[at] >> by)
-            | Rows::of_words(|at| east.words()[at] << (32 - by))
     }
 
     #[inline(always)]
-    fn west_by(self, by: u32, west: Rows) -> Rows {
-        west.east_by(32 - by, self)
+    fn words_left(self, by: u32) -> Rows {
+        Rows::of_words(|at| self.words()[at] << by)
     }
 
     #[inline(always)]

@@ -22,7 +22,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::logic::{Logic, Row};
 use super::program::{Job, Program};
-use super::vector::{Vector, Words};
+use super::vector::{Vector, Words, row_sum};
 use super::{Phase, Tile};
 
 /// What one phase of a tile is computed from.
@@ -136,8 +136,12 @@ fn run<V: Words, const SHIFTED: bool>(
             let (mut changed, mut changed_at_edge) = (0, 0);
             logic.groups(
                 Tile::SIDE / 2 / V::WORDS,
+                0,
                 #[inline(always)]
-                |group| rows::<V, SHIFTED>(near, far, group * V::WORDS),
+                |group| {
+                    let rows @ [a, b, c, d] = rows::<V, SHIFTED>(near, far, group * V::WORDS);
+                    (rows, [row_sum(a), row_sum(b), row_sum(c), row_sum(d)])
+                },
                 #[inline(always)]
                 |group, [mut even, mut odd]| {
                     let at = group * V::WORDS;

@@ -78,13 +78,24 @@ pub(super) trait Words: Cells {
     fn then_first_of(self, next: Self) -> Self;
     /// Without its last word, and with that of `previous` at the start.
     fn after_last_of(self, previous: Self) -> Self;
-    /// The cells that lie `by` to the east of these, where `east` carries on each row.
-    fn east_by(self, by: u32, east: Self) -> Self;
-    fn west_by(self, by: u32, west: Self) -> Self;
+    /// Each word shifted towards its low bits, or its high ones.
+    fn words_right(self, by: u32) -> Self;
+    fn words_left(self, by: u32) -> Self;
     /// A bit for each word, which is set if the word shares a bit with `mask`.
     fn words_meeting(self, mask: u32) -> u32;
     /// Packs bytes that are 0 or 1.
     fn bits_of(bytes: &[u8; 64]) -> u64;
+
+    /// The cells that lie `by` to the east of these, where `east` carries on each row.
+    #[inline(always)]
+    fn east_by(self, by: u32, east: Self) -> Self {
+        self.words_right(by) | east.words_left(32 - by)
+    }
+
+    #[inline(always)]
+    fn west_by(self, by: u32, west: Self) -> Self {
+        west.east_by(32 - by, self)
+    }
 }
 
 /// A vector of `N` 128-bit lanes, each of eight 16-bit words.

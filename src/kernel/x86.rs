@@ -155,9 +155,8 @@ impl Words for Avx2 {
             Self(_mm256_alignr_epi8::<4>(_mm256_permute2x128_si256::<0x21>(self.0, next.0), self.0));
         fn after_last_of(self, previous: Self) -> Self =
             Self(_mm256_alignr_epi8::<12>(self.0, _mm256_permute2x128_si256::<0x21>(previous.0, self.0)));
-        fn east_by(self, by: u32, east: Self) -> Self =
-            Self(_mm256_srlv_epi32(self.0, _mm256_set1_epi32(by as i32)))
-                | Self(_mm256_sllv_epi32(east.0, _mm256_set1_epi32(32 - by as i32)));
+        fn words_right(self, by: u32) -> Self = Self(_mm256_srlv_epi32(self.0, _mm256_set1_epi32(by as i32)));
+        fn words_left(self, by: u32) -> Self = Self(_mm256_sllv_epi32(self.0, _mm256_set1_epi32(by as i32)));
         fn words_meeting(self, mask: u32) -> u32 = {
             let shared = _mm256_and_si256(self.0, _mm256_set1_epi32(mask as i32));
             let is_zero = _mm256_cmpeq_epi32(shared, _mm256_setzero_si256());
@@ -169,11 +168,6 @@ impl Words for Avx2 {
             u64::from(low) | u64::from(_mm256_movemask_epi8(_mm256_slli_epi16::<7>(high)) as u32) << 32
         };
     }
-
-    #[inline(always)]
-    fn west_by(self, by: u32, west: Self) -> Self {
-        west.east_by(32 - by, self)
-    }
 }
 
 impl Words for Avx512 {
@@ -184,6 +178,8 @@ impl Words for Avx512 {
         fn write(self, words: &mut [u32]) -> () = _mm512_storeu_si512(words[..16].as_mut_ptr().cast(), self.0);
         fn then_first_of(self, next: Self) -> Self = Self(_mm512_alignr_epi32::<1>(next.0, self.0));
         fn after_last_of(self, previous: Self) -> Self = Self(_mm512_alignr_epi32::<15>(self.0, previous.0));
+        fn words_right(self, by: u32) -> Self = Self(_mm512_srlv_epi32(self.0, _mm512_set1_epi32(by as i32)));
+        fn words_left(self, by: u32) -> Self = Self(_mm512_sllv_epi32(self.0, _mm512_set1_epi32(by as i32)));
         fn east_by(self, by: u32, east: Self) -> Self = {
             const FIRST_CHOOSES: i32 = 0xca;
             let low_bits = Self(_mm512_set1_epi32(((1u32 << by) - 1) as i32));
@@ -193,11 +189,6 @@ impl Words for Avx512 {
         fn words_meeting(self, mask: u32) -> u32 = _mm512_test_epi32_mask(self.0, _mm512_set1_epi32(mask as i32)).into();
         fn bits_of(bytes: &[u8; 64]) -> u64 =
             _mm512_test_epi8_mask(_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_set1_epi8(1));
-    }
-
-    #[inline(always)]
-    fn west_by(self, by: u32, west: Self) -> Self {
-        west.east_by(32 - by, self)
     }
 }
 

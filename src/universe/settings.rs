@@ -18,7 +18,7 @@ use crate::{CancelHandle, Engine, Error, Kernel, Method, Rule};
 #[derive(Clone, Default)]
 pub struct Settings {
     pub(crate) options: Options,
-    pub(super) watcher: Option<Arc<Watcher>>,
+    pub(crate) watcher: Option<Arc<Watcher>>,
 }
 
 impl Engine {

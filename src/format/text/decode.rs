@@ -5,6 +5,8 @@ use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read, Take};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 
+use crate::Error;
+
 /// A stream of any kind.
 pub(super) type Stream<'a> = Box<dyn Read + 'a>;
 
@@ -30,6 +32,18 @@ pub(super) fn text<'a>(mut input: Stream<'a>) -> io::Result<Stream<'a>> {
     }
     let bytes = Cursor::new(magic).chain(input);
     Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)))
+}
+
+/// All the text of a small file that is not a pattern. `most_bytes` is a whole number of MiB.
+pub(crate) fn read_text(input: &mut dyn Read, most_bytes: u64) -> Result<String, Error> {
+    let (mut bytes, failed) = (Vec::new(), |source| Error::Read { path: None, source });
+    text(Box::new(input))
+        .and_then(|it| it.take(most_bytes + 1).read_to_end(&mut bytes))
+        .map_err(failed)?;
+    if bytes.len() as u64 > most_bytes {
+        return Err(failed(undecodable(format!("it has over {} MiB of text", most_bytes >> 20))));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn take_magic(input: &mut Stream<'_>) -> io::Result<Vec<u8>> {

@@ -15,6 +15,7 @@ mod source;
 mod words;
 
 pub(super) use decode::FREE_UNPACKED_BYTES;
+pub(crate) use decode::read_text;
 pub(super) use line::Line;
 pub(super) use source::{LOOKAHEAD, Lookahead, Source};
 pub(super) use words::{quote, quote_first, split_word, strip_prefix};

@@ -41,6 +41,10 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
+    pub fn rule(&self) -> Option<Rule> {
+        self.rule.clone()
+    }
+
     pub fn load(&self, file: &Path, settings: Settings) -> Result<Loaded, Failure> {
         let mut loader = Loader::new().settings(settings).history(self.history);
         if let Some(rule) = &self.rule {

@@ -13,6 +13,8 @@ mod plot;
 mod render;
 mod replace;
 mod run;
+mod search;
+mod soup;
 mod view;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -28,6 +30,7 @@ Examples:
   quadlife analyze acorn.rle               Find out what it does
   quadlife objects acorn.rle -g 5206       List what it leaves
   quadlife find gun.rle 'eater 1'          Find the copies of an object
+  quadlife search --soups 1e5              Take a census of random soups
   quadlife convert big.rle big.mc.gz       Change its format
   quadlife diff ours.mc theirs.rle         Compare two patterns
   quadlife render pulsar.rle -o p.gif      Draw or animate it
@@ -53,6 +56,8 @@ enum Command {
     Objects(objects::Objects),
     Find(find::Find),
     Replace(replace::Replace),
+    Search(search::Search),
+    Soup(soup::Soup),
     View(view::View),
     Render(render::Render),
     Plot(plot::Plot),
@@ -73,6 +78,8 @@ pub fn execute() -> Result<(), Failure> {
         Command::Objects(objects) => objects.execute(),
         Command::Find(find) => find.execute(),
         Command::Replace(replace) => replace.execute(),
+        Command::Search(search) => search.execute(),
+        Command::Soup(soup) => soup.execute(),
         Command::View(view) => view.execute(),
         Command::Info(info) => info.execute(),
         Command::Convert(convert) => convert.execute(),

@@ -43,8 +43,8 @@ pub enum Failure {
     #[error("{file}: {}", cap.complaint())]
     DoesNotFit { file: String, cap: Cap },
     /// The work ended early, with its results printed and saved.
-    #[error("stopped at generation {generation}: {stop}")]
-    Stopped { stop: EarlyStop, generation: String },
+    #[error("stopped at {place}: {stop}")]
+    Stopped { stop: EarlyStop, place: String },
     #[error("the pattern is not back after {0} generations")]
     FalsePeriod(String),
     /// `--until` reached its bound, with the results printed and saved.

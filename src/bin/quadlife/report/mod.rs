@@ -2,10 +2,12 @@
 
 pub mod analysis;
 pub mod bar;
+pub mod census;
 pub mod diff;
 pub mod early_stop;
 pub mod estimate;
 pub mod failure;
+pub mod finds;
 pub mod numbers;
 pub mod parts;
 pub mod picture;

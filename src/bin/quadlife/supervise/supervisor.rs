@@ -119,6 +119,15 @@ impl Supervisor {
         ending: Result<Option<EarlyStop>, Failure>,
         generation: &BigUint,
     ) -> Result<(), Failure> {
+        self.conclude_at(ending, format!("generation {}", grouped(generation)))
+    }
+
+    /// The same for work that has reached some other place than a generation.
+    pub fn conclude_at(
+        &self,
+        ending: Result<Option<EarlyStop>, Failure>,
+        place: String,
+    ) -> Result<(), Failure> {
         if matches!(&ending, Err(failure @ Failure::Print(_)) if !failure.is_closed_pipe()) {
             thread::sleep(HANGUP_LAG);
         }
@@ -126,7 +135,7 @@ impl Supervisor {
             (Ok(None) | Err(Failure::Print(_)), Some(signal)) => Some(EarlyStop::Signal(signal)),
             (ending, _) => ending?,
         };
-        stop.map_or(Ok(()), |stop| Err(Failure::Stopped { stop, generation: grouped(generation) }))
+        stop.map_or(Ok(()), |stop| Err(Failure::Stopped { stop, place }))
     }
 }
 

@@ -1,0 +1,200 @@
+//! Hauls: the files in which apgsearch and Catagolue keep a census.
+//!
+//! A haul is `@KEY value` lines, then each code with its count, then each code with some soups.
+//! `@RANGE first count` is our own addition, and without it the soups start at 0.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use md5::{Digest, Md5};
+
+use super::Census;
+use crate::format::{in_file, parse_error, read_text, write_error};
+use crate::{Error, OutputFile, Rule};
+
+/// A haul of a billion soups takes about a megabyte.
+const LONGEST: u64 = 16 << 20;
+
+const COUNTS: &str = "CENSUS";
+const SAMPLES: &str = "SAMPLE_SOUPIDS";
+
+fn md5(root: &str) -> String {
+    Md5::digest(root).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Catagolue's spelling, such as `b3s23`, for a rule that has one.
+fn spelling(rule: &Rule) -> String {
+    let text = rule.to_string();
+    if text.starts_with('B') { text.to_ascii_lowercase().replace('/', "") } else { text }
+}
+
+impl Census {
+    /// Saves a haul. An existing file is replaced atomically.
+    ///
+    /// # Errors
+    /// [`Error::Write`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        OutputFile::new(path).replace(|out| self.write(out))
+    }
+
+    /// Writes a haul to `out`, and flushes it.
+    ///
+    /// # Errors
+    /// [`Error::Write`].
+    pub fn write(&self, out: impl Write) -> Result<(), Error> {
+        self.write_lines(&mut BufWriter::new(out)).map_err(write_error)
+    }
+
+    fn write_lines(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "@VERSION quadlife-{}", env!("CARGO_PKG_VERSION"))?;
+        writeln!(out, "@MD5 {}\n@ROOT {}", md5(self.root()), self.root())?;
+        writeln!(out, "@RULE {}\n@SYMMETRY {}", spelling(self.rule()), self.symmetry())?;
+        writeln!(out, "@NUM_SOUPS {}\n@NUM_OBJECTS {}", self.soups(), self.objects())?;
+        for range in self.ranges() {
+            writeln!(out, "@RANGE {} {}", range.start, range.end - range.start)?;
+        }
+        writeln!(out, "\n@{COUNTS} TABLE")?;
+        self.tallies().iter().try_for_each(|it| writeln!(out, "{} {}", it.apgcode, it.count))?;
+        writeln!(out, "\n@{SAMPLES}")?;
+        for tally in self.tallies() {
+            let soups: String = tally.soups.iter().map(|soup| format!(" {soup}")).collect();
+            writeln!(out, "{}{soups}", tally.apgcode)?;
+        }
+        out.flush()
+    }
+
+    /// Loads a haul of ours or of apgsearch's.
+    ///
+    /// # Errors
+    /// As for [`Census::read`], with the file named in the error.
+    pub fn load(path: impl AsRef<Path>) -> Result<Census, Error> {
+        let file = File::open(&path).map_err(|source| Error::Read { path: None, source });
+        file.and_then(Census::read).map_err(|error| in_file(error, path.as_ref()))
+    }
+
+    /// Reads a haul, which may be gzipped.
+    ///
+    /// # Errors
+    /// [`Error::Read`] if the stream fails or has over 16 MiB of text, and [`Error::Parse`] if it is
+    /// no haul, is cut short, or does not add up.
+    pub fn read(mut input: impl Read) -> Result<Census, Error> {
+        let text = read_text(&mut input, LONGEST)?;
+        let (mut haul, mut last) = (Haul::default(), 1);
+        for (number, line) in (1..).zip(text.lines()) {
+            haul.take(line.trim(), number).map_err(|cause| parse_error(number, cause))?;
+            last = number;
+        }
+        haul.finish(last)
+    }
+}
+
+/// A haul as it is written. Each item has the number of its line.
+#[derive(Default)]
+struct Haul<'a> {
+    keys: BTreeMap<String, (&'a str, u64)>,
+    ranges: Vec<Range<u64>>,
+    section: String,
+    /// The count and the soups for each code.
+    tallies: BTreeMap<&'a str, (u64, Vec<u64>)>,
+}
+
+fn number(word: &str) -> Result<u64, String> {
+    word.parse().map_err(|_| {
+        format!(
+            "expected a whole number below 2^64, not {:?}",
+            word.chars().take(40).collect::<String>()
+        )
+    })
+}
+
+impl<'a> Haul<'a> {
+    fn take(&mut self, line: &'a str, at: u64) -> Result<(), String> {
+        let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let numbers = || rest.split_whitespace().map(number).collect::<Result<Vec<_>, _>>();
+        if let Some(key) = first.strip_prefix('@') {
+            self.section = key.to_ascii_uppercase();
+            if self.section == "RANGE" {
+                let [first, count] = numbers()?[..] else {
+                    return Err("a range is a first soup and a count".into());
+                };
+                self.ranges
+                    .push(first..first.checked_add(count).ok_or("the range ends past 2^64")?);
+            } else if self.keys.insert(self.section.clone(), (rest.trim(), at)).is_some() {
+                return Err("this key has been given before; keep one haul in each file".into());
+            }
+        } else if line.is_empty() || at == 1 {
+            // apgsearch starts a haul with a line that is for authentication.
+        } else if !first.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+            return Err("expected an apgcode or a key such as @ROOT; is this a haul?".into());
+        } else if self.section == COUNTS {
+            let [count @ (1..)] = numbers()?[..] else {
+                return Err("expected a code and a count above 0".into());
+            };
+            self.tallies
+                .insert(first, (count, Vec::new()))
+                .map_or(Ok(()), |_| Err("this code has been counted before"))?;
+        } else if self.section == SAMPLES {
+            self.tallies
+                .get_mut(first)
+                .ok_or("this code is not in the census table")?
+                .1
+                .extend(numbers()?);
+        } else {
+            return Err("expected a key such as @ROOT; is this a haul?".into());
+        }
+        Ok(())
+    }
+
+    /// The value of a key, as `parse` reads it. `last` is the last line.
+    fn value<T, E: ToString>(
+        &self,
+        key: &str,
+        last: u64,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<T, Error> {
+        let &(text, line) = self
+            .keys
+            .get(key)
+            .ok_or_else(|| parse_error(last, format!("the haul has no @{key}")))?;
+        parse(text).map_err(|cause| parse_error(line, cause.to_string()))
+    }
+
+    fn finish(self, last: u64) -> Result<Census, Error> {
+        let (rule, symmetry) =
+            (self.value("RULE", last, str::parse)?, self.value("SYMMETRY", last, str::parse)?);
+        let mut census = self.value("ROOT", last, |root| Census::new(rule, symmetry, root))?;
+        self.value("NUM_SOUPS", last, |soups| {
+            let soups = number(soups)?;
+            let from_zero = 0..soups;
+            let ranges = if self.ranges.is_empty() {
+                std::slice::from_ref(&from_zero)
+            } else {
+                &self.ranges
+            };
+            census.cover(ranges).map_err(|error| error.to_string())?;
+            (census.soups() == soups)
+                .then_some(())
+                .ok_or(format!("the ranges have {} soups, not {soups}", census.soups()))
+        })?;
+        self.value("NUM_OBJECTS", last, |objects| {
+            let (objects, sum) =
+                (number(objects)?, self.tallies.values().map(|it| u128::from(it.0)).sum::<u128>());
+            (sum == objects.into())
+                .then_some(())
+                .ok_or(format!("the counts add up to {sum}, not {objects}; is the haul cut short?"))
+        })?;
+        for (code, (count, soups)) in &self.tallies {
+            if soups.is_empty() {
+                return Err(parse_error(
+                    last,
+                    format!("no soup is given for {code}; is the haul cut short?"),
+                ));
+            }
+            census.add(code, *count, soups);
+        }
+        Ok(census)
+    }
+}

@@ -1,0 +1,22 @@
+//! Taking a census of random soups, with Catagolue's seeds and codes.
+//!
+//! [`symmetry`] makes a soup from a seed, and [`examine`] finds what it leaves. Nearly always that
+//! is done by [`settle`], on a small [`field`] of tiles, and otherwise by the [`thorough`] analysis.
+//! [`workers`] share the soups out, and add them up in a [`census`], whose file is a [`haul`].
+
+mod census;
+mod codes;
+mod examine;
+mod field;
+mod haul;
+mod pieces;
+mod settle;
+mod shapes;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod thorough;
+mod workers;
+
+pub use census::{Census, Tally};
+pub use symmetry::Symmetry;

@@ -1,0 +1,133 @@
+//! The slow path: the full analysis of a soup, within a fixed amount of work.
+//!
+//! Each soup gets a new engine, so that the work, and so the outcome, is the same whichever soups
+//! came before it.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigInt;
+
+use super::codes;
+use crate::analysis::Cell;
+use crate::rule::RuleTable;
+use crate::{Analysis, CancelHandle, Engine, Error, Kind, Object, Pattern, Rect};
+
+/// A few seconds' worth.
+const MOST_WORK: u64 = 1 << 23;
+
+/// A soup explodes if it has this many cells, and this many more for each generation, at some time
+/// up to the last one here. No known puffer from a soup leaves nearly so many.
+const EXPLOSIVE_CELLS: u64 = 20_000;
+const EXPLOSIVE_RATE: u64 = 8;
+const LAST_LOOK_FOR_EXPLOSION: u64 = 1 << 15;
+
+/// By this generation the mechanisms of a growing soup are far apart, and each fits in a square that
+/// reaches this far from any part of it.
+const APART_AT: u64 = 1 << 17;
+const MECHANISM_REACH: u32 = 1000;
+
+/// The codes that a soup adds to a census, and how many of each. `empty` gives the rule and settings.
+pub(super) fn examine(empty: &Pattern, soup: &[Cell]) -> Result<BTreeMap<String, u64>, Error> {
+    let (outer, worn_out) = (empty.engine().clone(), CancelHandle::new());
+    let settings = outer
+        .settings()
+        .memory_cap(outer.stats().memory_cap_bytes / 4 * 3)
+        .cancel_with(worn_out.clone());
+    let settings = settings.on_progress(move |progress| {
+        if progress.stats().nodes_computed > MOST_WORK || outer.is_cancelled() {
+            worn_out.cancel();
+        }
+    });
+    let soup = Engine::with_settings(empty.rule().clone(), settings)
+        .empty()
+        .with_all_alive(soup.iter().map(|&cell| cell.into()));
+    let mut found = BTreeMap::new();
+    let outcome = add_codes(&soup, &mut found);
+    empty.engine().check_cancelled()?;
+    if outcome.is_err() && found.is_empty() {
+        found.insert(codes::PATHOLOGICAL.into(), 1);
+    }
+    Ok(found)
+}
+
+fn add_codes(soup: &Pattern, found: &mut BTreeMap<String, u64>) -> Result<(), Error> {
+    let is_life = *soup.rule().table() == RuleTable::LIFE;
+    if explodes(soup)? {
+        found.insert(codes::EXPLOSIVE.into(), 1);
+        return Ok(());
+    }
+    let analysis = soup.analyze();
+    if let Some(census) = &analysis.census {
+        found.extend(census.iter().map(|entry| (entry.apgcode.clone(), entry.count)));
+        found.extend(codes::remarks(&analysis).filter(|_| is_life).map(|code| (code, 1)));
+        return Ok(());
+    }
+    // This stands unless there is work left to tell the mechanisms apart.
+    found.insert(codes::of_growth(&analysis, is_life), 1);
+    if analysis.kind == Kind::Grows && analysis.period.is_some() {
+        let late = soup.advance(APART_AT)?;
+        let mechanisms = mechanisms(&late)?;
+        if !mechanisms.is_empty() {
+            let growth = mechanisms.iter().map(|it| codes::of_growth(it, is_life));
+            let all: Vec<_> = growth.chain(debris(&late, &mechanisms)?).collect();
+            found.clear();
+            all.into_iter().for_each(|code| *found.entry(code).or_default() += 1);
+        }
+    }
+    Ok(())
+}
+
+fn explodes(soup: &Pattern) -> Result<bool, Error> {
+    let (mut later, mut now) = (soup.clone(), 0);
+    while now < LAST_LOOK_FOR_EXPLOSION {
+        let step = (now / 2).max(64).next_power_of_two();
+        (later, now) = (later.advance(step)?, now + step);
+        if later.population() > (EXPLOSIVE_CELLS + EXPLOSIVE_RATE * now).into() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// What grows in a pattern, each cut out and analysed by itself.
+fn mechanisms(late: &Pattern) -> Result<Vec<Analysis>, Error> {
+    let (mut squares, mut mechanisms) = (Vec::<[BigInt; 2]>::new(), Vec::new());
+    for object in late.objects() {
+        let Object { placement, period: None, .. } = object? else { continue };
+        let place = [placement.x, placement.y];
+        let holds = |middle: &[BigInt; 2]| {
+            (0..2).all(|axis| *(&middle[axis] - &place[axis]).magnitude() <= MECHANISM_REACH.into())
+        };
+        if !squares.iter().any(holds) {
+            let [x, y] = place.each_ref().map(|at| at - MECHANISM_REACH);
+            let analysis =
+                late.crop(&Rect::new(x, y, 2 * MECHANISM_REACH, 2 * MECHANISM_REACH))?.analyze();
+            analysis.interruption.map_or(Ok(()), |why| Err(Error::from(why)))?;
+            mechanisms.extend(
+                (analysis.kind == Kind::Grows && analysis.displacement.is_some())
+                    .then_some(analysis),
+            );
+            squares.push(place);
+        }
+    }
+    Ok(mechanisms)
+}
+
+/// The codes of the objects that are neither part of a mechanism nor put out by one.
+fn debris(late: &Pattern, mechanisms: &[Analysis]) -> Result<Vec<String>, Error> {
+    // A mechanism and all of its output are back after a period, with one more lot at the far end.
+    let mut lost = late.clone();
+    for Analysis { period, displacement, .. } in mechanisms {
+        let (period, (dx, dy)) = period.as_ref().zip(displacement.as_ref()).expect("a mechanism");
+        lost = lost.try_difference(&late.advance_big(period)?.translate(-dx, -dy)?)?;
+    }
+    let mut codes = Vec::new();
+    for object in late.objects() {
+        let Object { code, placement, period: Some(_), .. } = object? else { continue };
+        let cells = placement.apply(&late.engine().parse(&code)?)?;
+        if code.starts_with('x') && !cells.try_intersection(&lost)?.is_empty() {
+            codes.push(code);
+        }
+    }
+    Ok(codes)
+}
