@@ -182,8 +182,8 @@ impl Board {
                     &mut even[PAIRS * row + PADDING - 2..][..WINDOW],
                     &mut odd[PAIRS * row + PADDING - 2..][..WINDOW],
                 ];
-                for group in 0..WINDOW / V::WORDS {
-                    let (at, [even, odd]) = (group * V::WORDS, window[group]);
+                for (group, &[even, odd]) in window[..WINDOW / V::WORDS].iter().enumerate() {
+                    let at = group * V::WORDS;
                     let (middle, before) =
                         (V::read(&MIDDLE[at..]), [V::read(&old[0][at..]), V::read(&old[1][at..])]);
                     let changes = [(even ^ before[0]) & middle, (odd ^ before[1]) & middle];

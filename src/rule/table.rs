@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::sync::LazyLock;
 
 use crate::Orientation;
 
@@ -50,7 +51,11 @@ impl RuleTable {
 
     /// Whether turning a pattern this way turns its whole future the same way.
     pub fn is_symmetric(&self, orientation: Orientation) -> bool {
-        (0..512).all(|square| self.get(square) == self.get(turned(square, orientation)))
+        static TURNED: LazyLock<[[u16; 512]; 8]> = LazyLock::new(|| {
+            Orientation::ALL.map(|it| from_fn(|square| turned(square, it) as u16))
+        });
+        let images = &TURNED[orientation as usize];
+        (0..512).all(|square| self.get(square) == self.get(images[square].into()))
     }
 
     /// Whether a dead cell needs at least three live neighbours to be born.

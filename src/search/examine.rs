@@ -32,9 +32,9 @@ impl Examiner {
         match self.settler.settle(soup) {
             // A soup that takes long to die is logged with its exact lifespan.
             Ok(Some(it))
-                if !(is_life && it.pieces.is_empty() && it.generation >= codes::FIRST_MESSLESS) =>
+                if !(is_life && it.codes.is_empty() && it.generation >= codes::FIRST_MESSLESS) =>
             {
-                it.pieces.iter().flat_map(|piece| &*piece.codes).for_each(|code| count(code, 1));
+                it.codes.iter().flat_map(|codes| &**codes).for_each(|code| count(code, 1));
                 return Ok(());
             }
             Ok(_) | Err(Error::OutOfMemory { .. }) => {}

@@ -134,7 +134,7 @@ impl Field {
         let [[left, right], [top, bottom]] =
             area.map(|ends| ends.map(|at| (at + ORIGIN).div_euclid(SIDE)));
         let below = |column: i64| {
-            u64::MAX.checked_shl(column.max(0).min(TILES) as u32).map_or(u64::MAX, |it| !it)
+            u64::MAX.checked_shl(column.clamp(0, TILES) as u32).map_or(u64::MAX, |it| !it)
         };
         let columns = below(right + 1) & !below(left);
         (top.max(0)..=bottom.min(TILES - 1)).any(|row| self.live[row as usize] & columns != 0)

@@ -3,6 +3,8 @@
 //! The population only says when a proof is worth trying. Ships that have got well clear are taken
 //! off the board, and put back if anything comes near, so none is ever lost.
 
+use std::rc::Rc;
+
 use super::field::{Field, take_group};
 use super::pieces::{self, Outlook};
 use super::shapes::{Placed, Shapes};
@@ -86,7 +88,8 @@ impl Repeats {
 
 /// A soup that has settled.
 pub(super) struct Settled<'a> {
-    pub pieces: &'a [Placed],
+    /// The codes of the objects in each piece.
+    pub codes: &'a [Rc<[String]>],
     /// It had settled by then, and perhaps some time before.
     pub generation: u64,
 }
@@ -98,6 +101,7 @@ pub(super) struct Settler {
     in_flight: Vec<InFlight>,
     cells: Vec<Cell>,
     pieces: Vec<Placed>,
+    codes: Vec<Rc<[String]>>,
 }
 
 impl Settler {
@@ -114,6 +118,7 @@ impl Settler {
             in_flight: Vec::new(),
             cells: Vec::new(),
             pieces: Vec::new(),
+            codes: Vec::new(),
         }
     }
 
@@ -140,9 +145,7 @@ impl Settler {
                     (FIRST_LONGEST_PERIOD << failures).max(INTERVAL * lag.unwrap_or(0) as u64);
                 self.field.list(self.field.live_tiles(), &mut self.cells);
                 match self.outlook(longest)? {
-                    Outlook::Apart => {
-                        return Ok(Some(Settled { pieces: &self.pieces, generation: self.now }));
-                    }
+                    Outlook::Apart => return self.settled(),
                     Outlook::Meeting(generations) => {
                         not_before = self.now.saturating_add(generations)
                     }
@@ -157,6 +160,19 @@ impl Settler {
             fits = (!looks_for_ships || self.take_ships_off()?) && self.put_ships_back();
         }
         Ok(None)
+    }
+
+    /// For pieces that stay apart. It is `None` if they may have too many cells in some phase.
+    fn settled(&mut self) -> Result<Option<Settled<'_>>, Error> {
+        let largest = |it: &Placed| it.piece.orbit.phases.iter().map(Vec::len).max();
+        if self.pieces.iter().filter_map(largest).sum::<usize>() > MOST_CELLS as usize {
+            return Ok(None);
+        }
+        self.codes.clear();
+        for piece in &self.pieces {
+            self.codes.push(Rc::clone(self.shapes.codes(piece)?));
+        }
+        Ok(Some(Settled { codes: &self.codes, generation: self.now }))
     }
 
     /// The outlook for the listed cells together with the ships in flight.

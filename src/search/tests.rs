@@ -13,7 +13,7 @@ fn by_analysis(soup: &Pattern) -> BTreeMap<String, u64> {
 fn by_settling(settler: &mut Settler, soup: &Pattern) -> Option<BTreeMap<String, u64>> {
     let (cells, mut counts): (Vec<Cell>, _) =
         (soup.live_cells().map(Into::into).collect(), BTreeMap::new());
-    for code in settler.settle(&cells).unwrap()?.pieces.iter().flat_map(|piece| &*piece.codes) {
+    for code in settler.settle(&cells).unwrap()?.codes.iter().flat_map(|codes| &**codes) {
         *counts.entry(code.clone()).or_default() += 1;
     }
     Some(counts)

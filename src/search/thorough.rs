@@ -121,10 +121,13 @@ fn debris(late: &Pattern, mechanisms: &[Analysis]) -> Result<Vec<String>, Error>
         let (period, (dx, dy)) = period.as_ref().zip(displacement.as_ref()).expect("a mechanism");
         lost = lost.try_difference(&late.advance_big(period)?.translate(-dx, -dy)?)?;
     }
-    let mut codes = Vec::new();
+    let (mut codes, mut parsed) = (Vec::new(), BTreeMap::new());
     for object in late.objects() {
         let Object { code, placement, period: Some(_), .. } = object? else { continue };
-        let cells = placement.apply(&late.engine().parse(&code)?)?;
+        if !parsed.contains_key(&code) {
+            parsed.insert(code.clone(), late.engine().parse(&code)?);
+        }
+        let cells = placement.apply(&parsed[&code])?;
         if code.starts_with('x') && !cells.try_intersection(&lost)?.is_empty() {
             codes.push(code);
         }

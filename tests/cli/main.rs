@@ -18,6 +18,7 @@ mod recipes;
 mod render;
 #[cfg(target_os = "linux")]
 mod saving;
+mod search;
 #[cfg(target_os = "linux")]
 mod stopping;
 mod summary;

@@ -45,7 +45,7 @@ pub fn run(universe: Universe, saving: Saving<'_>) -> Result<(), Failure> {
         Exit::TerminalLost(error) => Err(Failure::Print(error)),
         Exit::Signal(signal) => Err(Failure::Stopped {
             stop: EarlyStop::Signal(signal),
-            generation: grouped(&app.frame.generation),
+            place: format!("generation {}", grouped(&app.frame.generation)),
         }),
     }
 }

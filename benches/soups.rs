@@ -1,0 +1,45 @@
+//! Soups a second on one core and on two, beside a stand-in for apgsearch.
+//!
+//! No package has apgsearch. Its rates are known as multiples of the time that `bgolly` takes over
+//! a 50% soup of 2048 by 2048 cells: `cargo bench --bench soups -- soup2048.rle.gz`.
+
+use std::process::Command;
+use std::time::Instant;
+
+use quadlife::{Census, Settings};
+
+const RUNS: usize = 3;
+const SOUPS: u64 = 30_000;
+
+/// A rule, a symmetry, and how many soups apgsearch 5.2 does with AVX-512 in the stand-in's time.
+const SEARCHES: [(&str, &str, f64); 3] =
+    [("B3/S23", "C1", 6400.0), ("B3/S23", "D2_+1", 6300.0), ("B3/S2-i34q", "C1", 350.0)];
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64()
+}
+
+fn main() {
+    let file = std::env::args().skip(1).find(|it| !it.starts_with("--")).expect("the soup's file");
+    let mut bgolly = Command::new("bgolly");
+    bgolly.args(["-a", "QuickLife", "-q", "-q", "-m", "1024", &file]);
+    println!("| Rule | Symmetry | Soups a second | Beside the stand-in | Gain from two threads |");
+    println!("| --- | --- | ---: | ---: | ---: |");
+    for (rule, symmetry, theirs) in SEARCHES {
+        let search = |threads| {
+            let mut census = Census::new(rule.parse()?, symmetry.parse()?, "k_bench")?;
+            census.search(0..SOUPS, &Settings::new().threads(threads), |_, _| {})
+        };
+        let [mut stand_in, mut one, mut two] = [f64::INFINITY; 3];
+        for _ in 0..RUNS {
+            stand_in = stand_in.min(seconds(|| assert!(bgolly.output().unwrap().status.success())));
+            one = one.min(seconds(|| search(1).unwrap()));
+            two = two.min(seconds(|| search(2).unwrap()));
+        }
+        let rate = SOUPS as f64 / one;
+        let (ratio, gain) = (rate * stand_in / theirs, one / two);
+        println!("| {rule} | {symmetry} | {rate:.0} | {ratio:.1}x | {gain:.2}x |");
+    }
+}

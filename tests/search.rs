@@ -1,0 +1,98 @@
+//! Soups, censuses and hauls.
+
+use quadlife::{Census, Engine, Error, Rule, Settings, Symmetry};
+
+fn blank(rule: &str, symmetry: &str, root: &str) -> Census {
+    Census::new(rule.parse().unwrap(), symmetry.parse().unwrap(), root).unwrap()
+}
+
+fn searched(mut census: Census, soups: std::ops::Range<u64>, settings: Settings) -> Census {
+    census.search(soups, &settings, |_, _| {}).unwrap();
+    census
+}
+
+fn life(soups: std::ops::Range<u64>) -> Census {
+    searched(blank("B3/S23", "C1", "k_small"), soups, Settings::new())
+}
+
+fn haul(census: &Census) -> String {
+    let mut bytes = Vec::new();
+    census.write(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn soups_have_catagolue_s_populations() {
+    let names = ["C1", "D2_x", "D2_+1", "C4_1", "D4_+1", "D4_+2", "D8_1", "D8_4"];
+    let soups = names.map(|name| Engine::default().soup("k_test0", name.parse().unwrap()));
+    let populations = soups.map(|soup| soup.population_u64().unwrap());
+    assert_eq!(populations, [131, 136, 256, 504, 492, 512, 520, 544]);
+}
+
+#[test]
+fn a_soup_has_as_many_symmetries_as_its_name_says() {
+    for symmetry in Symmetry::all() {
+        let soup = Engine::default().soup("k_test1", symmetry);
+        let turned = quadlife::Placement::ORIENTATIONS.map(|it| soup.orient(it).unwrap().digest());
+        let name = symmetry.to_string();
+        let order = name.strip_prefix(['C', 'D']).map_or(1, |rest| rest[..1].parse().unwrap());
+        assert_eq!(turned.iter().filter(|it| **it == soup.digest()).count(), order, "{name}");
+    }
+}
+
+#[test]
+fn a_census_does_not_depend_on_how_the_work_is_divided() {
+    let whole = life(0..300);
+    assert_eq!(whole.objects(), 7152);
+    for settings in [Settings::new().threads(3), Settings::new().memory_cap(8 << 20)] {
+        assert_eq!(searched(blank("B3/S23", "C1", "k_small"), 0..300, settings), whole);
+    }
+    let mut parts = life(200..300);
+    parts.merge(&life(0..70)).unwrap();
+    assert_eq!(parts.ranges(), [0..70, 200..300]);
+    assert_eq!(searched(parts, 70..200, Settings::new()), whole);
+}
+
+#[test]
+fn censuses_that_do_not_belong_together_are_refused() {
+    let mut census = life(0..10);
+    for (other, cause) in [
+        (life(9..12), "counted twice"),
+        (blank("B36/S23", "C1", "k_small"), "rules differ"),
+        (blank("B3/S23", "D8_1", "k_small"), "symmetries differ"),
+        (blank("B3/S23", "C1", "k_other"), "roots differ"),
+    ] {
+        assert!(census.merge(&other).unwrap_err().to_string().contains(cause));
+        assert_eq!(census, life(0..10));
+    }
+    assert!(Census::new("B3/S23:T9,9".parse().unwrap(), Symmetry::default(), "k").is_err());
+    assert!(Census::new(Rule::default(), Symmetry::default(), "k\n@RULE").is_err());
+}
+
+#[test]
+fn a_haul_reads_back_however_it_was_saved() {
+    for rule in ["B3/S23", "B3/S2-i34q", "B2/S34H", "B01367/S012"] {
+        let mut census = searched(blank(rule, "D2_+1", "k_haul"), 3..9, Settings::new());
+        census = searched(census, 20..25, Settings::new());
+        let text = haul(&census);
+        let variants =
+            [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), format!("key 12\n{text}")];
+        for text in variants.iter().chain([&text]) {
+            assert_eq!(Census::read(text.as_bytes()).unwrap(), census, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_haul_that_has_lost_lines_is_refused() {
+    let text = haul(&life(0..20));
+    for (end, _) in text.trim_end().match_indices('\n') {
+        assert!(matches!(Census::read(&text.as_bytes()[..end]), Err(Error::Parse { .. })), "{end}");
+    }
+}
+
+#[test]
+fn an_exploding_rule_is_listed_as_such() {
+    let census = searched(blank("B2/S", "C1", "k_seeds"), 0..3, Settings::new());
+    assert_eq!((census.tally("zz_EXPLOSIVE").unwrap().count, census.objects()), (3, 3));
+}
