@@ -14,7 +14,6 @@ use super::memory::PixelMemory;
 use super::motion::{Motion, MotionOptions};
 use super::paint;
 use super::picture::{Drawing, Picture};
-use super::shading::Shading;
 use crate::{Error, Snapshot, Universe};
 
 const MOST_FRAMES: u32 = 10_000;
@@ -34,6 +33,9 @@ const COPIES: u64 = 4;
 /// By default an oscillator or a spaceship gets one period, so that it loops seamlessly, and the
 /// window moves with the spaceship. Any other pattern, or one too large to search quickly for a
 /// period, gets 100 frames. The window holds the whole motion unless the picture has a region.
+///
+/// A gun also gets one period, in a window that holds it and the start of its stream. That begins
+/// a whole number of periods later, when the stream has left the window.
 ///
 /// ```
 /// use quadlife::{Animation, Picture, Universe};
@@ -109,9 +111,9 @@ impl Animation {
             .map(drop)
     }
 
-    /// Writes a GIF that begins with the present generation to `out`, and flushes it. Whatever
-    /// happens, the universe is left at that generation. Its settings apply, and the pixels count
-    /// against its memory cap.
+    /// Writes a GIF to `out`, and flushes it. It begins with the present generation, or for a gun
+    /// with the present phase. Whatever happens, the universe is left as it was. Its settings
+    /// apply, and the pixels count against its memory cap.
     ///
     /// # Errors
     ///
@@ -135,11 +137,16 @@ impl Animation {
     ) -> Result<Drawing, Error> {
         let framing = &self.picture.framing;
         let motion = Motion::plan(&self.motion, framing, universe, start)?;
-        let layout = Layout::new(framing, motion.bounds(universe, start)?, universe.rule())?;
+        let (start, layout) = match &motion.gun {
+            Some(gun) => (&gun.start, gun.layout.clone()),
+            None => {
+                (start, Layout::new(framing, motion.bounds(universe, start)?, universe.rule())?)
+            }
+        };
         let window = |frame| layout.moved(&motion.window.by_frame(frame), motion.window.steps);
         memory_for(universe, &layout, motion.frames)?.reserve_during(universe, |universe| {
             // One scale, from the last frame and the first, keeps the shades from flickering.
-            let mut shading = Shading::new();
+            let mut shading = self.picture.shading();
             if layout.scale.zoom > 0 {
                 shading.learn(universe, &window(motion.frames - 1).viewport());
                 universe.restore(start)?;
@@ -147,7 +154,7 @@ impl Animation {
             }
             let mut gif = Gif::begin(layout.size, &self.picture.colours(universe), out)?;
             motion.play(universe, start, |frame, report| {
-                let inks = paint::frame(report.universe()?, &window(frame), Some(&shading));
+                let inks = paint::frame(report.universe()?, &window(frame), &shading);
                 gif.add(inks, self.delay(frame, motion.frames))
             })?;
             gif.finish()

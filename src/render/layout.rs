@@ -46,11 +46,11 @@ fn length(range: &Range<BigInt>) -> BigInt {
     &range.end - &range.start
 }
 
-fn longer_side([x, y]: &Extent) -> BigInt {
+pub(super) fn longer_side([x, y]: &Extent) -> BigInt {
     length(x).max(length(y))
 }
 
-fn widened(range: &Range<BigInt>, by: &BigInt) -> Range<BigInt> {
+pub(super) fn widened(range: &Range<BigInt>, by: &BigInt) -> Range<BigInt> {
     &range.start - by..&range.end + by
 }
 

@@ -7,6 +7,7 @@ mod animation;
 mod chart;
 mod encode;
 mod framing;
+mod gun;
 mod layout;
 mod memory;
 mod motion;

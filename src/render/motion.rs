@@ -7,6 +7,7 @@ use num_integer::Integer;
 use num_traits::Zero;
 
 use super::framing::Framing;
+use super::gun::{Gun, GunLoop};
 use super::layout::{Extent, extent_of};
 use super::paint;
 use crate::store::{LEAF_LEVEL, Reachable};
@@ -52,6 +53,8 @@ pub(super) struct Motion {
     pub frames: u32,
     pub step: BigUint,
     pub window: Drift,
+    /// A gun's loop has its own start and layout.
+    pub gun: Option<GunLoop>,
 }
 
 impl Motion {
@@ -69,6 +72,12 @@ impl Motion {
             // A spaceship leaves its trail and its marks behind, so it makes no loop.
             cycle.take_if(|cycle| cycle.cells != Drift::NONE.cells);
         }
+        if cycle.is_none() && is_open && !options.follow {
+            universe.restore(start)?;
+            if let Some(motion) = Motion::of_gun(options, framing, universe)? {
+                return Ok(motion);
+            }
+        }
         if let (Some(cycle), true, None) = (&mut cycle, is_open, &options.step) {
             let stride = stride_for(cycle.steps);
             (step, cycle.steps) = (stride.into(), cycle.steps / stride);
@@ -80,7 +89,21 @@ impl Motion {
             None if options.follow => drift_of_centre(universe, start, &step, frames)?,
             _ => Drift::NONE,
         };
-        Ok(Motion { frames, step, window })
+        Ok(Motion { frames, step, window, gun: None })
+    }
+
+    /// One period of a gun, or as many as it takes for the steps to come out even.
+    fn of_gun(
+        options: &MotionOptions,
+        framing: &Framing,
+        universe: &mut Universe,
+    ) -> Result<Option<Motion>, Error> {
+        let Some(gun) = Gun::find(universe.pattern())? else { return Ok(None) };
+        let step = options.step.clone().unwrap_or_else(|| stride_for(gun.period).into());
+        let comes_out_even = |frames: &u32| (&step * frames % gun.period).is_zero();
+        let frames = (1..gun.period).find(comes_out_even).unwrap_or(gun.period);
+        let gun = gun.looped(framing, universe, &(&step * frames))?;
+        Ok(gun.map(|gun| Motion { frames, step, window: Drift::NONE, gun: Some(gun) }))
     }
 
     /// Goes back to `start` and visits each frame in turn.

@@ -18,8 +18,8 @@ pub(super) fn bounds(universe: &Universe) -> Option<Rect> {
     }
 }
 
-/// Paints the present cells. Without a `shading`, the frame sets its own.
-pub(super) fn frame(universe: &Universe, layout: &Layout, shading: Option<&Shading>) -> Vec<Ink> {
+/// Paints the present cells. The shading matters only where they share pixels.
+pub(super) fn frame(universe: &Universe, layout: &Layout, shading: &Shading) -> Vec<Ink> {
     let mut inks = if layout.scale.zoom == 0 {
         cells(universe, layout)
     } else {
@@ -37,13 +37,8 @@ pub(super) fn frame(universe: &Universe, layout: &Layout, shading: Option<&Shadi
     inks
 }
 
-fn shades(universe: &Universe, layout: &Layout, shading: Option<&Shading>) -> Vec<Ink> {
+fn shades(universe: &Universe, layout: &Layout, shading: &Shading) -> Vec<Ink> {
     let view = layout.viewport();
-    let mut own = Shading::new();
-    let shading = shading.unwrap_or_else(|| {
-        own.learn(universe, &view);
-        &own
-    });
     with_history(shading.inks(universe, &view), universe, &view)
 }
 

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use super::framing::{Framing, Size};
 use super::layout::{Layout, extent_of};
 use super::memory::PixelMemory;
+use super::shading::Shading;
 use super::theme::Theme;
 use super::{encode, paint, palette};
 use crate::{Error, Rect, Universe};
@@ -35,6 +36,7 @@ const COPIES: u64 = 2;
 pub struct Picture {
     pub(super) framing: Framing,
     pub(super) theme: Theme,
+    no_dots: bool,
 }
 
 impl Picture {
@@ -75,6 +77,13 @@ impl Picture {
         Picture { theme, ..self }
     }
 
+    /// Where cells share pixels, enlarges each isolated pixel to a dot, so that a lone glider can
+    /// be found. This is on by default. Without it, only pixels that hold live cells are drawn.
+    #[must_use]
+    pub fn dots(self, dots: bool) -> Picture {
+        Picture { no_dots: !dots, ..self }
+    }
+
     /// Checks that the pattern could be drawn as it is now, so as to fail before a long advance.
     ///
     /// # Errors
@@ -100,8 +109,12 @@ impl Picture {
     ) -> Result<Drawing, Error> {
         let layout = self.layout(universe)?;
         PixelMemory::claim(universe, &layout, COPIES)?.reserve_during(universe, |universe| {
+            let mut shading = self.shading();
+            if layout.scale.zoom > 0 {
+                shading.learn(universe, &layout.viewport());
+            }
             encode::png(
-                &paint::frame(universe, &layout, None),
+                &paint::frame(universe, &layout, &shading),
                 layout.size,
                 &self.colours(universe),
                 &mut out,
@@ -112,6 +125,10 @@ impl Picture {
 
     pub(super) fn layout(&self, universe: &Universe) -> Result<Layout, Error> {
         Layout::new(&self.framing, paint::bounds(universe).as_ref().map(extent_of), universe.rule())
+    }
+
+    pub(super) fn shading(&self) -> Shading {
+        Shading::new(!self.no_dots)
     }
 
     pub(super) fn colours(&self, universe: &Universe) -> Vec<u8> {

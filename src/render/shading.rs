@@ -24,17 +24,20 @@ const LONE_COUNT: usize = 4;
 /// How far the dot that marks a lone pixel spreads.
 const DOT_REACH: usize = 2;
 
-/// How many pixels have each grade of density, in the frames that set the scale.
-pub(super) struct Shading(Vec<u64>);
+pub(super) struct Shading {
+    /// How many pixels have each grade of density, in the frames that set the scale.
+    counts: Vec<u64>,
+    has_dots: bool,
+}
 
 impl Shading {
-    pub fn new() -> Shading {
-        Shading(vec![0; GRADES])
+    pub fn new(has_dots: bool) -> Shading {
+        Shading { counts: vec![0; GRADES], has_dots }
     }
 
     /// Widens the scale to suit this view too.
     pub fn learn(&mut self, universe: &Universe, view: &Viewport) {
-        visit_grades(universe, view, |_, grade| self.0[grade] += 1);
+        visit_grades(universe, view, |_, grade| self.counts[grade] += 1);
     }
 
     /// The ink for each pixel, row by row.
@@ -42,20 +45,22 @@ impl Shading {
         let (scale, width) = (self.scale(), view.width() as usize);
         let mut inks = vec![DEAD; width * view.height() as usize];
         visit_grades(universe, view, |at, grade| inks[at] = scale[grade]);
-        ring_lone_pixels(&mut inks, width);
+        if self.has_dots {
+            ring_lone_pixels(&mut inks, width);
+        }
         inks
     }
 
     /// The ink for each grade.
     fn scale(&self) -> Vec<Ink> {
-        let total: u64 = self.0.iter().sum();
+        let total: u64 = self.counts.iter().sum();
         let grade_of_rank = |rank: u64| {
             let mut seen = 0;
             let passes = |count: &u64| {
                 seen += count;
                 seen > rank
             };
-            self.0.iter().position(passes).unwrap_or(0)
+            self.counts.iter().position(passes).unwrap_or(0)
         };
         let densest = grade_of_rank(total.saturating_sub(1 + total / OUTLIERS));
         let span = (densest - grade_of_rank(total / OUTLIERS)).max(LEAST_SPAN);

@@ -5,7 +5,7 @@ mod history;
 
 use std::collections::BTreeSet;
 
-use quadlife::Universe;
+use quadlife::{Rect, Universe};
 use serde_json::Value;
 
 use self::decoded::Image;
@@ -87,6 +87,13 @@ fn zoomed_out_every_cell_shows_and_lone_ones_are_dots() {
     assert!(lit.iter().all(|&(x, y)| image.at(x, y) != WHITE));
     let &(x, y) = lit.first().unwrap();
     assert!(image.is_dark(x, y) && image.at(x - 1, y) != WHITE);
+
+    let options = "r-pentomino.rle -g 100000 --size 200 --no-dots";
+    let frame = film(&sandbox, &format!("{options} --frames 1")).0.remove(0).0;
+    for image in [draw(&sandbox, options).0, frame] {
+        let pixels = (0..image.height).flat_map(|y| (0..image.width).map(move |x| (x, y)));
+        assert_eq!(BTreeSet::from_iter(pixels.filter(|&(x, y)| image.at(x, y) != WHITE)), lit);
+    }
 }
 
 #[test]
@@ -118,6 +125,42 @@ fn periodic_patterns_loop_seamlessly() {
         assert_eq!(once.len(), length, "{pattern}");
         assert!(once.iter().zip(&more).all(|(a, b)| a.0.pixels == b.0.pixels), "{pattern}");
         assert!(more[length].0.pixels == once[0].0.pixels, "{pattern}");
+    }
+}
+
+#[test]
+fn a_gun_loops_with_its_stream_already_out_of_the_window() {
+    let sandbox = Sandbox::new();
+    for (name, options, length, step) in [
+        ("gosper-gun", "", 30, 1),
+        ("simkin-gun", "", 120, 1),
+        ("gosper-gun", "--step 4 --size 300x100", 15, 4),
+        ("gosper-gun", "--region 200,186,30,30", 30, 1),
+    ] {
+        let (frames, picture) = film(&sandbox, &format!("{name} --cell-size 1 {options}"));
+        assert_eq!(frames.len(), length, "{name} {options}");
+        let ([left, top], first) = (corner(&picture), &frames[0].0);
+        let window = Rect::new(left, top, first.width, first.height);
+        let mut universe = common::pattern(name);
+        if options.is_empty() {
+            assert!(universe.pattern().crop(&window).unwrap().same_cells(universe.pattern()));
+        }
+        universe.advance(120_000).unwrap();
+        for (image, _) in frames.iter().chain(&frames[..1]) {
+            assert!(image.dark_pixels() > 0);
+            assert_shows(image, &picture, &universe.pattern().crop(&window).unwrap().into());
+            universe.advance(step).unwrap();
+        }
+    }
+}
+
+#[test]
+fn growth_that_is_no_gun_starts_at_once_and_gets_the_usual_frames() {
+    let sandbox = Sandbox::new();
+    for name in ["max", "block-layer", "acorn"] {
+        let (frames, picture) = film(&sandbox, &format!("{name} --cell-size 1"));
+        assert_eq!(frames.len(), 100, "{name}");
+        assert_shows(&frames[0].0, &picture, &common::pattern(name));
     }
 }
 

@@ -62,10 +62,34 @@ fn a_googol_of_generations_can_be_fitted_and_followed() {
 }
 
 #[test]
+fn zooming_in_keeps_live_cells_in_view() {
+    let sandbox = Sandbox::new();
+    sandbox.write("apart.rle", "2o$2o99999$99999b2o$99999b2o!");
+    let mut viewer = Session::start(&sandbox, "apart.rle");
+    let shows_a_block = |text: &str| text.contains("zoom 4:1") && dots(text).len() == 4 * 4;
+    viewer.see("zoom 1:2").press("z").until("a block", shows_a_block);
+    viewer.press("f").see("zoom 1:2").press(&"+".repeat(13)).until("a block", shows_a_block);
+
+    let mut gun = Session::start(&sandbox, "gosper-gun.rle");
+    gun.press("g10^100\r").see("gen 1.000e100").press("f").see("zoom 1:2^324");
+    gun.press("llz").see("zoom 4:1").see("glider (");
+}
+
+#[test]
+fn warnings_from_loading_are_shown_at_the_start() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wide.rle", "x = 9, y = 1, rule = B3/S23:P4,4\n9o!");
+    let printed = sandbox.run("info wide.rle").success().stderr;
+    let warning = &printed[printed.find("warning: ").unwrap()..][..30];
+    let mut viewer = Session::start(&sandbox, "wide.rle");
+    viewer.see(warning).press("n").until("no warning", |text| !text.contains(warning));
+}
+
+#[test]
 fn a_bounded_grid_has_an_edge_that_cannot_be_drawn_past() {
     let sandbox = Sandbox::new();
     let mut viewer = Session::start(&sandbox, "glider.rle --rule B3/S23:T10,8");
-    viewer.until("an edge", |text| text.matches('░').count() == 80 * 23 - 20 * 8);
+    viewer.until("an edge", |text| text.matches('░').count() == 80 * 22 - 20 * 8);
     viewer.click((0, 0)).see("outside the grid").press("b").see("nothing further back");
 }
 
@@ -93,7 +117,7 @@ fn keys_work_in_tiny_windows() {
         let sandbox = Sandbox::new();
         let mut viewer = Session::start(&sandbox, "glider.rle -o out.rle");
         viewer.press("n").see("gen 1  pop 5 ");
-        viewer.resize(columns, rows).press("f+-lnbrsq").ends_with(0);
+        viewer.resize(columns, rows).press("f+-lv62cxpnbrsq").ends_with(0);
         assert_eq!(sandbox.json("info out.rle")["generation"], "0");
     }
 }

@@ -1,5 +1,6 @@
 //! The viewer, and the picture from `info --show`.
 
+mod cursor;
 mod leaving;
 mod looking;
 mod playing;

@@ -62,6 +62,15 @@ impl Session {
         self.mouse(0, place, 'M').mouse(0, place, 'm')
     }
 
+    pub fn hover(&mut self, place: (u16, u16)) -> &mut Self {
+        self.mouse(35, place, 'M')
+    }
+
+    /// Drags with the right button.
+    pub fn select(&mut self, from: (u16, u16), to: (u16, u16)) -> &mut Self {
+        self.mouse(2, from, 'M').mouse(34, to, 'M').mouse(2, to, 'm')
+    }
+
     pub fn wheel(&mut self, up: bool, place: (u16, u16)) -> &mut Self {
         self.mouse(if up { 64 } else { 65 }, place, 'M')
     }

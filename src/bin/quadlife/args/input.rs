@@ -38,14 +38,19 @@ impl Input {
 
     /// Loads a pattern that will be saved. If part of the file was left out, it may not be replaced.
     pub fn load_for(&self, destination: Option<&Destination>) -> Result<Universe, Failure> {
-        let Loaded { universe, warnings, .. } = self.engine.load(&self.file, self.settings()?)?;
-        terminal::warn(&warnings);
+        Ok(self.load_with_warnings(destination)?.universe)
+    }
+
+    /// Like [`Input::load_for`], but also returns the warnings that it printed.
+    pub fn load_with_warnings(&self, destination: Option<&Destination>) -> Result<Loaded, Failure> {
+        let loaded = self.engine.load(&self.file, self.settings()?)?;
+        terminal::warn(&loaded.warnings);
         if let Some(destination) = destination
-            && warnings.iter().any(|warning| warning.is_partial_load())
+            && loaded.warnings.iter().any(|warning| warning.is_partial_load())
         {
             self.protect_from(destination)?;
         }
-        Ok(universe)
+        Ok(loaded)
     }
 
     /// Loads an object to look for in the pattern or put in it, under its rule but with no grid.

@@ -24,6 +24,10 @@ pub struct PictureOptions {
     /// The colours: light or dark
     #[arg(long, default_value = "light")]
     theme: Theme,
+
+    /// When zoomed out, do not enlarge isolated pixels to dots
+    #[arg(long)]
+    no_dots: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +38,7 @@ enum Size {
 
 impl PictureOptions {
     pub fn picture(&self) -> Picture {
-        let mut picture = Picture::new().theme(self.theme);
+        let mut picture = Picture::new().theme(self.theme).dots(!self.no_dots);
         if let Some(region) = &self.region {
             picture = picture.region(region.clone());
         }
@@ -51,7 +55,7 @@ impl PictureOptions {
 
 #[derive(Args)]
 pub struct AnimationOptions {
-    /// GIF: draw N frames [default: one period if the pattern repeats, or else 100]
+    /// GIF: draw N frames [default: one period if the pattern repeats or is a gun, or else 100]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     frames: Option<u32>,
 

@@ -30,7 +30,7 @@ impl View {
     pub fn execute(&self) -> Result<(), Failure> {
         let saving = Saving::new(&self.input, &self.output)?;
         screen::check()?;
-        let universe = self.input.load_for(saving.default())?;
-        event_loop::run(universe, saving)
+        let loaded = self.input.load_with_warnings(saving.default())?;
+        event_loop::run(loaded, saving)
     }
 }

@@ -10,11 +10,12 @@ use quadlife::{Rect, Universe, Viewport};
 use ratatui::layout::{Position, Size};
 
 use super::camera::{Camera, Cell, Scale};
+use super::cursor::Cursor;
 use super::dialog::{Dialog, Reply};
 use super::edges::Edges;
 use super::events::{Event, Notice};
 use super::keys::{self, Action};
-use super::mailbox::{Frame, Mailbox, Order};
+use super::mailbox::{Frame, Mailbox, Order, Sight};
 use super::pixels::Pixels;
 use super::save::Saving;
 use crate::process::signals::Signal;
@@ -30,6 +31,7 @@ pub enum Exit {
 pub struct App<'a> {
     pub mailbox: &'a Mailbox,
     pub camera: Camera,
+    pub cursor: Cursor,
     /// The last that the worker sent.
     pub frame: Frame,
     pub edges: Edges,
@@ -41,6 +43,8 @@ pub struct App<'a> {
     /// A bounding box to fit, once the window has a size.
     first_fit: Option<Option<Rect>>,
     drag: Option<DragStart>,
+    /// The view before a zoom by keys, until a frame has shown where that landed.
+    zoomed_from: Option<Viewport>,
 }
 
 /// Where the mouse button went down.
@@ -55,10 +59,13 @@ impl<'a> App<'a> {
         Self {
             mailbox,
             camera: Camera::new(),
+            cursor: Cursor::default(),
             frame: Frame {
                 pixels: Pixels::new(Vec::new(), Viewport::new(0, 0, 0, 0, 0)),
                 generation: universe.generation(),
                 population: None,
+                live_cell: None,
+                label: None,
             },
             edges: Edges::of(universe.rule()),
             rule: universe.rule().to_string(),
@@ -68,12 +75,13 @@ impl<'a> App<'a> {
             saving,
             first_fit: Some(universe.bounding_box()),
             drag: None,
+            zoomed_from: None,
         }
     }
 
-    /// The pattern gets all of the window but the status line.
+    /// The pattern gets all of the window but the cursor's line and the status line.
     pub fn resize(&mut self, window: Size) {
-        self.camera.size = Size::new(window.width, window.height.saturating_sub(1));
+        self.camera.size = Size::new(window.width, window.height.saturating_sub(2));
         if window.width > 0
             && let Some(bounds) = self.first_fit.take()
         {
@@ -83,7 +91,12 @@ impl<'a> App<'a> {
 
     /// Tells the worker where the camera is, and says whether that has changed.
     pub fn ask_for_pixels(&self) -> bool {
-        self.mailbox.look_at(self.camera.viewport())
+        let is_paused = !self.mailbox.activity().is_playing;
+        self.mailbox.look_at(Sight {
+            view: self.camera.viewport(),
+            zoomed_from: self.zoomed_from.clone(),
+            cursor: is_paused.then(|| self.cursor.area(&self.camera)),
+        })
     }
 
     pub fn handle(&mut self, event: Event) -> Result<(), Exit> {
@@ -95,8 +108,8 @@ impl<'a> App<'a> {
             Event::Input(Input::Paste(text)) => {
                 self.dialog.iter_mut().for_each(|it| it.paste(&text))
             }
-            Event::Input(_) => {}
-            Event::Frame => self.mailbox.take_frame().into_iter().for_each(|it| self.frame = it),
+            Event::Input(_) | Event::Named => {}
+            Event::Frame => self.mailbox.take_frame().into_iter().for_each(|it| self.show(it)),
             Event::Bounds(bounds) => self.fit(bounds),
             Event::Notice(notice) => self.notice = Some(notice),
             Event::Saved(outcome) => self.notice = Some(outcome.unwrap_or_else(Notice::trouble)),
@@ -105,6 +118,18 @@ impl<'a> App<'a> {
             Event::WorkerEnded => return Err(Exit::WorkerEnded),
         }
         Ok(())
+    }
+
+    /// Takes a frame, and goes to the live cells if it shows that a zoom has lost them.
+    fn show(&mut self, mut frame: Frame) {
+        if frame.pixels.view == self.camera.viewport()
+            && self.zoomed_from.take().is_some()
+            && let Some(cell) = frame.live_cell.take()
+        {
+            self.camera.centre_on(cell);
+            self.cursor.move_to_middle();
+        }
+        self.frame = frame;
     }
 
     fn press(&mut self, key: KeyEvent) -> Result<(), Exit> {
@@ -126,10 +151,27 @@ impl<'a> App<'a> {
             Action::PlayOrPause => self.mailbox.play(),
             Action::Step => self.mailbox.give(Order::Step(activity.speed.step())),
             Action::Speed(times) => self.mailbox.double_speed(times),
-            Action::Cancel => self.mailbox.stop(),
-            Action::Pan(eighths) => self.camera.pan(eighths),
-            Action::Zoom(times) => self.camera.magnify(times),
-            Action::ZoomToCells => self.camera.scale = Scale::BLOCKS,
+            Action::Cancel => {
+                self.mailbox.stop();
+                self.cursor.select_nothing();
+            }
+            Action::Pan(eighths) => {
+                self.zoomed_from = None;
+                self.camera.pan(eighths);
+            }
+            Action::Zoom(times) => self.zoom(|camera| camera.magnify(times)),
+            Action::ZoomToCells => self.zoom(|camera| camera.scale = Scale::BLOCKS),
+            Action::MoveCursor(steps) => self.cursor.move_by(steps, &self.camera),
+            Action::Select if self.cursor.is_selecting() => {
+                drop(self.cursor.end_selection(&self.camera))
+            }
+            Action::Select => self.cursor.start_selection(&self.camera),
+            Action::Copy => self.order_for_selection(Order::Copy),
+            Action::Erase => self.order_for_selection(Order::Erase),
+            Action::Paste => {
+                let Rect { x, y, .. } = self.cursor.area(&self.camera);
+                self.mailbox.give(Order::Paste([x, y]));
+            }
             Action::Fit => self.mailbox.ask_for_bounds(),
             Action::GoTo => self.dialog = Some(Dialog::GoTo(String::new())),
             Action::Back => self.mailbox.give(Order::Back),
@@ -140,6 +182,21 @@ impl<'a> App<'a> {
             Action::Quit => return Err(Exit::Quit),
         }
         Ok(())
+    }
+
+    fn zoom(&mut self, change: impl FnOnce(&mut Camera)) {
+        let (view, scale) = (self.camera.viewport(), self.camera.scale);
+        change(&mut self.camera);
+        if self.camera.scale < scale {
+            self.zoomed_from.get_or_insert(view);
+        }
+    }
+
+    fn order_for_selection(&mut self, order: fn(Rect) -> Order) {
+        match self.cursor.end_selection(&self.camera) {
+            Some(area) => self.mailbox.give(order(area)),
+            None => self.notice = Some(Notice::news("nothing is selected; v starts a selection")),
+        }
     }
 
     /// Stops first, so that what is saved is what is on the screen.
@@ -163,11 +220,18 @@ impl<'a> App<'a> {
     fn fit(&mut self, bounds: Option<Rect>) {
         let grid = self.edges.area().filter(|grid| self.camera.scale_for(grid) <= Scale::BRAILLE);
         self.camera.fit(&grid.or(bounds).unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8)));
+        self.zoomed_from = None;
     }
 
     fn point(&mut self, mouse: MouseEvent) {
         let place = Position::new(mouse.column, mouse.row);
+        self.cursor.move_to(place);
+        if mouse.kind != MouseEventKind::Moved {
+            self.zoomed_from = None;
+        }
         match mouse.kind {
+            MouseEventKind::Down(MouseButton::Right) => self.cursor.start_selection(&self.camera),
+            MouseEventKind::Up(MouseButton::Right) => drop(self.cursor.end_selection(&self.camera)),
             MouseEventKind::ScrollUp => self.camera.magnify_about(1, place),
             MouseEventKind::ScrollDown => self.camera.magnify_about(-1, place),
             MouseEventKind::Down(MouseButton::Left) if place.y < self.camera.size.height => {

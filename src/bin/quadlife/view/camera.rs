@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use quadlife::{BigInt, Rect, Viewport};
+use quadlife::{BigInt, BigUint, Rect, Viewport};
 use ratatui::layout::{Position, Size};
 
 use super::speed::power_of_two;
@@ -57,6 +57,11 @@ impl Scale {
     pub fn pixels_in_character(self) -> [u32; 2] {
         self.whole_pixels(1, 1).map(|count| count.max(1))
     }
+
+    /// How many characters a pixel touches, across and down.
+    pub fn characters_in_pixel(self) -> [u32; 2] {
+        DOTS.map(|dots| ((1 << self.magnification()) / dots).max(1))
+    }
 }
 
 /// Dots to cells: `4:1` when zoomed in, and `1:8` when zoomed out.
@@ -90,6 +95,27 @@ impl Camera {
     pub fn cell_at(&self, place: Position) -> Cell {
         let offset = self.offset(place);
         [0, 1].map(|axis| &self.centre[axis] + &offset[axis])
+    }
+
+    /// All the cells that a character shows.
+    pub fn area_at(&self, place: Position) -> Rect {
+        let (Rect { x, y, .. }, zoom) = (self.viewport().area(), self.scale.zoom());
+        let [left, top] =
+            self.scale.whole_pixels(place.x, place.y).map(|it| BigInt::from(it) << zoom);
+        let [width, height] = self.scale.pixels_in_character().map(|it| BigUint::from(it) << zoom);
+        Rect::new(x + left, y + top, width, height)
+    }
+
+    /// The character that shows the centre.
+    pub fn middle(&self) -> Position {
+        let pixels = self.pixels();
+        let [x, y] =
+            [0, 1].map(|axis| ((pixels[axis] / 2) << self.scale.magnification()) / DOTS[axis]);
+        Position::new(x as u16, y as u16)
+    }
+
+    pub fn centre_on(&mut self, cell: Cell) {
+        self.centre = cell;
     }
 
     /// Moves so that `cell` is at `place`.
@@ -148,8 +174,6 @@ impl Camera {
 
 #[cfg(test)]
 mod tests {
-    use quadlife::BigUint;
-
     use super::*;
 
     #[test]

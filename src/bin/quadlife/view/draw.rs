@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use num_traits::Signed;
+use quadlife::BigInt;
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
@@ -15,6 +17,7 @@ use super::dialog::Dialog;
 use super::events::Notice;
 use super::keys::HELP;
 use super::mailbox::Activity;
+use super::pixels::touching;
 use crate::report::numbers::compact;
 use crate::report::terminal::escape_controls;
 
@@ -31,7 +34,10 @@ pub fn everything(frame: &mut Frame, app: &App, activity: &Activity) {
     }
     let mut free = window;
     let status_row = take_rows(&mut free, 1);
+    let cursor_row = take_rows(&mut free, 1);
     cells(frame.buffer_mut(), free, app);
+    highlights(frame.buffer_mut(), free, app);
+    cursor_line(frame.buffer_mut(), cursor_row, app);
     status(frame.buffer_mut(), status_row, app, activity);
     if let Some(line) = app.dialog.as_ref().and_then(Dialog::line) {
         let row = if free.is_empty() { status_row } else { take_rows(&mut free, 1) };
@@ -69,18 +75,62 @@ fn cells(buffer: &mut Buffer, area: Rect, app: &App) {
     }
 }
 
-/// Shade beyond a bounded grid, and a mark for each cell that is large enough to click.
-fn background(scale: Scale, grid: &[Range<u32>; 2], Position { x, y }: Position) -> Option<char> {
+/// Colours the background of the selection, and of the cursor.
+fn highlights(buffer: &mut Buffer, area: Rect, app: &App) {
+    let App { camera, cursor, .. } = app;
+    for (cells, colour) in
+        [(cursor.selection(camera), Color::Blue), (Some(cursor.area(camera)), Color::Magenta)]
+    {
+        let Some(pixels) = cells.map(|cells| touching(&cells, &camera.viewport())) else {
+            continue;
+        };
+        for place in area.positions().filter(|place| touches(camera.scale, &pixels, *place)) {
+            let character = &mut buffer[place];
+            // A cell that fills its character would hide the background.
+            if character.symbol() == "█" {
+                character.set_fg(Color::Cyan);
+            }
+            character.set_bg(colour);
+        }
+    }
+}
+
+/// Whether a character shows any of these columns and rows of pixels.
+fn touches(scale: Scale, pixels: &[Range<u32>; 2], Position { x, y }: Position) -> bool {
     let (first, count) = (scale.whole_pixels(x, y), scale.pixels_in_character());
-    let touches = |axis: usize| {
-        first[axis].max(grid[axis].start) < (first[axis] + count[axis]).min(grid[axis].end)
-    };
+    (0..2).all(|axis| {
+        first[axis].max(pixels[axis].start) < (first[axis] + count[axis]).min(pixels[axis].end)
+    })
+}
+
+/// Shade beyond a bounded grid, and a mark for each cell that is large enough to click.
+fn background(scale: Scale, grid: &[Range<u32>; 2], place: Position) -> Option<char> {
+    let Position { x, y } = place;
     match scale {
-        _ if !touches(0) || !touches(1) => Some(BEYOND_THE_EDGE),
+        _ if !touches(scale, grid, place) => Some(BEYOND_THE_EDGE),
         Scale::TILES if x % 4 == 1 && y % 2 == 0 => Some(DEAD_CELL),
         Scale::BLOCKS if x % 2 == 0 => Some(DEAD_CELL),
         _ => None,
     }
+}
+
+/// Where the cursor is, how much is selected, and what is under the cursor.
+fn cursor_line(buffer: &mut Buffer, row: Rect, app: &App) {
+    let signed = |at: &BigInt| {
+        format!("{}{}", if at.is_negative() { "-" } else { "" }, compact(at.magnitude()))
+    };
+    let cursor = app.cursor.area(&app.camera);
+    let mut text = format!(" x {}  y {}", signed(&cursor.x), signed(&cursor.y));
+    if let Some(area) = app.cursor.selection(&app.camera) {
+        let state = if app.cursor.is_selecting() { "selecting" } else { "selected" };
+        text += &format!("  {state} {} by {}", compact(&area.width), compact(&area.height));
+    }
+    let label = app.frame.label.as_ref().filter(|label| label.area == cursor);
+    if let Some(name) = label.and_then(|label| label.name.get()) {
+        text += &format!("  {name}");
+    }
+    buffer.set_style(row, Style::new().reversed());
+    Line::raw(text).render(row, buffer);
 }
 
 fn status(buffer: &mut Buffer, row: Rect, app: &App, activity: &Activity) {

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 use std::{io, panic};
 
-use quadlife::Universe;
+use quadlife::Loaded;
 
 use super::app::{App, Exit};
 use super::events::{self, Event, Notice};
@@ -29,10 +29,13 @@ const PIXEL_WAIT: Duration = Duration::from_millis(15);
 const HANGUP_LAG: Duration = Duration::from_millis(100);
 
 /// Shows a universe until the user leaves.
-pub fn run(universe: Universe, saving: Saving<'_>) -> Result<(), Failure> {
+pub fn run(loaded: Loaded, saving: Saving<'_>) -> Result<(), Failure> {
+    let Loaded { universe, warnings, .. } = loaded;
     let (sender, events) = mpsc::channel();
     let mailbox = Arc::new(Mailbox::new(sender.clone()));
     let mut app = App::new(&universe, &mailbox, saving);
+    let warnings = Vec::from_iter(warnings.iter().map(|warning| format!("warning: {warning}")));
+    app.notice = (!warnings.is_empty()).then(|| Notice::trouble(warnings.join("; ")));
     events::forward_signals(sender.clone()).map_err(cannot_start)?;
     let worker = worker::spawn(universe, Arc::clone(&mailbox)).map_err(cannot_start)?;
 

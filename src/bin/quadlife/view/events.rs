@@ -3,7 +3,7 @@
 use std::sync::mpsc::Sender;
 use std::{io, thread};
 
-use crossterm::event::{self, MouseEventKind};
+use crossterm::event;
 use quadlife::Rect;
 
 use crate::process::signals::{self, Signal};
@@ -17,6 +17,8 @@ pub enum Event {
     Frame,
     /// The bounding box, which was asked for.
     Bounds(Option<Rect>),
+    /// The object under the cursor has been given its name.
+    Named,
     Notice(Notice),
     Saved(Result<Notice, Failure>),
     /// The worker has quit or panicked.
@@ -50,7 +52,6 @@ pub fn forward_input(sender: Sender<Event>) -> io::Result<()> {
     let forward = move || {
         loop {
             match event::read() {
-                Ok(event::Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Moved => {}
                 Ok(input) => drop(sender.send(Event::Input(input))),
                 Err(error) => return drop(sender.send(Event::TerminalLost(error))),
             }

@@ -6,9 +6,11 @@ use std::sync::mpsc::Sender;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use quadlife::{BigUint, CancelHandle, Viewport};
+use quadlife::{BigUint, CancelHandle, Rect, Viewport};
 
+use super::camera::Cell;
 use super::events::Event;
+use super::naming::Label;
 use super::pixels::Pixels;
 use super::speed::Speed;
 use crate::args::output::Destination;
@@ -18,6 +20,10 @@ pub enum Order {
     Step(BigUint),
     GoTo(BigUint),
     Toggle(i64, i64),
+    Copy(Rect),
+    /// With its top left corner here.
+    Paste(Cell),
+    Erase(Rect),
     Back,
     Reset,
     Save(Destination),
@@ -32,6 +38,19 @@ pub struct Frame {
     pub generation: BigUint,
     /// Missing in the middle of a step, when there may be no room to count.
     pub population: Option<BigUint>,
+    /// Where to look instead, if a zoom has lost sight of the live cells.
+    pub live_cell: Option<Cell>,
+    pub label: Option<Label>,
+}
+
+/// What frames are to show.
+#[derive(Clone, PartialEq)]
+pub struct Sight {
+    pub view: Viewport,
+    /// The view before a zoom by keys, until a frame has shown where that landed.
+    pub zoomed_from: Option<Viewport>,
+    /// The cells to name.
+    pub cursor: Option<Rect>,
 }
 
 /// What the worker is up to.
@@ -66,7 +85,7 @@ struct State {
     speed: Speed,
     busy_since: Option<Instant>,
     last_played: Option<Instant>,
-    view: Option<Viewport>,
+    sight: Option<Sight>,
     questions: Questions,
     /// Only the latest is kept, so a slow terminal skips frames.
     frame: Option<Frame>,
@@ -109,7 +128,7 @@ impl Mailbox {
             if state.playing || !matches!(order, Order::Step(_)) {
                 self.interrupt(state);
             }
-            state.playing &= matches!(order, Order::Toggle(..));
+            state.playing &= matches!(order, Order::Toggle(..) | Order::Paste(_) | Order::Erase(_));
             state.orders.push_back(order);
         });
     }
@@ -141,11 +160,11 @@ impl Mailbox {
         self.cancel.cancel();
     }
 
-    /// Has frames show `view` from now on, and says whether that is a change.
-    pub fn look_at(&self, view: Viewport) -> bool {
-        let is_new = self.lock().view.as_ref() != Some(&view);
+    /// Has frames show `sight` from now on, and says whether that is a change.
+    pub fn look_at(&self, sight: Sight) -> bool {
+        let is_new = self.lock().sight.as_ref() != Some(&sight);
         if is_new {
-            self.change(|state| (state.view, state.questions.pixels) = (Some(view), true));
+            self.change(|state| (state.sight, state.questions.pixels) = (Some(sight), true));
         }
         is_new
     }
@@ -211,8 +230,8 @@ impl Mailbox {
         mem::take(&mut self.lock().questions)
     }
 
-    pub fn view(&self) -> Option<Viewport> {
-        self.lock().view.clone()
+    pub fn sight(&self) -> Option<Sight> {
+        self.lock().sight.clone()
     }
 
     pub fn post(&self, frame: Frame) {

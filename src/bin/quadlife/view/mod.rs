@@ -5,6 +5,7 @@
 
 mod app;
 mod camera;
+mod cursor;
 mod dialog;
 mod draw;
 mod edges;
@@ -12,6 +13,8 @@ pub mod event_loop;
 mod events;
 mod keys;
 mod mailbox;
+mod naming;
+mod nearest;
 pub mod pixels;
 pub mod save;
 pub mod screen;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use num_traits::{Signed, ToPrimitive};
-use quadlife::{BigInt, Rect, Universe, Viewport};
+use quadlife::{BigInt, BigUint, Rect, Universe, Viewport};
 use ratatui::layout::Size;
 
 use super::camera::Scale;
@@ -80,6 +80,19 @@ impl Pixels {
         }
         char::from_u32(BRAILLE_BLANK + dots).filter(|_| dots != 0)
     }
+}
+
+/// The columns and the rows of pixels that touch `area`.
+pub fn touching(area: &Rect, view: &Viewport) -> [Range<u32>; 2] {
+    let Rect { x, y, .. } = view.area();
+    let pixels = |first: BigInt, length: &BigUint, count| {
+        let last = &first + BigInt::from(length.clone()) - 1u8;
+        clamp(first >> view.zoom(), count)..clamp((last >> view.zoom()) + 1, count)
+    };
+    [
+        pixels(&area.x - &x, &area.width, view.width()),
+        pixels(&area.y - &y, &area.height, view.height()),
+    ]
 }
 
 /// The nearest number from 0 to `limit`.

@@ -6,8 +6,9 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use quadlife::{BigUint, Error, Snapshot, Universe};
+use quadlife::{BigUint, Error, Pattern, Rect, Snapshot, Universe};
 
+use super::camera::Cell;
 use crate::process::memory_cap::Cap;
 use crate::report::numbers::compact;
 
@@ -26,6 +27,10 @@ pub enum ChangeError {
     BeforeStart(BigUint),
     #[error("that cell is outside the grid")]
     OffGrid,
+    #[error("part of the copy would be outside the grid, so nothing was pasted")]
+    PasteOffGrid,
+    #[error("nothing has been copied; v selects, and c copies")]
+    NothingCopied,
     #[error("{}", .0.complaint())]
     OutOfMemory(Cap),
     #[error(transparent)]
@@ -55,12 +60,14 @@ pub struct UndoableUniverse {
     origin: Rc<SavedState>,
     /// The state before each change, oldest first.
     history: VecDeque<SavedState>,
+    /// The cells that were copied, where they were, and the corner of their selection.
+    copied: Option<(Pattern, Cell)>,
 }
 
 impl UndoableUniverse {
     pub fn new(universe: Universe) -> Self {
         let start = Rc::new(SavedState::of(&universe, None));
-        Self { universe, origin: Rc::clone(&start), start, history: VecDeque::new() }
+        Self { universe, origin: Rc::clone(&start), start, history: VecDeque::new(), copied: None }
     }
 
     pub fn universe(&self) -> &Universe {
@@ -89,12 +96,42 @@ impl UndoableUniverse {
     }
 
     pub fn toggle(&mut self, x: i64, y: i64) -> Result<(), ChangeError> {
-        self.remember();
         let set =
             if self.universe.is_alive(x, y) { Universe::set_dead } else { Universe::set_alive };
-        if !set(&mut self.universe, x, y) {
+        self.edit(|universe| set(universe, x, y).then_some(()).ok_or(ChangeError::OffGrid))
+    }
+
+    /// Returns how many live cells were copied.
+    pub fn copy(&mut self, area: &Rect) -> Result<BigUint, ChangeError> {
+        let cells = self.universe.pattern().without_history().crop(area)?;
+        let count = cells.population();
+        self.copied = Some((cells, [area.x.clone(), area.y.clone()]));
+        Ok(count)
+    }
+
+    /// Adds the live cells that were copied to those that are there.
+    pub fn paste(&mut self, [x, y]: &Cell) -> Result<(), ChangeError> {
+        let (cells, [left, top]) = self.copied.as_ref().ok_or(ChangeError::NothingCopied)?;
+        let moved = cells.translate(x - left, y - top)?;
+        if moved.population() != cells.population() {
+            return Err(ChangeError::PasteOffGrid);
+        }
+        self.edit(|universe| Ok(universe.union_with(&moved.into()).map(drop)?))
+    }
+
+    pub fn erase(&mut self, area: &Rect) -> Result<(), ChangeError> {
+        self.edit(|universe| Ok(universe.clear_rect(area)?))
+    }
+
+    /// Makes an edit, which must change nothing if it fails.
+    fn edit(
+        &mut self,
+        change: impl FnOnce(&mut Universe) -> Result<(), ChangeError>,
+    ) -> Result<(), ChangeError> {
+        self.remember();
+        if let Err(error) = change(&mut self.universe) {
             self.history.pop_back();
-            return Err(ChangeError::OffGrid);
+            return Err(error);
         }
         // Edits at one generation need only one origin.
         let superseded = self.origin.generation == self.universe.generation();

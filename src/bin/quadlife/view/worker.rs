@@ -9,10 +9,12 @@ use std::time::{Duration, Instant};
 use quadlife::{BigUint, Progress, Universe, Viewport};
 
 use super::events::{Event, Notice};
-use super::mailbox::{Frame, Mailbox, Order};
+use super::mailbox::{Frame, Mailbox, Order, Sight};
+use super::naming::{Label, Namer};
 use super::pixels::Pixels;
-use super::save;
 use super::undo::{ChangeError, UndoableUniverse};
+use super::{nearest, save};
+use crate::report::numbers::compact;
 
 /// The least time between frames that a long advance posts unasked.
 const PREVIEW_INTERVAL: Duration = Duration::from_millis(100);
@@ -21,7 +23,10 @@ const PREVIEW_INTERVAL: Duration = Duration::from_millis(100);
 const PREVIEW_COST_FACTOR: u32 = 10;
 
 pub fn spawn(mut universe: Universe, mailbox: Arc<Mailbox>) -> io::Result<JoinHandle<()>> {
-    let reporter = Arc::new(Reporter { mailbox: Arc::clone(&mailbox), last: Mutex::default() });
+    let listener = Arc::clone(&mailbox);
+    let namer = Namer::spawn(universe.rule(), move || listener.tell(Event::Named))?;
+    let reporter =
+        Arc::new(Reporter { mailbox: Arc::clone(&mailbox), namer, last: Mutex::default() });
     let watcher = Arc::clone(&reporter);
     let settings = universe.settings().clone().cancel_with(mailbox.cancel_handle());
     universe.set_settings(settings.on_progress(move |progress| watcher.during_advance(progress)));
@@ -48,6 +53,13 @@ fn work(mut undoable: UndoableUniverse, mailbox: &Mailbox, reporter: &Reporter) 
             Order::Step(generations) => undoable.step(&generations),
             Order::GoTo(generation) => undoable.go_to(&generation),
             Order::Toggle(x, y) => undoable.toggle(x, y),
+            Order::Copy(area) => undoable.copy(&area).map(|count| {
+                let cells = if count == 1u8.into() { "cell" } else { "cells" };
+                let news = format!("copied {} live {cells}; p pastes", compact(&count));
+                mailbox.tell(Event::Notice(Notice::news(news)));
+            }),
+            Order::Paste(corner) => undoable.paste(&corner),
+            Order::Erase(area) => undoable.erase(&area),
             Order::Back => undoable.back(),
             Order::Reset => undoable.reset(),
             Order::Save(destination) => {
@@ -71,6 +83,7 @@ fn work(mut undoable: UndoableUniverse, mailbox: &Mailbox, reporter: &Reporter) 
 /// Makes frames, and answers the screen's questions.
 struct Reporter {
     mailbox: Arc<Mailbox>,
+    namer: Namer,
     last: Mutex<LastCount>,
 }
 
@@ -84,7 +97,8 @@ struct LastCount {
 impl Reporter {
     fn between_orders(&self, universe: &Universe) {
         let questions = self.mailbox.take_questions();
-        self.post_counted(universe);
+        let cursor = self.mailbox.sight().and_then(|sight| sight.cursor);
+        self.post_counted(universe, cursor.and_then(|area| self.namer.label(universe, area)));
         if questions.bounds {
             self.mailbox.tell(Event::Bounds(universe.bounding_box()));
         }
@@ -96,32 +110,46 @@ impl Reporter {
             && self.last().next_preview.is_none_or(|due| due <= Instant::now())
         {
             let started = Instant::now();
-            self.post_counted(universe);
+            self.post_counted(universe, None);
             self.postpone_preview(PREVIEW_INTERVAL.max(started.elapsed() * PREVIEW_COST_FACTOR));
         } else if questions.pixels {
-            self.post(progress.generation(), |view| progress.occupancy(view));
+            self.post(progress.generation(), None, |view| progress.occupancy(view));
         }
         if questions.bounds {
             self.mailbox.tell(Event::Bounds(progress.bounding_box()));
         }
     }
 
-    fn post_counted(&self, universe: &Universe) {
+    fn post_counted(&self, universe: &Universe, label: Option<Label>) {
         let generation = universe.generation();
         {
             let mut last = self.last();
             last.generation.clone_from(&generation);
             last.population = Some(universe.population());
         }
-        self.post(&generation, |view| universe.occupancy(view));
+        self.post(&generation, label, |view| universe.occupancy(view));
     }
 
-    fn post(&self, generation: &BigUint, occupancy: impl FnOnce(&Viewport) -> Vec<bool>) {
-        let Some(view) = self.mailbox.view() else { return };
+    fn post(
+        &self,
+        generation: &BigUint,
+        label: Option<Label>,
+        occupancy: impl Fn(&Viewport) -> Vec<bool>,
+    ) {
+        let Some(Sight { view, zoomed_from, .. }) = self.mailbox.sight() else { return };
         let last = self.last();
         let population = last.population.clone().filter(|_| last.generation == *generation);
-        let pixels = Pixels::new(occupancy(&view), view);
-        self.mailbox.post(Frame { pixels, generation: generation.clone(), population });
+        let alive = occupancy(&view);
+        let lost_from = zoomed_from.filter(|_| !alive.contains(&true));
+        let live_cell = lost_from.and_then(|from| nearest::live_cell(&from, &view, occupancy));
+        let pixels = Pixels::new(alive, view);
+        self.mailbox.post(Frame {
+            pixels,
+            generation: generation.clone(),
+            population,
+            live_cell,
+            label,
+        });
     }
 
     fn postpone_preview(&self, wait: Duration) {
