@@ -25,6 +25,7 @@
 extern crate self as quadlife;
 
 mod analysis;
+mod compose;
 mod engine;
 mod error;
 mod format;
@@ -48,6 +49,7 @@ mod universe;
 pub use analysis::{
     Analysis, CensusEntry, Copies, Fall, Figures, Interruption, Kind, Object, Placement,
 };
+pub use compose::Composition;
 pub use engine::{CancelHandle, Engine, Stats};
 pub use error::Error;
 pub use format::{Format, Loaded, Loader, OutputFile, Saver, Warning};

@@ -57,8 +57,13 @@ impl Loader {
     /// As for [`load`](Loader::load). A faulty apgcode or faulty RLE text gives an
     /// [`Error::Parse`] with no path.
     pub fn load_object(&self, object: impl AsRef<Path>) -> Result<Loaded, Error> {
-        let path = object.as_ref();
-        let Some(text) = path.to_str().filter(|_| path.symlink_metadata().is_err()) else {
+        self.load_object_in(Path::new(""), object.as_ref())
+    }
+
+    /// Likewise, with a relative path starting from `folder`.
+    pub(crate) fn load_object_in(&self, folder: &Path, object: &Path) -> Result<Loaded, Error> {
+        let path = &folder.join(object);
+        let Some(text) = object.to_str().filter(|_| path.symlink_metadata().is_err()) else {
             return self.load(path);
         };
         if let Some(file) = named(text) {

@@ -9,7 +9,7 @@ use petgraph::graph::DiGraph;
 use syn::{Item, UseTree};
 
 /// The order of `docs/architecture.md`.
-const ORDER: [&str; 19] = [
+const ORDER: [&str; 20] = [
     "limits",
     "tuning",
     "metadata",
@@ -28,6 +28,7 @@ const ORDER: [&str; 19] = [
     "run",
     "analysis",
     "object",
+    "compose",
     "render",
 ];
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::Error;
 
 /// An error on the given line.
-pub(super) fn parse_error(line: u64, cause: impl Into<String>) -> Error {
+pub(crate) fn parse_error(line: u64, cause: impl Into<String>) -> Error {
     let cause = cause.into();
     Error::Parse { path: None, line, cause }
 }

@@ -20,10 +20,12 @@ mod warning;
 
 pub(crate) use codec::apgcode;
 pub(crate) use codec::rle::body as rle_body;
+pub(crate) use errors::parse_error;
 #[cfg(feature = "render")]
 pub(crate) use errors::write_error;
 pub use file_format::Format;
 pub use load::{Loaded, Loader};
 pub use output_file::OutputFile;
 pub use save::Saver;
+pub(crate) use text::{decoded_text, quote};
 pub use warning::Warning;

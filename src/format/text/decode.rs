@@ -19,7 +19,7 @@ fn undecodable(cause: impl Into<String>) -> io::Error {
 }
 
 /// The text in `input`. UTF-16 becomes UTF-8, and any other bytes pass through unchanged.
-pub(super) fn text<'a>(mut input: Stream<'a>) -> io::Result<Stream<'a>> {
+pub(crate) fn text<'a>(mut input: Stream<'a>) -> io::Result<Stream<'a>> {
     let mut magic = take_magic(&mut input)?;
     if magic.starts_with(b"\x1f\x8b") {
         input = Box::new(Gzip::new(Cursor::new(magic).chain(input), FREE_UNPACKED_BYTES));

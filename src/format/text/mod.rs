@@ -15,6 +15,8 @@ mod source;
 mod words;
 
 pub(super) use decode::FREE_UNPACKED_BYTES;
+pub(crate) use decode::text as decoded_text;
 pub(super) use line::Line;
 pub(super) use source::{LOOKAHEAD, Lookahead, Source};
-pub(super) use words::{quote, quote_first, split_word, strip_prefix};
+pub(crate) use words::quote;
+pub(super) use words::{quote_first, split_word, strip_prefix};

@@ -49,6 +49,14 @@ impl EngineOptions {
         self.load_with(&loader, file)
     }
 
+    /// A universe with no cells, under `--rule` or else Life.
+    pub fn empty_universe(&self) -> Result<Universe, Failure> {
+        let mut universe = Universe::with_settings(self.settings()?);
+        universe.set_rule(self.rule.clone().unwrap_or_default())?;
+        universe.keep_history(self.history);
+        Ok(universe)
+    }
+
     pub fn load_with(&self, loader: &Loader, file: &Path) -> Result<Loaded, Failure> {
         let loaded = if is_standard_stream(file) {
             loader.read(io::stdin().lock())
@@ -77,7 +85,11 @@ impl EngineOptions {
 
     /// The settings for a universe that shares the process's cap with one that is only read.
     pub fn settings_beside(&self, other: &Universe) -> Result<Settings, Failure> {
-        let held = other.stats().memory_bytes;
+        self.settings_beside_all(&[other])
+    }
+
+    pub fn settings_beside_all(&self, others: &[&Universe]) -> Result<Settings, Failure> {
+        let held: usize = others.iter().map(|other| other.stats().memory_bytes).sum();
         // Copying from the other takes working space too.
         let left = self.cap().for_universe().saturating_sub(held + held / 4);
         Ok(self.settings()?.memory_cap(left))

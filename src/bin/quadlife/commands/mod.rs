@@ -3,11 +3,13 @@
 
 mod analyze;
 mod completions;
+mod compose;
 mod convert;
 mod diff;
 mod find;
 mod info;
 mod man;
+mod metafy;
 mod objects;
 mod plot;
 mod render;
@@ -28,6 +30,7 @@ Examples:
   quadlife analyze acorn.rle               Find out what it does
   quadlife objects acorn.rle -g 5206       List what it leaves
   quadlife find gun.rle 'eater 1'          Find the copies of an object
+  quadlife compose parts.csv -o gun.rle    Build a pattern from parts
   quadlife convert big.rle big.mc.gz       Change its format
   quadlife diff ours.mc theirs.rle         Compare two patterns
   quadlife render pulsar.rle -o p.gif      Draw or animate it
@@ -53,6 +56,8 @@ enum Command {
     Objects(objects::Objects),
     Find(find::Find),
     Replace(replace::Replace),
+    Compose(compose::Compose),
+    Metafy(metafy::Metafy),
     View(view::View),
     Render(render::Render),
     Plot(plot::Plot),
@@ -73,6 +78,8 @@ pub fn execute() -> Result<(), Failure> {
         Command::Objects(objects) => objects.execute(),
         Command::Find(find) => find.execute(),
         Command::Replace(replace) => replace.execute(),
+        Command::Compose(compose) => compose.execute(),
+        Command::Metafy(metafy) => metafy.execute(),
         Command::View(view) => view.execute(),
         Command::Info(info) => info.execute(),
         Command::Convert(convert) => convert.execute(),

@@ -36,6 +36,9 @@ pub enum Failure {
     /// Loading failed, and the library had no file to name.
     #[error("standard input: {0}")]
     Stdin(#[source] Error),
+    /// A file that is not a pattern could not be opened.
+    #[error("{}: cannot read: {source}", path.display())]
+    Open { path: PathBuf, source: io::Error },
     /// The argument names no file, and is not a usable apgcode or RLE text either.
     #[error("there is no such file, and {0}")]
     Apgcode(String),
@@ -106,6 +109,7 @@ impl Failure {
             Self::Stopped { stop: EarlyStop::Signal(signal), .. } => signal.exit_code(),
             Self::Library(_)
             | Self::Stdin(_)
+            | Self::Open { .. }
             | Self::Apgcode(_)
             | Self::Print(_)
             | Self::Diverted { .. }

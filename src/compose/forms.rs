@@ -1,0 +1,138 @@
+//! The objects that a list names, each loaded once, and advanced and turned once for each way.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use ahash::{AHashMap, AHashSet};
+
+use super::list::Row;
+use super::warnings::Warnings;
+use crate::format::{parse_error, quote};
+use crate::{Engine, Error, Loaded, Loader, Orientation, Pattern, Placement};
+
+/// A form with more cells than this, or a longer side, is handled as a tree.
+const MOST_CELLS: u64 = 1 << 10;
+const LONGEST_SIDE_LOG: u64 = 32;
+
+/// What is remembered is dropped when it passes this share of the cap.
+const PART_OF_CAP: usize = 32;
+/// About what an entry takes, apart from its text and its cells.
+const ENTRY_BYTES: usize = 512;
+
+/// An object may take this much to load, however full the engine is.
+const LEAST_ROOM: usize = 2 << 20;
+
+pub(super) type Cell = (i64, i64);
+
+/// An object, advanced and turned, with the corner of its bounding box at the origin.
+#[derive(Clone)]
+pub(super) enum Form {
+    Small(Rc<Cells>),
+    Large(Pattern),
+}
+
+pub(super) struct Cells {
+    pub live: Vec<Cell>,
+    /// The dead cells next to those.
+    pub rim: Vec<Cell>,
+}
+
+struct Object {
+    pattern: Pattern,
+    forms: AHashMap<(Orientation, u64), Form>,
+}
+
+pub(super) struct Forms<'a> {
+    engine: Engine,
+    cap: usize,
+    folder: &'a Path,
+    objects: AHashMap<String, Object>,
+    bytes: usize,
+}
+
+/// A cell and its neighbours.
+pub(super) fn around((x, y): Cell) -> impl Iterator<Item = Cell> {
+    (0..9).map(move |at| (x + at % 3 - 1, y + at / 3 - 1))
+}
+
+impl<'a> Forms<'a> {
+    /// Objects are brought into `engine`, which has no grid, and files are looked for in `folder`.
+    pub fn new(engine: Engine, cap: usize, folder: &'a Path) -> Forms<'a> {
+        Forms { engine, cap, folder, objects: AHashMap::new(), bytes: 0 }
+    }
+
+    pub fn of(&mut self, row: &Row, warnings: &mut Warnings) -> Result<Form, Error> {
+        let Placement { orientation, phase, .. } = row.placement;
+        let known = self.objects.get(row.object).and_then(|it| it.forms.get(&(orientation, phase)));
+        if let Some(form) = known {
+            return Ok(form.clone());
+        }
+        if self.bytes > self.cap / PART_OF_CAP {
+            (self.objects, self.bytes) = (AHashMap::new(), 0);
+        }
+        if !self.objects.contains_key(row.object) {
+            let object = Object { pattern: self.load(row, warnings)?, forms: AHashMap::new() };
+            self.objects.insert(row.object.into(), object);
+            self.bytes += ENTRY_BYTES + row.object.len();
+        }
+        let object = self.objects.get_mut(row.object).expect("just loaded");
+        let pattern = Placement::new(0, 0, orientation, phase).apply(&object.pattern)?;
+        if pattern.is_empty() {
+            warnings.add(row.line, format!("this part has no live cells in phase {phase}"));
+        }
+        let form = Form::of(pattern);
+        self.bytes += ENTRY_BYTES;
+        if let Form::Small(cells) = &form {
+            self.bytes += size_of::<Cell>() * (cells.live.capacity() + cells.rim.capacity());
+        }
+        object.forms.insert((orientation, phase), form.clone());
+        Ok(form)
+    }
+
+    fn load(&self, row: &Row, warnings: &mut Warnings) -> Result<Pattern, Error> {
+        let load = || {
+            // The other half is for its copy.
+            let room = self.cap.saturating_sub(self.engine.stats().memory_bytes) / 2;
+            let settings = self.engine.settings().memory_cap(room.max(LEAST_ROOM));
+            let loader = Loader::new().settings(settings).rule(self.engine.rule().clone());
+            loader.load_object_in(self.folder, Path::new(row.object))
+        };
+        let loaded = load().or_else(|error| match error {
+            Error::OutOfMemory {} => {
+                self.engine.write().free_all_unused();
+                load()
+            }
+            _ => Err(error),
+        });
+        let name = quote(row.object.as_bytes());
+        let Loaded { universe, warnings: remarks } = loaded.map_err(|error| match error {
+            Error::Parse { path: None, cause, .. } => {
+                parse_error(row.line, format!("{name} is not a file, and {cause}"))
+            }
+            Error::Parse { line, cause, .. } => {
+                parse_error(row.line, format!("in {name}, line {line}: {cause}"))
+            }
+            Error::Read { source, .. } => parse_error(
+                row.line,
+                format!("{name} is not a name, an apgcode, RLE text or a readable file: {source}"),
+            ),
+            _ => error,
+        })?;
+        remarks.iter().for_each(|remark| warnings.add(row.line, format!("{name}: {remark}")));
+        // Comments would be held outside the cap.
+        self.engine.import(&universe.pattern().with_metadata(Default::default()))
+    }
+}
+
+impl Form {
+    fn of(pattern: Pattern) -> Form {
+        let side_log = pattern.bounding_box().map_or(0, |it| it.width.max(it.height).bits());
+        if pattern.population() > MOST_CELLS.into() || side_log > LONGEST_SIDE_LOG {
+            return Form::Large(pattern);
+        }
+        let live: Vec<_> = pattern.live_cells().collect();
+        let mut seen: AHashSet<_> = live.iter().copied().collect();
+        let rim = live.iter().copied().flat_map(around).filter(|&it| seen.insert(it)).collect();
+        Form::Small(Rc::new(Cells { live, rim }))
+    }
+}

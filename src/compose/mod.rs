@@ -1,0 +1,13 @@
+//! Building patterns out of others: from a list of parts, from unit cells, and from gaps.
+//!
+//! [`list`] reads rows, [`forms`] turns each into cells, and [`assembly`] adds those up.
+
+mod assembly;
+mod forms;
+mod list;
+mod metafy;
+mod parts;
+mod stream;
+mod warnings;
+
+pub use parts::Composition;
