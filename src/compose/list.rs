@@ -18,7 +18,7 @@ const DESCRIPTIONS: [&str; 5] = ["name", "period", "dx", "dy", ""];
 const HEAD_BYTES: u64 = 64 << 10;
 
 /// A row that is put after the text. An unclosed quote swallows it, and is known by that.
-const END: &str = "\0end\0";
+const END: &str = "\0end\0\n";
 
 pub(super) struct Row<'a> {
     pub line: u64,
@@ -160,7 +160,7 @@ struct Table<'a> {
 impl<'a> Table<'a> {
     fn new(text: impl Read + 'a, delimiter: u8, longest_row: usize) -> Table<'a> {
         let lines = LineFeeds { text, follows_return: false };
-        let text: Box<dyn Read> = Box::new(lines.chain(Cursor::new(format!("\n{END}\n"))));
+        let text: Box<dyn Read> = Box::new(lines.chain(Cursor::new(format!("\n{END}"))));
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true);
         let reader = builder.from_reader(text.take(0));
@@ -180,11 +180,11 @@ impl<'a> Table<'a> {
             return Err(self.error(
                 "this row is too long for the memory allowed, or a quote in it is never closed",
             ));
-        } else if self.reader.is_done() {
+        } else if self.reader.is_done() || bytes.ends_with(END.as_bytes()) {
             return Err(self.error("a quote is never closed"));
         }
         self.line -= 1;
-        Ok(bytes != END.as_bytes() || self.has_more()?)
+        Ok(bytes != END.trim_end().as_bytes() || self.has_more()?)
     }
 
     fn has_more(&mut self) -> Result<bool, Error> {
