@@ -9,7 +9,7 @@ use petgraph::graph::DiGraph;
 use syn::{Item, UseTree};
 
 /// The order of `docs/architecture.md`.
-const ORDER: [&str; 20] = [
+const ORDER: [&str; 21] = [
     "limits",
     "tuning",
     "metadata",
@@ -29,6 +29,7 @@ const ORDER: [&str; 20] = [
     "analysis",
     "search",
     "object",
+    "compose",
     "render",
 ];
 

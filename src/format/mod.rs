@@ -25,5 +25,5 @@ pub use file_format::Format;
 pub use load::{Loaded, Loader};
 pub use output_file::OutputFile;
 pub use save::Saver;
-pub(crate) use text::read_text;
+pub(crate) use text::{decoded_text, quote};
 pub use warning::Warning;

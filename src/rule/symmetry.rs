@@ -27,7 +27,10 @@ impl RuleTable {
     /// The ways to turn a pattern that turn its whole future the same way: those of the square,
     /// or those of the hexagon if they are more.
     pub fn symmetries(&self) -> Vec<Symmetry> {
-        let square = Orientation::ALL.into_iter().filter(|&it| self.is_symmetric(it));
+        // These two make all the others.
+        let has_all =
+            self.is_symmetric(Orientation::FlipX) && self.is_symmetric(Orientation::Transpose);
+        let square = Orientation::ALL.into_iter().filter(|&it| has_all || self.is_symmetric(it));
         let square: Vec<_> =
             square.map(|orientation| Symmetry { orientation, sixths: 0 }).collect();
         if square.len() == Orientation::ALL.len() {

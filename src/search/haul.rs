@@ -12,7 +12,7 @@ use std::path::Path;
 use md5::{Digest, Md5};
 
 use super::Census;
-use crate::format::{in_file, parse_error, read_text, write_error};
+use crate::format::{decoded_text, in_file, parse_error, write_error};
 use crate::{Error, OutputFile, Rule};
 
 /// A haul of a billion soups takes about a megabyte.
@@ -78,10 +78,20 @@ impl Census {
     /// Reads a haul, which may be gzipped.
     ///
     /// # Errors
-    /// [`Error::Read`] if the stream fails or has over 16 MiB of text, and [`Error::Parse`] if it is
-    /// no haul, is cut short, or does not add up.
-    pub fn read(mut input: impl Read) -> Result<Census, Error> {
-        let text = read_text(&mut input, LONGEST)?;
+    /// [`Error::Read`] if the stream fails, and [`Error::Parse`] if it is no haul, has over 16 MiB
+    /// of text, is cut short, or does not add up.
+    pub fn read(input: impl Read) -> Result<Census, Error> {
+        let mut bytes = Vec::new();
+        decoded_text(Box::new(input))
+            .and_then(|text| text.take(LONGEST + 1).read_to_end(&mut bytes))
+            .map_err(|source| Error::Read { path: None, source })?;
+        if bytes.len() as u64 > LONGEST {
+            return Err(parse_error(
+                1,
+                format!("a haul can have at most {} MiB of text", LONGEST >> 20),
+            ));
+        }
+        let text = String::from_utf8_lossy(&bytes);
         let (mut haul, mut last) = (Haul::default(), 1);
         for (number, line) in (1..).zip(text.lines()) {
             haul.take(line.trim(), number).map_err(|cause| parse_error(number, cause))?;

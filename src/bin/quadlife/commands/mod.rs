@@ -3,11 +3,13 @@
 
 mod analyze;
 mod completions;
+mod compose;
 mod convert;
 mod diff;
 mod find;
 mod info;
 mod man;
+mod metafy;
 mod objects;
 mod plot;
 mod render;
@@ -30,6 +32,7 @@ Examples:
   quadlife analyze acorn.rle               Find out what it does
   quadlife objects acorn.rle -g 5206       List what it leaves
   quadlife find gun.rle 'eater 1'          Find the copies of an object
+  quadlife compose parts.csv -o gun.rle    Build a pattern from parts
   quadlife search --soups 1e5              Take a census of random soups
   quadlife convert big.rle big.mc.gz       Change its format
   quadlife diff ours.mc theirs.rle         Compare two patterns
@@ -56,6 +59,8 @@ enum Command {
     Objects(objects::Objects),
     Find(find::Find),
     Replace(replace::Replace),
+    Compose(compose::Compose),
+    Metafy(metafy::Metafy),
     Search(search::Search),
     Soup(soup::Soup),
     View(view::View),
@@ -78,6 +83,8 @@ pub fn execute() -> Result<(), Failure> {
         Command::Objects(objects) => objects.execute(),
         Command::Find(find) => find.execute(),
         Command::Replace(replace) => replace.execute(),
+        Command::Compose(compose) => compose.execute(),
+        Command::Metafy(metafy) => metafy.execute(),
         Command::Search(search) => search.execute(),
         Command::Soup(soup) => soup.execute(),
         Command::View(view) => view.execute(),
