@@ -35,7 +35,9 @@ fn a_soup_has_as_many_symmetries_as_its_name_says() {
         let soup = Engine::default().soup("k_test1", symmetry);
         let turned = quadlife::Placement::ORIENTATIONS.map(|it| soup.orient(it).unwrap().digest());
         let name = symmetry.to_string();
-        let order = name.strip_prefix(['C', 'D']).map_or(1, |rest| rest[..1].parse().unwrap());
+        // A single row is its own mirror image.
+        let plain = if name == "1x256" { 2 } else { 1 };
+        let order = name.strip_prefix(['C', 'D']).map_or(plain, |rest| rest[..1].parse().unwrap());
         assert_eq!(turned.iter().filter(|it| **it == soup.digest()).count(), order, "{name}");
     }
 }

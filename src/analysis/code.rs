@@ -3,12 +3,47 @@
 use super::listing;
 use super::orbit::Orbit;
 use super::room::Room;
-use crate::Pattern;
 use crate::format::apgcode;
 use crate::rule::RuleTable;
+use crate::{Error, Pattern};
 
 /// No orbit has a phase with more cells than this.
 const MOST_CELLS: u64 = 1 << 18;
+
+/// A code spells out every gap, so its length follows the area. No larger one is spelt out.
+const LARGEST_AREA: u32 = 1 << 30;
+
+impl Pattern {
+    /// The part of an apgcode after the underscore, for the present phase alone: the extended
+    /// Wechsler format of whichever orientation gives the shortest, and of those the first.
+    ///
+    /// ```
+    /// assert_eq!("b2o$2o$bo!".parse::<quadlife::Pattern>()?.wechsler()?, "174");
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`] for over 2^21 cells or a bounding box of over 2^30, [`Error::Cancelled`]
+    /// and [`Error::OutOfMemory`].
+    pub fn wechsler(&self) -> Result<String, Error> {
+        let Some(bounds) = self.bounding_box() else { return Ok(apgcode::encode(&[])) };
+        let cause = "a code is spelt out only for up to 2^21 cells in an area of up to 2^30";
+        let too_large = || Error::TooLarge { cause: cause.into() };
+        if bounds.width * bounds.height > LARGEST_AREA.into() {
+            return Err(too_large());
+        }
+        let home = self.unbounded().translate(-bounds.x, -bounds.y)?;
+        let (cells, mut bodies) = (listing::listed(&home)?.ok_or_else(too_large)?, Vec::new());
+        for symmetry in self.rule().table().symmetries() {
+            self.engine.check_cancelled()?;
+            bodies
+                .push(apgcode::encode(&Vec::from_iter(cells.iter().map(|&it| symmetry.apply(it)))));
+            bodies.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+            bodies.truncate(1);
+        }
+        Ok(bodies.remove(0))
+    }
+}
 
 /// The apgcode of a whole pattern, if it is small and has this period on an unbounded grid too.
 pub(super) fn of_whole(pattern: &Pattern, period: u64) -> Option<String> {

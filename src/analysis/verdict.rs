@@ -97,6 +97,21 @@ pub enum Kind {
     Unknown,
 }
 
+impl Kind {
+    /// Its name in JSON, such as `still_life`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::StillLife => "still_life",
+            Kind::Oscillator => "oscillator",
+            Kind::Spaceship => "spaceship",
+            Kind::Dies => "dies",
+            Kind::Stabilizes => "stabilizes",
+            Kind::Grows => "grows",
+            Kind::Unknown => "unknown",
+        }
+    }
+}
+
 /// A fall of the population. It was counted only now and then, so it may have gone further each way.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

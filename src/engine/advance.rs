@@ -47,7 +47,8 @@ impl Engine {
         {
             return self.catch_up(state, lead).and(Err(Error::TooManyDigits {}));
         }
-        let (_turn, watcher) = (self.take_turn(), self.watcher());
+        // Cells that only the lead holds must not be left there.
+        let (_turn, watcher) = (self.take_turn(lead.generations() == 0)?, self.watcher());
         let mut advance = Advance::new(self, state, watcher.as_deref());
         let work_before = advance.core.stepper.context.nodes_computed;
         let outcome = advance.by_any_method(lead, generations.clone(), later);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use parking_lot::{Mutex, ReentrantMutex, RwLock, RwLockReadGuard, RwLockWriteGuard};
@@ -136,8 +137,15 @@ impl Engine {
     }
 
     /// Waits until no other thread is advancing, and keeps them out while the guard lives.
-    pub(super) fn take_turn(&self) -> impl Sized {
-        self.shared.advancing.lock()
+    pub(super) fn take_turn(&self, may_give_up: bool) -> Result<impl Sized, Error> {
+        let mut turn = self.shared.advancing.try_lock();
+        while turn.is_none() {
+            if may_give_up {
+                self.check_cancelled()?;
+            }
+            turn = self.shared.advancing.try_lock_for(Duration::from_millis(10));
+        }
+        Ok(turn)
     }
 
     /// Locks this engine with `lock`, and another for reading unless it has the same store. Any two

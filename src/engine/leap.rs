@@ -59,7 +59,8 @@ pub(super) struct Advance<'a> {
 
 impl<'a> Advance<'a> {
     pub fn new(engine: &'a Engine, state: &'a mut State, watcher: Option<&'a Watcher>) -> Self {
-        let core = engine.write();
+        let mut core = engine.write();
+        core.stepper.context.pool.notice_fork();
         let (method, last_method) = (core.options.method, Method::Hash);
         Advance {
             stretch: Stretch::default(),

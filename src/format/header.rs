@@ -22,6 +22,8 @@ pub(super) struct Header {
     /// A word in a comment that may be meant as the rule, and its line.
     possible_rule: Option<(String, u64)>,
     pub reducer: Reducer,
+    /// Whether the cells go where lifelib would put them, and not where Golly would.
+    pub like_lifelib: bool,
     /// The cells in states 2 to 5, if the reducer keeps them and the format has them.
     pub marks: Option<Marks>,
     pub generation: BigUint,
@@ -99,6 +101,11 @@ impl Header {
             _ => self.comments.add_marked(line.comment()),
         }
         Ok(())
+    }
+
+    /// lifelib has no bounded grids.
+    pub fn is_placed_like_lifelib(&self) -> bool {
+        self.like_lifelib && self.rule().grid().is_none()
     }
 
     /// The rule that the pattern will run.

@@ -34,6 +34,7 @@ pub struct Loader {
     settings: Settings,
     rule: Option<Rule>,
     history: bool,
+    like_lifelib: bool,
 }
 
 /// What a [`Loader`] returns.
@@ -83,6 +84,14 @@ impl Loader {
         self
     }
 
+    /// Puts the cells where lifelib does, and not where Golly does: the `Pos` of an RLE file is
+    /// ignored, and a macrocell pattern lies one row higher. It has no effect on a bounded grid.
+    #[must_use]
+    pub fn like_lifelib(mut self, like_lifelib: bool) -> Loader {
+        self.like_lifelib = like_lifelib;
+        self
+    }
+
     /// Loads the file at `path`.
     ///
     /// # Errors
@@ -103,6 +112,7 @@ impl Loader {
         let engine = Engine::with_settings(Rule::default(), self.settings.clone());
         let mut header = Header::new(self.rule.clone());
         header.reducer.keeps_history = self.history;
+        header.like_lifelib = self.like_lifelib;
         let (pattern, warnings) = read_into(&engine, &mut input, header, |it| Ok(it.rule()))?;
         Ok(Loaded { universe: Universe::around(pattern), warnings })
     }
@@ -177,7 +187,15 @@ fn commit_history(
 fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Result<Tree, Error> {
     match detect::format(source, &mut header.comments)? {
         InputFormat::Rle(start) => rle::read(source, store, header, start, detect::rle_start),
-        InputFormat::Macrocell => macrocell::read(source, store, header),
+        InputFormat::Macrocell => {
+            let mut cells = macrocell::read(source, store, header)?;
+            if header.is_placed_like_lifelib() {
+                for layer in header.marks.iter_mut().flatten().chain([&mut cells]) {
+                    *layer = crate::tree::translate(store, *layer, &[0.into(), (-1).into()])?;
+                }
+            }
+            Ok(cells)
+        }
         format @ (InputFormat::Plaintext | InputFormat::Life105) => {
             picture::read(source, store, header, format)
         }

@@ -16,7 +16,7 @@ use super::states::Marks;
 use super::text::FREE_UNPACKED_BYTES;
 use super::warning::Warning;
 use crate::engine::Core;
-use crate::{BigUint, Error, Pattern, Rule, Universe};
+use crate::{BigUint, CancelHandle, Error, Pattern, Rule, Universe};
 
 /// A file to save universes to, which can be checked before the work that fills it.
 ///
@@ -37,6 +37,7 @@ use crate::{BigUint, Error, Pattern, Rule, Universe};
 pub struct Saver {
     file: OutputFile,
     format: Format,
+    cancel: CancelHandle,
 }
 
 impl Saver {
@@ -61,7 +62,14 @@ impl Saver {
 
     /// Like [`Saver::new`], in this format whatever the extension.
     pub fn with_format(path: impl AsRef<Path>, format: Format) -> Saver {
-        Saver { file: OutputFile::new(path), format }
+        Saver { file: OutputFile::new(path), format, cancel: CancelHandle::new() }
+    }
+
+    /// Lets this handle stop a save, with [`Error::Cancelled`]. The file is then as it was. The
+    /// pattern's own handle never does, so that a run which it has stopped can be saved.
+    #[must_use]
+    pub fn cancel_with(self, cancel: CancelHandle) -> Saver {
+        Saver { cancel, ..self }
     }
 
     /// The format that will be written.
@@ -94,7 +102,12 @@ impl Saver {
     ///
     /// As for [`Saver::save`].
     pub fn save_pattern(&self, pattern: &Pattern) -> Result<Vec<Warning>, Error> {
-        self.file.replace(|out| self.encode(pattern, out))
+        self.file.replace(|out| {
+            let outcome = self.encode(pattern, &mut Cancellable(out, &self.cancel));
+            outcome.map_err(
+                |error| if self.cancel.is_cancelled() { Error::Cancelled {} } else { error },
+            )
+        })
     }
 
     fn encode(&self, pattern: &Pattern, file: &mut dyn Write) -> Result<Vec<Warning>, Error> {
@@ -134,6 +147,19 @@ impl<W: Write> Write for Limited<W> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
+    }
+}
+
+/// A stream that fails once a handle is cancelled.
+struct Cancellable<'a>(&'a mut dyn Write, &'a CancelHandle);
+
+impl Write for Cancellable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1.is_cancelled() { Err(io::Error::other("cancelled")) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

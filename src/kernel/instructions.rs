@@ -28,10 +28,13 @@ pub enum Kernel {
     Avx2,
     /// Plain Rust, for any processor.
     Portable,
+    /// 64-bit Arm, such as Apple Silicon, with NEON.
+    Neon,
 }
 
 impl Kernel {
-    const FASTEST_FIRST: [Kernel; 3] = [Kernel::Avx512, Kernel::Avx2, Kernel::Portable];
+    const FASTEST_FIRST: [Kernel; 4] =
+        [Kernel::Avx512, Kernel::Avx2, Kernel::Neon, Kernel::Portable];
 
     /// The kernels that this processor can run, fastest first.
     pub fn available() -> Vec<Kernel> {
@@ -52,6 +55,8 @@ impl Kernel {
                     && is_x86_feature_detected!("bmi1")
                     && is_x86_feature_detected!("popcnt")
             }
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Kernel::Neon => true,
             other => other == Kernel::Portable,
         }
     }
@@ -84,6 +89,8 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
             Kernel::Avx2 if self.is_available() => unsafe { x86::run_avx2(program, odd, job) },
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Kernel::Neon => super::neon::run(program, odd, job),
             _ => portable::run(program, odd, job),
         }
     }
@@ -94,6 +101,7 @@ impl fmt::Display for Kernel {
         f.pad(match self {
             Kernel::Avx512 => "avx512",
             Kernel::Avx2 => "avx2",
+            Kernel::Neon => "neon",
             Kernel::Portable => "portable",
         })
     }
@@ -105,7 +113,7 @@ impl FromStr for Kernel {
     fn from_str(name: &str) -> Result<Kernel, Error> {
         let named = |kernel: &Kernel| kernel.to_string().eq_ignore_ascii_case(name);
         Kernel::FASTEST_FIRST.into_iter().find(named).ok_or_else(|| Error::Setting {
-            cause: format!("there is no kernel {name:?}; choose avx512, avx2 or portable"),
+            cause: format!("there is no kernel {name:?}; choose avx512, avx2, neon or portable"),
         })
     }
 }

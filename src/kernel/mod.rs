@@ -4,6 +4,13 @@
 //! its central half in the generations asked for. So shifts may bring in anything at the edges.
 //! Tiles are different: they go one generation at a time, and read their neighbours.
 
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
+))]
+#[macro_use]
+mod intrinsics;
+
 #[cfg(target_arch = "x86_64")]
 mod assembler;
 mod board;
@@ -14,6 +21,8 @@ mod leaf;
 mod listing;
 mod logic;
 mod narrow;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod polynomial;
 mod portable;
 mod program;

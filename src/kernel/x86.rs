@@ -6,7 +6,6 @@
 
 use std::arch::asm;
 use std::arch::x86_64::*;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::cast;
 
@@ -41,38 +40,6 @@ struct Avx2(__m256i);
 
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
-
-/// Defines methods that each wrap some intrinsics.
-macro_rules! methods {
-    ($(fn $name:ident($($parameters:tt)*) -> $output:ty = $body:expr;)*) => {$(
-        #[inline(always)]
-        fn $name($($parameters)*) -> $output {
-            // SAFETY: the processor has the instructions; see the top of this file.
-            unsafe { $body }
-        }
-    )*};
-}
-
-macro_rules! operators {
-    ($vector:ident, $and:ident, $or:ident, $xor:ident, $splat:ident) => {
-        impl BitAnd for $vector {
-            type Output = Self;
-            methods! { fn bitand(self, other: Self) -> Self = Self($and(self.0, other.0)); }
-        }
-        impl BitOr for $vector {
-            type Output = Self;
-            methods! { fn bitor(self, other: Self) -> Self = Self($or(self.0, other.0)); }
-        }
-        impl BitXor for $vector {
-            type Output = Self;
-            methods! { fn bitxor(self, other: Self) -> Self = Self($xor(self.0, other.0)); }
-        }
-        impl Not for $vector {
-            type Output = Self;
-            methods! { fn not(self) -> Self = self ^ Self($splat(-1)); }
-        }
-    };
-}
 
 operators!(Avx2, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256, _mm256_set1_epi32);
 operators!(Avx512, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512, _mm512_set1_epi32);

@@ -40,8 +40,11 @@ impl Pattern {
         self.advance_big(&self.generations_until(target)?)
     }
 
-    /// After an error it has got part of the way.
-    pub(crate) fn advance_in_place(&mut self, generations: &BigUint) -> Result<(), Error> {
+    /// Puts a later pattern in place of this one. Its clones stay as they are.
+    ///
+    /// # Errors
+    /// As for [`Pattern::advance_big`], but the part of the advance that was done is kept.
+    pub fn advance_in_place(&mut self, generations: &BigUint) -> Result<(), Error> {
         self.engine.advance(&mut self.state, generations)
     }
 

@@ -21,6 +21,7 @@ pub(crate) enum Edit<'a> {
     Orient(Orientation),
     Crop(&'a Rect),
     Clear(&'a Rect),
+    Fill(&'a Rect),
     Combine(Operation, &'a Pattern),
     FillRandom {
         rect: &'a Rect,
@@ -79,6 +80,14 @@ impl Pattern {
     /// [`Error::OutOfMemory`].
     pub fn clear_rect(&self, rect: &Rect) -> Result<Pattern, Error> {
         self.edited(Edit::Clear(rect))
+    }
+
+    /// The pattern with every cell of a rectangle alive.
+    ///
+    /// # Errors
+    /// As for [`Pattern::translate`].
+    pub fn fill_rect(&self, rect: &Rect) -> Result<Pattern, Error> {
+        self.edited(Edit::Fill(rect))
     }
 
     /// The pattern with the soup of [`Universe::fill_random`](crate::Universe::fill_random) in
@@ -202,7 +211,9 @@ impl Pattern {
         let (mut edited, off_grid) = self.apply_to_cells(&edit)?;
         let layers = match edit {
             Edit::Combine(Operation::UNION, other) => self.layers_with(other)?,
-            Edit::Combine(..) | Edit::FillRandom { .. } => self.state.layers.clone(),
+            Edit::Combine(..) | Edit::Fill(_) | Edit::FillRandom { .. } => {
+                self.state.layers.clone()
+            }
             _ => {
                 edited.state.layers =
                     self.map_layers(|layer| layer.apply_to_cells(&edit).map(|(layer, _)| layer))?;
@@ -222,6 +233,10 @@ impl Pattern {
                 Edit::Orient(to) => tree::orient(store, ours, to, &[BigInt::ZERO; 2]),
                 Edit::Crop(rect) => tree::crop(store, ours, rect),
                 Edit::Clear(rect) => tree::without(store, ours, rect),
+                Edit::Fill(rect) => {
+                    let solid = tree::solid(store, rect)?;
+                    tree::combine(store, Operation::UNION, [ours, solid])
+                }
                 Edit::Combine(operation, _) => tree::combine(store, operation, [ours, theirs]),
                 Edit::FillRandom { rect, .. } if (&rect.width * &rect.height).is_zero() => Ok(ours),
                 Edit::FillRandom { rect, density, seed } => {

@@ -76,6 +76,23 @@ impl Pattern {
     /// # Errors
     /// [`Error::Cancelled`], and those of [`Pattern::translate`].
     pub fn convolve(&self, other: &Pattern) -> Result<Pattern, Error> {
+        self.convolve_by(other, Stencil::Any, Pattern::try_union)
+    }
+
+    /// Like [`Pattern::convolve`], but where copies overlap they cancel in pairs.
+    ///
+    /// # Errors
+    /// As for [`Pattern::convolve`].
+    pub fn convolve_xor(&self, other: &Pattern) -> Result<Pattern, Error> {
+        self.convolve_by(other, Stencil::Odd, Pattern::try_xor)
+    }
+
+    fn convolve_by(
+        &self,
+        other: &Pattern,
+        stencil: fn(Vec<Offset>) -> Stencil,
+        combine: fn(&Pattern, &Pattern) -> Result<Pattern, Error>,
+    ) -> Result<Pattern, Error> {
         let mut both = [self.unbounded(), self.unbounded_copy_of(other)?];
         both.sort_by_cached_key(Pattern::population);
         let [small, large] = both;
@@ -84,11 +101,30 @@ impl Pattern {
             let Square { corner: [x, y], cells: [cells] } = square?;
             // A stencil looks right and down, so it is the square turned round.
             let last = Stencil::REACH as u8;
-            let stencil =
-                Stencil::Any(cells.into_iter().map(|cell| cell.map(|at| last - at)).collect());
-            all = all.try_union(&large.through(&stencil, [x + last, y + last])?)?;
+            let stencil = stencil(cells.into_iter().map(|cell| cell.map(|at| last - at)).collect());
+            all = combine(&all, &large.through(&stencil, [x + last, y + last])?)?;
         }
         self.with_cells_of(&all)
+    }
+
+    /// The cells that can be reached from the live ones among `seeds`, by steps from one live cell
+    /// to another. Each cell of `steps` is such a move, as dx, dy.
+    ///
+    /// ```
+    /// let [row, seed, steps] = ["2obo2bo!", "o!", "3o!"].map(|it| it.parse().unwrap());
+    /// assert_eq!(quadlife::Pattern::connected_to(&row, &seed, &steps)?, "2obo!".parse()?);
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Pattern::convolve`].
+    pub fn connected_to(&self, seeds: &Pattern, steps: &Pattern) -> Result<Pattern, Error> {
+        let (mut unreached, mut latest) = (self.without_layers(), self.try_intersection(seeds)?);
+        while !latest.is_empty() {
+            unreached = unreached.try_difference(&latest)?;
+            latest = unreached.try_intersection(&latest.convolve(steps)?)?;
+        }
+        self.without_layers().try_difference(&unreached)
     }
 
     /// Each move that puts all the cells of `live` on live cells, and all those of `dead` on dead

@@ -225,6 +225,15 @@ impl FromStr for Rule {
 }
 
 /// In the first notation that can hold it: B/S, `V`, `H`, with letters, Wolfram or MAP.
+impl Rule {
+    /// The spelling of Catagolue and lifelib, such as `b3s23`, or the usual one if they have none.
+    pub fn catagolue_name(&self) -> String {
+        let text = self.to_string();
+        let is_known = text.starts_with('B') && self.grid().is_none();
+        if is_known { text.to_ascii_lowercase().replace('/', "") } else { text }
+    }
+}
+
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.spell(counts::write(&self.table)))

@@ -13,7 +13,7 @@ use md5::{Digest, Md5};
 
 use super::Census;
 use crate::format::{decoded_text, in_file, parse_error, write_error};
-use crate::{Error, OutputFile, Rule};
+use crate::{Error, OutputFile};
 
 /// A haul of a billion soups takes about a megabyte.
 const LONGEST: u64 = 16 << 20;
@@ -23,12 +23,6 @@ const SAMPLES: &str = "SAMPLE_SOUPIDS";
 
 fn md5(root: &str) -> String {
     Md5::digest(root).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// Catagolue's spelling, such as `b3s23`, for a rule that has one.
-fn spelling(rule: &Rule) -> String {
-    let text = rule.to_string();
-    if text.starts_with('B') { text.to_ascii_lowercase().replace('/', "") } else { text }
 }
 
 impl Census {
@@ -51,7 +45,7 @@ impl Census {
     fn write_lines(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "@VERSION quadlife-{}", env!("CARGO_PKG_VERSION"))?;
         writeln!(out, "@MD5 {}\n@ROOT {}", md5(self.root()), self.root())?;
-        writeln!(out, "@RULE {}\n@SYMMETRY {}", spelling(self.rule()), self.symmetry())?;
+        writeln!(out, "@RULE {}\n@SYMMETRY {}", self.rule().catagolue_name(), self.symmetry())?;
         writeln!(out, "@NUM_SOUPS {}\n@NUM_OBJECTS {}", self.soups(), self.objects())?;
         for range in self.ranges() {
             writeln!(out, "@RANGE {} {}", range.start, range.end - range.start)?;

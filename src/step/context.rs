@@ -49,7 +49,7 @@ impl Context {
         let vectors = match self.kernel {
             Kernel::Avx512 => 1.0,
             Kernel::Avx2 => 1.5,
-            Kernel::Portable => 3.0,
+            Kernel::Neon | Kernel::Portable => 3.0,
         };
         vectors * self.program.cost()
     }

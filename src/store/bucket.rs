@@ -53,10 +53,29 @@ impl Bucket {
     }
 
     /// The slots that equal `value` in the bits of `mask`.
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     #[inline(always)]
     pub fn matching(&self, mask: u32, value: u32) -> Slots {
-        Slots((0..SLOTS).map(|i| u32::from(self.0[i] & mask == value) * 3 << (2 * i)).sum())
+        use std::arch::aarch64::*;
+        const BITS: [u16; SLOTS] = [3, 3 << 2, 3 << 4, 3 << 6, 3 << 8, 3 << 10, 3 << 12, 3 << 14];
+        // SAFETY: the target has NEON, and each load reads just the array that it is given.
+        unsafe {
+            let uint32x4x2_t(low, high) = vld1q_u32_x2(self.0.as_ptr());
+            let (mask, value) = (vdupq_n_u32(mask), vdupq_n_u32(value));
+            let equal = |slots| vmovn_u32(vceqq_u32(vandq_u32(slots, mask), value));
+            let equal = vcombine_u16(equal(low), equal(high));
+            Slots(vaddvq_u16(vandq_u16(equal, vld1q_u16(BITS.as_ptr()))).into())
+        }
+    }
+
+    /// The slots that equal `value` in the bits of `mask`.
+    #[cfg(not(any(
+        target_arch = "x86_64",
+        all(target_arch = "aarch64", target_feature = "neon")
+    )))]
+    #[inline(always)]
+    pub fn matching(&self, mask: u32, value: u32) -> Slots {
+        Slots((0..SLOTS).map(|i| (u32::from(self.0[i] & mask == value) * 3) << (2 * i)).sum())
     }
 
     #[inline(always)]
@@ -98,5 +117,18 @@ impl SharedBucket {
             slot.store(value, Release);
         }
         alone || slot.compare_exchange(0, value, Release, Relaxed).is_ok()
+    }
+}
+
+#[test]
+fn every_set_of_slots_is_matched_and_walked_in_order() {
+    for set in 0..1u32 << SLOTS {
+        let bucket = Bucket(std::array::from_fn(|at| (set >> at & 1) << 31 | at as u32));
+        let (mut slots, mut found) = (bucket.matching(0xffff_0000, 1 << 31), Vec::new());
+        while slots.any() {
+            found.push(slots.first());
+            slots = slots.rest();
+        }
+        assert_eq!(found, Vec::from_iter((0..SLOTS).filter(|at| set >> at & 1 == 1)));
     }
 }

@@ -158,6 +158,8 @@ struct Helpers {
     slot: Arc<JobSlot>,
     #[cfg(feature = "threads")]
     pool: AssertUnwindSafe<rayon::ThreadPool>,
+    /// The process that the threads are in.
+    process: u32,
 }
 
 impl Helpers {
@@ -170,7 +172,11 @@ impl Helpers {
             .ok()?;
         let awake = (0..count).map(|_| AtomicBool::new(false)).collect();
         let slot = JobSlot { awake, ..JobSlot::default() };
-        Some(Helpers { slot: Arc::new(slot), pool: AssertUnwindSafe(pool) })
+        Some(Helpers {
+            slot: Arc::new(slot),
+            pool: AssertUnwindSafe(pool),
+            process: std::process::id(),
+        })
     }
 
     #[cfg(not(feature = "threads"))]
@@ -211,7 +217,14 @@ impl Pool {
         self.threads
     }
 
+    /// A forked process has none of its parent's threads, and they may have held locks. So it must
+    /// not even tell them to end.
+    pub fn notice_fork(&mut self) {
+        std::mem::forget(self.helpers.take_if(|it| it.process != std::process::id()));
+    }
+
     pub fn resize(&mut self, threads: usize) {
+        self.notice_fork();
         if threads != self.threads {
             (self.threads, self.helpers) = (threads, None);
         }
@@ -251,6 +264,12 @@ impl Pool {
             self.threads = if self.helpers.is_some() { self.threads } else { 1 };
         }
         self.helpers.is_some() && (self.stalled_until.is_none() || self.tuning.always_share)
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.notice_fork();
     }
 }
 

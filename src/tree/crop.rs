@@ -7,7 +7,7 @@ use num_traits::Zero;
 use super::bounds::Side;
 use super::rebuild::{TreeOp, rebuild};
 use super::{Operation, Rect, combine, corner};
-use crate::store::{CapacityError, Id, Leaf, Level, Store, Tree};
+use crate::store::{CapacityError, Id, LEAF_LEVEL, Leaf, Level, MAX_LEVEL, Store, Tree};
 
 pub(crate) fn crop(store: &mut Store, tree: Tree, rect: &Rect) -> Result<Tree, CapacityError> {
     let (left, top) = corner(tree.level);
@@ -25,6 +25,19 @@ pub(crate) fn crop(store: &mut Store, tree: Tree, rect: &Rect) -> Result<Tree, C
 pub(crate) fn without(store: &mut Store, tree: Tree, rect: &Rect) -> Result<Tree, CapacityError> {
     let inside = crop(store, tree, rect)?;
     combine(store, Operation::DIFFERENCE, [tree, inside])
+}
+
+/// Every cell of a rectangle.
+pub(crate) fn solid(store: &mut Store, rect: &Rect) -> Result<Tree, CapacityError> {
+    let reach = [&rect.x, &rect.y, &rect.right(), &rect.bottom()].map(BigInt::bits);
+    let level = reach.into_iter().fold(LEAF_LEVEL.into(), |level: u64, bits| level.max(bits + 2));
+    let level =
+        Level::try_from(level).ok().filter(|&it| it <= MAX_LEVEL).ok_or(CapacityError::Depth)?;
+    let mut id = store.intern_leaf(Leaf([u16::MAX; Leaf::SIDE]))?;
+    for level in LEAF_LEVEL + 1..=level {
+        id = store.intern(level, [id; 4])?;
+    }
+    crop(store, Tree { level, id }, rect)
 }
 
 struct Crop {

@@ -33,6 +33,13 @@ impl fmt::Display for Digest {
     }
 }
 
+/// The number that it displays as.
+impl From<Digest> for u128 {
+    fn from(Digest([high, low]): Digest) -> u128 {
+        u128::from(high) << 64 | u128::from(low)
+    }
+}
+
 /// Arithmetic modulo the safe prime 2^64 - `gap`, and the two bases used with it.
 struct Field {
     gap: u64,

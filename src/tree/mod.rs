@@ -29,7 +29,7 @@ pub(crate) use cells::{Cells, is_alive, with_cell};
 pub(crate) use clusters::Clusters;
 pub(crate) use combine::{Operation, combine};
 pub(crate) use compare::{equal, import};
-pub(crate) use crop::{crop, without};
+pub(crate) use crop::{crop, solid, without};
 pub use digest::Digest;
 pub(crate) use digest::digest;
 pub(crate) use noise::{LARGEST_NOISE_LOG, noise};

@@ -14,6 +14,8 @@ pub(crate) type Offset = [u8; 2];
 pub(crate) enum Stencil {
     /// Those with a live cell at any of these offsets.
     Any(Vec<Offset>),
+    /// Those with a live cell at an odd number of them.
+    Odd(Vec<Offset>),
     /// Those with a live cell at each of `live`, which is not empty, and at none of `dead`.
     All { live: Vec<Offset>, dead: Vec<Offset> },
 }
@@ -59,6 +61,9 @@ impl TreeOp for Stencil {
         match self {
             Stencil::Any(offsets) => {
                 offsets.iter().map(at).fold(Leaf::EMPTY, |all, it| all.zip(&it, |a, b| a | b))
+            }
+            Stencil::Odd(offsets) => {
+                offsets.iter().map(at).fold(Leaf::EMPTY, |all, it| all.zip(&it, |a, b| a ^ b))
             }
             Stencil::All { live, dead } => {
                 let mut found = Leaf([u16::MAX; Leaf::SIDE]);

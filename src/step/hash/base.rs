@@ -50,7 +50,7 @@ impl BaseChoice {
         let break_even = match kernel {
             Kernel::Avx512 => 1.2,
             Kernel::Avx2 => 2.4,
-            Kernel::Portable => 4.0,
+            Kernel::Neon | Kernel::Portable => 4.0,
         };
         let wins = self.new_parts as f64 > (break_even * cost).min(6.0) * self.sampled_nodes as f64;
         let doubled = (2 * self.wide_nodes).clamp(FEWEST_SAMPLES * sample, MOST_SAMPLES * sample);

@@ -31,7 +31,7 @@ pub struct EngineOptions {
     #[arg(long, value_name = "N", display_order = 102, value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
-    /// Instruction set: avx512, avx2 or portable [default: the fastest this CPU has]
+    /// Instruction set: avx512, avx2, neon or portable [default: the fastest this CPU has]
     #[arg(long, env = kernel_variable(), hide_env_values = true, display_order = 103)]
     kernel: Option<Kernel>,
 

@@ -38,7 +38,7 @@ fn with_hint(arg: Arg) -> Arg {
     let words: &[&str] = match arg.get_long() {
         _ if !arg.get_possible_values().is_empty() => return arg,
         Some("format") => &["rle", "mc", "cells", "life106"],
-        Some("kernel") => &["avx512", "avx2", "portable"],
+        Some("kernel") => &["avx512", "avx2", "neon", "portable"],
         Some("theme") => &["light", "dark"],
         _ if arg.get_action().takes_values() && arg.get_value_hint() == ValueHint::Unknown => {
             return arg.value_hint(ValueHint::Other);

@@ -1,6 +1,6 @@
 //! The result of `analyze`.
 
-use quadlife::{Analysis, BigUint, CensusEntry, Kind, Summary};
+use quadlife::{Analysis, BigUint, CensusEntry, Summary};
 use serde::Serialize;
 
 use super::rows::Report;
@@ -112,15 +112,7 @@ impl Findings {
         let tallies = |entries: Vec<CensusEntry>| entries.into_iter().map(tally).collect();
         Findings {
             sentence: analysis.to_string(),
-            kind: match analysis.kind {
-                Kind::StillLife => "still_life",
-                Kind::Oscillator => "oscillator",
-                Kind::Spaceship => "spaceship",
-                Kind::Dies => "dies",
-                Kind::Stabilizes => "stabilizes",
-                Kind::Grows => "grows",
-                _ => "unknown",
-            },
+            kind: analysis.kind.name(),
             proved: analysis.proved,
             searched_to: analysis.searched_to.to_string(),
             reach: analysis.searched_to,

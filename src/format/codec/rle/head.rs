@@ -191,7 +191,7 @@ impl Head {
 
     /// The body's top-left cell: the stated one, or else the one that centres it on a bounded grid.
     fn corner(self, header: &Header) -> (BigInt, BigInt) {
-        if let Some(position) = self.position {
+        if let Some(position) = self.position.filter(|_| !header.is_placed_like_lifelib()) {
             return position;
         }
         let file_grid = header.file_rule.as_ref().and_then(|rule| rule.grid());

@@ -1,0 +1,44 @@
+"""Checking arguments, and turning them into what the compiled module takes."""
+
+import operator
+import sys
+import warnings
+from collections.abc import Callable
+from os import PathLike
+from typing import NoReturn, SupportsIndex, TypeAlias
+
+from .errors import FileWarning, InputError, UnsupportedError
+
+FilePath: TypeAlias = str | PathLike[str]
+
+NO_STATES = "quadlife has only the states 0 and 1"
+NO_NETWORK = "quadlife never uses the network"
+
+
+def natural(number: SupportsIndex, what: str) -> int:
+    """An integer that is not negative."""
+    whole = operator.index(number)
+    if whole < 0:
+        raise InputError(f"{what} cannot be negative")
+    return whole
+
+
+def warn(messages: list[str]) -> None:
+    """Passes on the library's warnings about a file, from the line that called the package."""
+    if not messages:
+        return
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    for message in messages:
+        warnings.warn(message, FileWarning, stacklevel=level)
+
+
+def unsupported(name: str, reason: str) -> Callable[..., NoReturn]:
+    """A method that stands for one of lifelib's, and says why it is missing."""
+
+    def refuse(*_arguments: object, **_keywords: object) -> NoReturn:
+        raise UnsupportedError(f"lifelib's {name} is not supported: {reason}")
+
+    refuse.__doc__ = f"Not supported: {reason}."
+    return refuse

@@ -1,0 +1,150 @@
+"""The methods of `Pattern` that write it to a file or draw it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from ._arguments import NO_NETWORK, FilePath, natural, unsupported, warn
+from ._core import Value
+from ._handle import Handle
+from ._progress import Progress, reporting
+from .errors import InputError, UnsupportedError
+from .images import Image
+
+# A picture with no size of its own fits in a square with this side.
+_SIDE = 480
+
+
+class Output(Handle):
+    """Sizes are in pixels, a region is x, y, width and height, and a theme is light or dark."""
+
+    @cached_property
+    def comments(self) -> list[str]:
+        """The comments of the file that it came from. They are saved with it."""
+        return self._value.comments()
+
+    def rle_string(self) -> str:
+        """The shape and rule as RLE text. As in lifelib, the position is left out."""
+        x, y, _, _ = self.getrect() or (0, 0, 0, 0)
+        value = self._value.without_metadata()
+        if not self._has_grid():
+            value = value.translate(-x, -y)
+        # Under a B0 rule, the parity of the generation says what the background is.
+        parity = self.generation % 2 if self.getrule().startswith(("b0", "MAP", "W")) else 0
+        return value.with_generation(parity).write("rle").decode()
+
+    def save(
+        self,
+        filename: FilePath,
+        file_format: str = "deduce",
+        compressed: bool = False,
+        *,
+        header: str | None = None,
+        footer: str | None = None,
+        comments: str | Iterable[str] | None = None,
+        save_comments: bool = True,
+    ) -> None:
+        """Saves as `rle`, `mc`, `cells` or `life106`, by default as the extension says.
+
+        A name that ends in `.gz` is compressed. `comments` takes the place of the pattern's own,
+        and `header` and `footer` are text to put before and after the whole.
+        """
+        path = Path(filename)
+        is_gzip = path.suffix.lower() == ".gz"
+        if (compressed or file_format.endswith(".gz")) and not is_gzip:
+            raise InputError(f"{path}: the name of a compressed file must end in .gz")
+        chosen = None if file_format == "deduce" else file_format.removesuffix(".gz").lstrip(".")
+        named = chosen or (Path(path.stem) if is_gzip else path).suffix[1:]
+        value = self._with_comments(comments) if save_comments else self._value.without_metadata()
+        if named.lower() == "mc" and self._engines.like_lifelib and not self._has_grid():
+            value = value.translate(0, 1)
+        if not (header or footer):
+            warn(value.save(path, chosen))
+        elif is_gzip:
+            raise UnsupportedError("a compressed file cannot have a header or a footer")
+        else:
+            path.write_bytes((header or "").encode() + value.write(named) + (footer or "").encode())
+
+    write_file = save
+
+    def write_rle(
+        self,
+        filename: FilePath,
+        header: str | None = None,
+        footer: str | None = None,
+        comments: str | Iterable[str] | None = None,
+        file_format: str = "rle",
+        save_comments: bool = True,
+    ) -> None:
+        """Like `save`, but in RLE whatever the extension."""
+        self.save(
+            filename,
+            file_format,
+            header=header,
+            footer=footer,
+            comments=comments,
+            save_comments=save_comments,
+        )
+
+    def _has_grid(self) -> bool:
+        return ":" in self.getrule()
+
+    def _with_comments(self, comments: str | Iterable[str] | None) -> Value:
+        if comments is None:
+            comments = self.comments
+        lines = comments.splitlines() if isinstance(comments, str) else comments
+        return self._value.with_comments([line.removeprefix("#C ") for line in lines])
+
+    def picture(
+        self,
+        *,
+        size: tuple[int, int] | None = None,
+        region: Sequence[int] | None = None,
+        cell_size: int | None = None,
+        theme: str = "light",
+    ) -> Image:
+        """A PNG picture, at whatever zoom shows the whole pattern or the region."""
+        return Image("png", self._value.png((size, _SIDE, region, cell_size, theme)))
+
+    def animation(
+        self,
+        frames: int | None = None,
+        step: int | None = None,
+        *,
+        fps: float | None = None,
+        size: tuple[int, int] | None = None,
+        region: Sequence[int] | None = None,
+        cell_size: int | None = None,
+        theme: str = "light",
+        progress: Progress = False,
+    ) -> Image:
+        """A GIF with `step` generations to a frame. By default, a periodic pattern or gun loops."""
+        framing = (size, _SIDE, region, cell_size, theme)
+        with reporting(progress, self.generation, frames and frames * (step or 1)) as report:
+            return Image("gif", self._value.gif(framing, frames, step, fps, report))
+
+    def chart(
+        self,
+        generations: int,
+        *,
+        log: bool = False,
+        title: str | None = None,
+        size: tuple[int, int] = (720, 432),
+        theme: str = "light",
+        svg: bool = False,
+        progress: Progress = False,
+    ) -> Image:
+        """A chart of the population over this many generations, as PNG or else SVG."""
+        generations = natural(generations, "the number of generations")
+        with reporting(progress, self.generation, generations) as report:
+            data = self._value.chart(generations, (size, log, title, theme), svg, report)
+        return Image("svg" if svg else "png", data)
+
+    def _repr_png_(self) -> bytes:
+        return self.picture().data
+
+    viewer = unsupported("viewer", "use `picture` or `animation`")
+    gif = unsupported("gif", "use `animation`")
+    make_gif = unsupported("make_gif", "use `animation`")
+    download_samples = unsupported("download_samples", NO_NETWORK)
+    download_synthesis = unsupported("download_synthesis", NO_NETWORK)

@@ -1,0 +1,186 @@
+//! Running the library's work for Python: without the GIL, stopped by Ctrl-C, and safe to fork.
+//!
+//! Python handles signals only in its main thread, between calls or when asked. So long work runs on
+//! a helper thread, while the caller waits and asks. Starting a thread takes longer than most calls
+//! do, so [`run`] first tries on the caller's own, and cancels that try if it goes on.
+//!
+//! A fork copies only one thread, and locks that the others held would never be let go. So before
+//! a fork all work is cancelled, and afterwards it is taken up again.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+use quadlife::{BigUint, CancelHandle, Error, Settings};
+
+use crate::errors::{exception, from_panic};
+use crate::integers::int;
+
+/// How long the caller goes without looking for signals.
+const INTERVAL: Duration = Duration::from_millis(50);
+const PAUSE: Duration = Duration::from_millis(1);
+
+/// How many pieces of work are under way, and how many forks.
+static WORKING: AtomicUsize = AtomicUsize::new(0);
+static FORKING: AtomicUsize = AtomicUsize::new(0);
+
+/// A Python function that is told a generation or a number of soups.
+pub type Progress<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
+
+/// What a helper thread shares with the caller that waits for it.
+#[derive(Default)]
+struct Helper {
+    interrupt: CancelHandle,
+    is_done: AtomicBool,
+    reached: Mutex<Option<BigUint>>,
+}
+
+/// What the present thread is doing.
+enum Role {
+    /// A first try, whose time counts from the first look at it.
+    Trying(Option<Instant>),
+    Helping(Arc<Helper>),
+}
+
+thread_local! {
+    static ROLE: RefCell<Role> = const { RefCell::new(Role::Trying(None)) };
+}
+
+fn is_forking() -> bool {
+    FORKING.load(SeqCst) > 0
+}
+
+/// Whether the work on this thread should return [`Error::Cancelled`].
+pub fn should_stop() -> bool {
+    is_forking()
+        || ROLE.with_borrow_mut(|role| match role {
+            Role::Trying(since) => since.get_or_insert_with(Instant::now).elapsed() > INTERVAL,
+            Role::Helping(helper) => helper.interrupt.is_cancelled(),
+        })
+}
+
+/// The handle that Ctrl-C cancels, for work under [`run_long`] that cannot be taken up again.
+pub fn interrupt() -> CancelHandle {
+    ROLE.with_borrow(|role| match role {
+        Role::Trying(_) => CancelHandle::new(),
+        Role::Helping(helper) => helper.interrupt.clone(),
+    })
+}
+
+/// A handle for work under [`run_long`] that starts threads of its own.
+pub fn handle_for_threads() -> CancelHandle {
+    let interrupt = interrupt();
+    CancelHandle::when(move || is_forking() || interrupt.is_cancelled())
+}
+
+/// Notes how far the work on this thread has got.
+pub fn report(reached: &BigUint) {
+    ROLE.with_borrow(|role| {
+        if let Role::Helping(helper) = role {
+            *helper.reached.lock() = Some(reached.clone());
+        }
+    });
+}
+
+/// Ties an engine to whichever call is using it.
+pub fn watched(settings: Settings) -> Settings {
+    settings.cancel_with(CancelHandle::when(should_stop)).on_progress(|it| report(it.generation()))
+}
+
+/// Tries once, when no fork is under way. The outer error is a panic.
+fn attempt<T>(work: &mut impl FnMut() -> Result<T, Error>) -> PyResult<Result<T, Error>> {
+    WORKING.fetch_add(1, SeqCst);
+    while is_forking() {
+        WORKING.fetch_sub(1, SeqCst);
+        thread::sleep(PAUSE);
+        WORKING.fetch_add(1, SeqCst);
+    }
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    WORKING.fetch_sub(1, SeqCst);
+    outcome.map_err(|payload| from_panic(&*payload))
+}
+
+/// Does work that is usually quick. If that is cancelled, it is called again to start afresh or go on.
+pub fn run<T: Send>(
+    py: Python<'_>,
+    mut work: impl FnMut() -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    ROLE.set(Role::Trying(None));
+    match py.detach(|| attempt(&mut work))? {
+        Err(Error::Cancelled { .. }) => run_long(py, None, work),
+        outcome => outcome.map_err(exception),
+    }
+}
+
+/// Like [`run`], but shows progress if that is asked for.
+pub fn run_with<T: Send>(
+    py: Python<'_>,
+    progress: Progress,
+    work: impl FnMut() -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    if progress.is_some() { run_long(py, progress, work) } else { run(py, work) }
+}
+
+/// Like [`run_with`], for work that is seldom quick.
+pub fn run_long<T: Send>(
+    py: Python<'_>,
+    progress: Progress,
+    mut work: impl FnMut() -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    let (helper, caller) = (Arc::new(Helper::default()), thread::current());
+    let help = || {
+        ROLE.set(Role::Helping(Arc::clone(&helper)));
+        let outcome = loop {
+            match attempt(&mut work) {
+                Ok(Err(Error::Cancelled { .. })) if !helper.interrupt.is_cancelled() => {}
+                outcome => break outcome,
+            }
+        };
+        helper.is_done.store(true, SeqCst);
+        caller.unpark();
+        outcome
+    };
+    let look = || {
+        py.check_signals()?;
+        let reached = helper.reached.lock().clone();
+        progress
+            .zip(reached)
+            .map_or(Ok(()), |(show, reached)| show.call1((int(reached),)).map(drop))
+    };
+    thread::scope(|scope| {
+        let (thread, mut raised) = (thread::Builder::new().spawn_scoped(scope, help)?, Ok(()));
+        while !helper.is_done.load(SeqCst) {
+            py.detach(|| thread::park_timeout(INTERVAL));
+            raised = raised.and_then(|()| look()).inspect_err(|_| helper.interrupt.cancel());
+        }
+        let outcome = thread.join().map_err(|payload| from_panic(&*payload));
+        raised.and(outcome)??.map_err(exception)
+    })
+}
+
+#[pyfunction]
+pub fn before_fork(py: Python<'_>) {
+    FORKING.fetch_add(1, SeqCst);
+    py.detach(|| {
+        while WORKING.load(SeqCst) > 0 {
+            thread::sleep(PAUSE);
+        }
+    });
+}
+
+#[pyfunction]
+pub fn after_fork_in_parent() {
+    FORKING.fetch_sub(1, SeqCst);
+}
+
+#[pyfunction]
+pub fn after_fork_in_child() {
+    WORKING.store(0, SeqCst);
+    FORKING.store(0, SeqCst);
+}

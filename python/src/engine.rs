@@ -1,0 +1,99 @@
+//! Starting an engine, with nothing in it or with a pattern that is read.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use quadlife::{CancelHandle, Engine, Error, Loaded, Loader, Rule, Settings, Warning};
+
+use crate::call;
+use crate::errors::{cancelled, exception};
+use crate::value::Value;
+
+pub fn rule(text: &str) -> PyResult<Rule> {
+    text.parse().map_err(exception)
+}
+
+/// lifelib's spelling of a rule.
+#[pyfunction]
+pub fn rule_name(text: &str) -> PyResult<String> {
+    Ok(rule(text)?.catagolue_name())
+}
+
+pub fn messages(warnings: &[Warning]) -> Vec<String> {
+    warnings.iter().map(Warning::to_string).collect()
+}
+
+/// How new engines use the machine, and where they put what they read.
+#[pyclass(frozen, module = "quadlife._core")]
+pub struct Options {
+    pub settings: Settings,
+    like_lifelib: bool,
+}
+
+/// A stream that fails after Ctrl-C.
+struct Interruptible(File, CancelHandle);
+
+impl Read for Interruptible {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        if self.1.is_cancelled() { Err(io::Error::other(cancelled())) } else { self.0.read(bytes) }
+    }
+}
+
+impl Options {
+    fn loader(&self, chosen: Option<&str>) -> PyResult<Loader> {
+        let loader = Loader::new()
+            .settings(call::watched(self.settings.clone()))
+            .like_lifelib(self.like_lifelib);
+        Ok(if let Some(text) = chosen { loader.rule(rule(text)?) } else { loader })
+    }
+}
+
+fn unpack(Loaded { universe, warnings, .. }: Loaded) -> (Value, Vec<String>) {
+    (Value(universe.into()), messages(&warnings))
+}
+
+#[pymethods]
+impl Options {
+    #[new]
+    fn new(memory: Option<usize>, threads: usize, like_lifelib: bool) -> Options {
+        let settings = Settings::new().threads(threads);
+        Options { settings: memory.into_iter().fold(settings, Settings::memory_cap), like_lifelib }
+    }
+
+    fn empty(&self, py: Python<'_>, rule_text: &str) -> PyResult<Value> {
+        let (rule, settings) = (rule(rule_text)?, call::watched(self.settings.clone()));
+        call::run(py, || Ok(Value(Engine::with_settings(rule.clone(), settings.clone()).empty())))
+    }
+
+    fn parse(
+        &self,
+        py: Python<'_>,
+        text: &[u8],
+        rule: Option<&str>,
+    ) -> PyResult<(Value, Vec<String>)> {
+        let loader = self.loader(rule)?;
+        call::run(py, || loader.read(text).map(unpack))
+    }
+
+    fn load(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        rule: Option<&str>,
+    ) -> PyResult<(Value, Vec<String>)> {
+        let loader = self.loader(rule)?;
+        call::run_long(py, None, || {
+            let Ok(file) = File::open(&path) else { return loader.load_object(&path).map(unpack) };
+            loader.read(Interruptible(file, call::interrupt())).map(unpack).map_err(|mut error| {
+                if let Error::Read { path: named, .. } | Error::Parse { path: named, .. } =
+                    &mut error
+                {
+                    *named = Some(path.clone());
+                }
+                error
+            })
+        })
+    }
+}

@@ -1,0 +1,418 @@
+//! The library's `Pattern`, which never changes. A Python `Pattern` is a handle on one.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use quadlife::{
+    Animation, BigInt, BigUint, Chart, Condition, Error, Format, Orientation, Pattern, Picture,
+    Rect, Saver, Theme, Universe,
+};
+
+use crate::call::{Progress, interrupt, report, run, run_long, run_with, should_stop};
+use crate::engine::messages;
+use crate::errors::{cancelled, exception, past_limit, too_long};
+use crate::integers::{Int, cells, int, rect, signed, unsigned};
+use crate::records::{self, Findings};
+
+/// About what an item of a list takes, here and in Python together.
+const CELL_BYTES: usize = 32;
+const COUNT_BYTES: usize = 96;
+const RECORD_BYTES: usize = 512;
+
+#[pyclass(frozen, module = "quadlife._core")]
+pub struct Value(pub Pattern);
+
+fn parsed<T: std::str::FromStr<Err = Error>>(text: &str) -> PyResult<T> {
+    text.parse().map_err(exception)
+}
+
+impl Value {
+    fn map(
+        &self,
+        py: Python<'_>,
+        change: impl Fn(&Pattern) -> Result<Pattern, Error> + Sync,
+    ) -> PyResult<Value> {
+        run(py, || change(&self.0).map(Value))
+    }
+
+    fn ask<T: Send>(&self, py: Python<'_>, question: impl Fn(&Pattern) -> T + Sync) -> PyResult<T> {
+        run(py, || Ok(question(&self.0)))
+    }
+
+    /// How many items of this size the memory cap holds. It fails if that is less than `needed`.
+    fn room_for(
+        &self,
+        py: Python<'_>,
+        what: &str,
+        needed: &BigUint,
+        bytes: usize,
+    ) -> PyResult<usize> {
+        let most = self.ask(py, |it| it.engine().stats().memory_cap_bytes / bytes)?;
+        if *needed > most.into() { Err(too_long(what)) } else { Ok(most) }
+    }
+
+    /// Lists some parts of the pattern, unless they are too many.
+    fn list<T: Send, I: Iterator<Item = Result<T, Error>>>(
+        &self,
+        py: Python<'_>,
+        what: &str,
+        parts: impl Fn(&Pattern) -> I + Sync,
+    ) -> PyResult<Vec<T>> {
+        let most = self.room_for(py, what, &self.ask(py, Pattern::population)?, 1)? / RECORD_BYTES;
+        let all: Vec<T> = run(py, || parts(&self.0).take(most + 1).collect())?;
+        if all.len() > most { Err(too_long(what)) } else { Ok(all) }
+    }
+
+    /// Gives a copy of the cells to something that writes a file.
+    fn draw(
+        &self,
+        py: Python<'_>,
+        progress: Progress,
+        write: impl Fn(&mut Universe, &mut Vec<u8>) -> Result<(), Error> + Sync,
+    ) -> PyResult<Vec<u8>> {
+        run_long(py, progress, || {
+            let mut file = Vec::new();
+            write(&mut self.0.clone().into(), &mut file).map(|()| file)
+        })
+    }
+}
+
+/// The options that pictures and animations share.
+#[derive(FromPyObject)]
+struct Framing<'py>(Option<(u32, u32)>, u32, Option<Bound<'py, PyAny>>, Option<u32>, String);
+
+impl Framing<'_> {
+    fn picture(self) -> PyResult<Picture> {
+        let Framing(size, within, region, cell_size, theme) = self;
+        let mut picture = Picture::new().theme(parsed(&theme)?);
+        picture = match size {
+            Some((width, height)) => picture.size(width, height),
+            None if cell_size.is_none() => picture.within(within),
+            None => picture,
+        };
+        picture = region.as_ref().map(rect).transpose()?.into_iter().fold(picture, Picture::region);
+        Ok(cell_size.into_iter().fold(picture, Picture::cell_size))
+    }
+}
+
+#[pymethods]
+impl Value {
+    fn rule(&self) -> String {
+        self.0.rule().catagolue_name()
+    }
+
+    fn generation(&self) -> Int {
+        int(self.0.generation())
+    }
+
+    fn with_generation(&self, #[pyo3(from_py_with = unsigned)] generation: BigUint) -> Value {
+        Value(self.0.with_generation(generation))
+    }
+
+    fn comments(&self) -> Vec<String> {
+        self.0.metadata().comments.clone()
+    }
+
+    fn with_comments(&self, comments: Vec<String>) -> Value {
+        let mut metadata = self.0.metadata().clone();
+        metadata.comments = comments;
+        Value(self.0.with_metadata(metadata))
+    }
+
+    fn without_metadata(&self) -> Value {
+        Value(self.0.with_metadata(Default::default()))
+    }
+
+    fn empty(&self) -> Value {
+        Value(self.0.engine().empty())
+    }
+
+    /// Another pattern in this one's engine.
+    fn adopt(&self, py: Python<'_>, other: &Value) -> PyResult<Value> {
+        self.map(py, |it| it.engine().import(&other.0))
+    }
+
+    fn soup(&self, py: Python<'_>, seed: &str, symmetry: &str) -> PyResult<Value> {
+        let symmetry = parsed(symmetry)?;
+        self.map(py, |it| Ok(it.engine().soup(seed, symmetry)))
+    }
+
+    fn is_empty(&self, py: Python<'_>) -> PyResult<bool> {
+        self.ask(py, Pattern::is_empty)
+    }
+
+    fn same_cells(&self, py: Python<'_>, other: &Value) -> PyResult<bool> {
+        self.ask(py, |it| it.same_cells(&other.0))
+    }
+
+    fn population(&self, py: Python<'_>) -> PyResult<Int> {
+        self.ask(py, |it| int(it.population()))
+    }
+
+    fn bounding_box(&self, py: Python<'_>) -> PyResult<Option<[Int; 4]>> {
+        self.ask(py, |it| {
+            it.bounding_box().map(|it| [int(it.x), int(it.y), int(it.width), int(it.height)])
+        })
+    }
+
+    fn digest(&self, py: Python<'_>) -> PyResult<u64> {
+        self.ask(py, |it| u128::from(it.digest()) as u64)
+    }
+
+    fn wechsler(&self, py: Python<'_>) -> PyResult<String> {
+        run(py, || self.0.wechsler())
+    }
+
+    /// The x and y of each live cell, in reading order.
+    fn coords<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        let population = self.ask(py, Pattern::population)?;
+        self.room_for(py, "cells", &population, CELL_BYTES)?;
+        let all = run(py, || {
+            let mut all = Vec::new();
+            for (x, y) in self.0.live_cells() {
+                if all.len() % 4096 == 0 && should_stop() {
+                    return Err(cancelled());
+                }
+                all.push((y, x));
+            }
+            all.sort_unstable();
+            Ok(all)
+        })?;
+        if population != all.len().into() {
+            return Err(past_limit("a coordinate does not fit in 64 bits"));
+        }
+        PyByteArray::new_with(py, 16 * all.len(), |bytes| {
+            let words = bytes.as_chunks_mut().0.iter_mut();
+            words
+                .zip(all.iter().flat_map(|&(y, x)| [x, y]))
+                .for_each(|(word, at)| *word = at.to_ne_bytes());
+            Ok(())
+        })
+    }
+
+    /// A byte for each of these cells, which is 1 if it is alive.
+    fn states(&self, py: Python<'_>, places: &[u8]) -> PyResult<Vec<u8>> {
+        self.ask(py, |it| cells(places).map(|(x, y)| it.is_alive(x, y).into()).collect())
+    }
+
+    fn with_all_alive(&self, py: Python<'_>, places: &[u8]) -> PyResult<Value> {
+        self.map(py, |it| Ok(it.with_all_alive(cells(places))))
+    }
+
+    fn translate(
+        &self,
+        py: Python<'_>,
+        #[pyo3(from_py_with = signed)] dx: BigInt,
+        #[pyo3(from_py_with = signed)] dy: BigInt,
+    ) -> PyResult<Value> {
+        self.map(py, |it| it.translate(dx.clone(), dy.clone()))
+    }
+
+    fn orient(&self, py: Python<'_>, orientation: &str) -> PyResult<Value> {
+        let orientation: Orientation = parsed(orientation)?;
+        self.map(py, |it| it.orient(orientation))
+    }
+
+    fn crop(&self, py: Python<'_>, #[pyo3(from_py_with = rect)] area: Rect) -> PyResult<Value> {
+        self.map(py, |it| it.crop(&area))
+    }
+
+    fn fill(&self, py: Python<'_>, #[pyo3(from_py_with = rect)] area: Rect) -> PyResult<Value> {
+        self.map(py, |it| it.fill_rect(&area))
+    }
+
+    fn union(&self, py: Python<'_>, other: &Value) -> PyResult<Value> {
+        self.map(py, |it| it.try_union(&other.0))
+    }
+
+    fn intersection(&self, py: Python<'_>, other: &Value) -> PyResult<Value> {
+        self.map(py, |it| it.try_intersection(&other.0))
+    }
+
+    fn difference(&self, py: Python<'_>, other: &Value) -> PyResult<Value> {
+        self.map(py, |it| it.try_difference(&other.0))
+    }
+
+    fn xor(&self, py: Python<'_>, other: &Value) -> PyResult<Value> {
+        self.map(py, |it| it.try_xor(&other.0))
+    }
+
+    fn convolve(&self, py: Python<'_>, other: &Value, exclusive: bool) -> PyResult<Value> {
+        self.map(py, |it| if exclusive { it.convolve_xor(&other.0) } else { it.convolve(&other.0) })
+    }
+
+    /// `unit` in place of each live cell.
+    fn metafy(
+        &self,
+        py: Python<'_>,
+        unit: &Value,
+        #[pyo3(from_py_with = unsigned)] pitch: BigUint,
+    ) -> PyResult<Value> {
+        self.map(py, |it| it.metafy(&unit.0.engine().empty(), &unit.0, pitch.clone(), 0u8))
+    }
+
+    fn matches(&self, py: Python<'_>, live: &Value, dead: &Value) -> PyResult<Value> {
+        self.map(py, |it| it.matches(&live.0, &dead.0))
+    }
+
+    fn connected_to(&self, py: Python<'_>, seeds: &Value, steps: &Value) -> PyResult<Value> {
+        self.map(py, |it| it.connected_to(&seeds.0, &steps.0))
+    }
+
+    fn components(&self, py: Python<'_>) -> PyResult<Vec<Value>> {
+        self.list(py, "components", |it| it.components().map(|part| part.map(Value)))
+    }
+
+    fn objects(&self, py: Python<'_>) -> PyResult<Vec<records::Object>> {
+        self.list(py, "objects", |it| it.objects().map(|object| object.map(records::object)))
+    }
+
+    fn count(&self, py: Python<'_>, object: &Value) -> PyResult<Int> {
+        run(py, || Ok(int(self.0.find(&object.0)?.count())))
+    }
+
+    fn find(&self, py: Python<'_>, object: &Value) -> PyResult<Vec<records::Place>> {
+        let (copies, count) =
+            run(py, || self.0.find(&object.0).map(|it| (it.clone(), it.count())))?;
+        self.room_for(py, "copies", &count, RECORD_BYTES)?;
+        run(py, || copies.placements().map(|it| it.map(records::place)).collect())
+    }
+
+    fn stream(&self, py: Python<'_>, gaps: Vec<u64>) -> PyResult<Value> {
+        self.map(py, |it| it.stream(&gaps))
+    }
+
+    fn destream(&self, py: Python<'_>, stream: &Value) -> PyResult<Vec<u64>> {
+        run(py, || self.0.destream(&stream.0))
+    }
+
+    fn advance(
+        &self,
+        py: Python<'_>,
+        #[pyo3(from_py_with = unsigned)] generations: BigUint,
+        progress: Progress,
+    ) -> PyResult<Value> {
+        let (mut later, goal) = (self.0.clone(), self.0.generation() + generations);
+        run_with(py, progress, || later.advance_in_place(&(&goal - later.generation())))?;
+        Ok(Value(later))
+    }
+
+    fn envelope(
+        &self,
+        py: Python<'_>,
+        generations: BigUint,
+        progress: Progress,
+    ) -> PyResult<Value> {
+        run_with(py, progress, || self.0.envelope(&generations).map(Value))
+    }
+
+    fn until(
+        &self,
+        py: Python<'_>,
+        condition: &str,
+        bound: BigUint,
+        progress: Progress,
+    ) -> PyResult<Option<Value>> {
+        let condition: Condition = parsed(condition)?;
+        run_with(py, progress, || Ok(self.0.advance_until(&condition, &bound)?.map(Value)))
+    }
+
+    fn populations(
+        &self,
+        py: Python<'_>,
+        generations: BigUint,
+        step: BigUint,
+        progress: Progress,
+    ) -> PyResult<Vec<Int>> {
+        self.room_for(py, "populations", &(&generations / (&step).max(&1u8.into())), COUNT_BYTES)?;
+        run_with(py, progress, || {
+            let mut all = Vec::new();
+            let ControlFlow::<std::convert::Infallible>::Continue(()) =
+                Universe::from(self.0.clone()).advance_each(&generations, &step, |now| {
+                    if all.len() % 256 == 0 {
+                        report(&now.generation());
+                    }
+                    all.push(int(now.population()));
+                    ControlFlow::Continue(())
+                })?;
+            Ok(all)
+        })
+    }
+
+    fn analyze(
+        &self,
+        py: Python<'_>,
+        within: Option<BigUint>,
+        progress: Progress,
+    ) -> PyResult<Findings> {
+        run_with(py, progress, || {
+            let analysis =
+                within.as_ref().map_or_else(|| self.0.analyze(), |it| self.0.analyze_within(it));
+            analysis.interruption.map_or_else(|| Ok(analysis.into()), |why| Err(why.into()))
+        })
+    }
+
+    fn write(&self, py: Python<'_>, format: &str) -> PyResult<Vec<u8>> {
+        let format = parsed(format)?;
+        if format != Format::Macrocell {
+            self.room_for(py, "cells", &self.ask(py, Pattern::population)?, 4)?;
+        }
+        run(py, || {
+            let mut file = Vec::new();
+            self.0.write(&mut file, format).map(|_| file)
+        })
+    }
+
+    /// Saves in a format, or in the one that the extension names, and returns any warnings.
+    fn save(&self, py: Python<'_>, path: PathBuf, format: Option<&str>) -> PyResult<Vec<String>> {
+        let saver = match format {
+            Some(format) => Saver::with_format(path, parsed(format)?),
+            None => Saver::new(path).map_err(exception)?,
+        };
+        run_long(py, None, || {
+            Ok(messages(&saver.clone().cancel_with(interrupt()).save_pattern(&self.0)?))
+        })
+    }
+
+    fn png(&self, py: Python<'_>, framing: Framing) -> PyResult<Vec<u8>> {
+        let picture = framing.picture()?;
+        self.draw(py, None, |universe, file| picture.write_png(universe, file).map(drop))
+    }
+
+    fn gif(
+        &self,
+        py: Python<'_>,
+        framing: Framing,
+        frames: Option<u32>,
+        step: Option<BigUint>,
+        fps: Option<f64>,
+        progress: Progress,
+    ) -> PyResult<Vec<u8>> {
+        let animation =
+            frames.into_iter().fold(Animation::new(framing.picture()?), Animation::frames);
+        let animation =
+            fps.into_iter().fold(step.into_iter().fold(animation, Animation::step), Animation::fps);
+        self.draw(py, progress, |universe, file| animation.write_gif(universe, file).map(drop))
+    }
+
+    /// `style` is the size, whether the axes are logarithmic, the title and the theme.
+    fn chart(
+        &self,
+        py: Python<'_>,
+        generations: BigUint,
+        style: ((u32, u32), bool, Option<String>, String),
+        as_svg: bool,
+        progress: Progress,
+    ) -> PyResult<Vec<u8>> {
+        let ((width, height), log, title, theme) = style;
+        let chart = Chart::new().log(log).theme(parsed::<Theme>(&theme)?).size(width, height);
+        let chart = title.into_iter().fold(chart.map_err(exception)?, Chart::title);
+        self.draw(py, progress, |universe, file| {
+            let mut chart = chart.clone();
+            chart.record(universe, &generations)?;
+            if as_svg { chart.write_svg(file) } else { chart.write_png(file) }
+        })
+    }
+}
