@@ -78,13 +78,20 @@ def assign(value: Value, places: ArrayLike, states: ArrayLike) -> Value:
     return cleared.with_all_alive(cells[np.broadcast_to(alive, len(cells))].tobytes())
 
 
+def _split(x: int, y: int) -> tuple[tuple[int, int], tuple[int, int]]:
+    """A move as a part for NumPy and a part for the engine, which would push cells off a grid."""
+    move = operator.index(x), operator.index(y)
+    return (move, (0, 0)) if max(map(abs, move)) < 2**62 else ((0, 0), move)
+
+
 def from_rows(empty: Value, rows: ArrayLike, x: int, y: int) -> Value:
     """The cells of a two-dimensional array, whose first is at x, y."""
     alive = _alive(rows)
     if alive.ndim != 2:
         raise InputError(f"a grid of cells needs two dimensions, not {alive.ndim}")
     cells = np.argwhere(alive)[:, ::-1].astype(np.int64)
-    return empty.with_all_alive(cells.tobytes()).translate(x, y)
+    near, (dx, dy) = _split(x, y)
+    return empty.with_all_alive((cells + near).tobytes()).translate(dx, dy)
 
 
 def to_rows(value: Value, rect: list[int]) -> NDArray[np.uint8]:
@@ -93,7 +100,8 @@ def to_rows(value: Value, rect: list[int]) -> NDArray[np.uint8]:
     if max(width, height, width * height) > 2**36:
         raise LimitError("an array can have at most 2^36 cells")
     rows = np.zeros((height, width), dtype=np.uint8)
-    cells = coords(value.crop(rect).translate(-x, -y))
+    near, (dx, dy) = _split(x, y)
+    cells = coords(value.crop(rect).translate(-dx, -dy)) - near
     rows[cells[:, 1], cells[:, 0]] = 1
     return rows
 

@@ -56,10 +56,13 @@ class Handle:
         return self._of(value, self._engines)
 
     def _given(self, other: "Handle | str") -> Self:
-        """An argument that is a pattern, or text to read under this one's rule."""
+        """An argument that is a pattern, or text to read under this one's rule, with no grid."""
         if isinstance(other, Handle):
             return self._new(other._value)
-        return self._new(self._engines.parse(other, self.getrule()))
+        return self._new(self._engines.parse(other, self.getrule().partition(":")[0]))
+
+    def _has_grid(self) -> bool:
+        return ":" in self.getrule()
 
     def __copy__(self) -> Self:
         return self._new(self._value)
@@ -109,7 +112,8 @@ class Handle:
 
     def octodigest(self) -> int:
         """Like `digest`, and the same in all eight orientations."""
-        return min(self._value.orient(name).digest() for name in EIGHT_ORIENTATIONS)
+        free = self._given("")._value.union(self._value) if self._has_grid() else self._value
+        return min(free.orient(name).digest() for name in EIGHT_ORIENTATIONS)
 
     # Cells
 

@@ -86,9 +86,6 @@ class Output(Handle):
             save_comments=save_comments,
         )
 
-    def _has_grid(self) -> bool:
-        return ":" in self.getrule()
-
     def _with_comments(self, comments: str | Iterable[str] | None) -> Value:
         if comments is None:
             comments = self.comments

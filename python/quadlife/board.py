@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
 from ._arguments import natural
+from ._progress import Progress
+from .errors import InputError
+from .pattern import Pattern
 
 
 class GameOfLife:
@@ -20,58 +22,64 @@ class GameOfLife:
 
     def __init__(self, rows: int = 10, columns: int | None = None) -> None:
         """An empty board, which is square unless `columns` is given."""
-        width = rows if columns is None else columns
-        self._shape = (natural(rows, "a board's side"), natural(width, "a board's side"))
-        self._board = _core.Board(*self._shape)
+        columns = rows if columns is None else columns
+        if min(rows, columns) < 1:
+            raise InputError(f"a board cannot be {rows} by {columns}: each side must be at least 1")
+        self._pattern = Pattern(rule=f"B3/S23:P{columns},{rows}")
+        # A bounded plane is centred on 0, 0.
+        self._area = (-(columns // 2), -(rows // 2), columns, rows)
 
     @property
     def shape(self) -> tuple[int, int]:
         """The numbers of rows and of columns."""
-        return self._shape
+        return self._area[3], self._area[2]
 
     @property
     def population(self) -> int:
         """The number of live cells."""
-        return self._board.population()
+        return self._pattern.population
 
     @property
     def generation(self) -> int:
         """The number of generations since the start."""
-        return self._board.generation()
+        return self._pattern.generation
 
     def step(self) -> None:
         """Advances by one generation."""
-        self._board.advance(1)
+        self.advance(1)
 
-    def advance(self, generations: int) -> None:
-        """Advances by fewer than 2^64 generations. After Ctrl-C it has got part of the way."""
-        self._board.advance(natural(generations, "the number of generations"))
+    def advance(self, generations: int, *, progress: Progress = False) -> None:
+        """Advances by any number of generations."""
+        generations = natural(generations, "the number of generations")
+        self._pattern = self._pattern.advance(generations, progress=progress)
 
     def clear(self) -> None:
         """Kills every cell and goes back to generation 0."""
-        self._board.clear()
+        self._pattern = Pattern(rule=self._pattern.getrule())
 
     def live_cells(self) -> list[tuple[int, int]]:
         """The row and column of each live cell, in reading order."""
-        return self._board.live_cells()
+        return [(y, x) for x, y in (self._pattern.coords() - self._area[:2]).tolist()]
 
     def to_numpy(self) -> NDArray[np.uint8]:
         """The board as an array of 0 and 1."""
-        rows = np.zeros(self._shape, dtype=np.uint8)
-        rows[tuple(np.array(self.live_cells(), dtype=np.int64).reshape(-1, 2).T)] = 1
-        return rows
+        return self._pattern.to_numpy(self._area)
 
     def __getitem__(self, place: tuple[int, int]) -> bool:
-        return self._board.is_alive(*self._checked(place))
+        return bool(self._pattern[self._cell(place)])
 
     def __setitem__(self, place: tuple[int, int], alive: bool) -> None:
-        self._board.set(*self._checked(place), bool(alive))
+        self._pattern[self._cell(place)] = int(bool(alive))
 
     def __repr__(self) -> str:
-        rows, columns = self._shape
-        return f"<GameOfLife of {rows} by {columns} at generation {self.generation}>"
+        rows, columns = self.shape
+        return f"<GameOfLife of {rows} by {columns} with {self.population} live cells>"
 
-    def _checked(self, place: tuple[int, int]) -> tuple[int, int]:
-        if not all(0 <= at < side for at, side in zip(place, self._shape, strict=True)):
-            raise IndexError(f"{place} is not on a board of {self._shape[0]} by {self._shape[1]}")
-        return place
+    def _repr_png_(self) -> bytes:
+        return self._pattern.picture(region=self._area).data
+
+    def _cell(self, place: tuple[int, int]) -> tuple[int, int]:
+        (row, column), (x, y, columns, rows) = place, self._area
+        if not (0 <= row < rows and 0 <= column < columns):
+            raise IndexError(f"{place} is not on a board of {rows} by {columns}")
+        return x + int(column), y + int(row)

@@ -23,7 +23,7 @@ class LimitError(Error, OverflowError):
     """A number or a pattern is past one of quadlife's limits."""
 
 
-class OutOfMemoryError(Error, MemoryError):
+class OutOfMemoryError(MemoryError, Error):
     """The work does not fit in the memory cap. Every pattern is still valid."""
 
 

@@ -1,7 +1,6 @@
 //! `quadlife._core`: the library's calls as Python sees them. The package around it adds lifelib's
 //! names, NumPy and the documentation, and `_core.pyi` gives the types.
 
-mod board;
 mod call;
 mod census;
 mod engine;
@@ -12,8 +11,6 @@ mod value;
 
 #[pyo3::pymodule]
 mod _core {
-    #[pymodule_export]
-    use crate::board::Board;
     #[pymodule_export]
     use crate::call::{after_fork_in_child, after_fork_in_parent, before_fork};
     #[pymodule_export]
