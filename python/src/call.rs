@@ -22,7 +22,8 @@ use quadlife::{BigUint, CancelHandle, Error, Settings};
 use crate::errors::{exception, from_panic};
 use crate::integers::int;
 
-/// How long the caller goes without looking for signals.
+/// How long a first try may take, and how long a waiting caller goes without looking for signals.
+const FIRST_TRY: Duration = Duration::from_millis(3);
 const INTERVAL: Duration = Duration::from_millis(50);
 const PAUSE: Duration = Duration::from_millis(1);
 
@@ -60,9 +61,13 @@ fn is_forking() -> bool {
 pub fn should_stop() -> bool {
     is_forking()
         || ROLE.with_borrow_mut(|role| match role {
-            Role::Trying(since) => since.get_or_insert_with(Instant::now).elapsed() > INTERVAL,
+            Role::Trying(since) => since.get_or_insert_with(Instant::now).elapsed() > FIRST_TRY,
             Role::Helping(helper) => helper.interrupt.is_cancelled(),
         })
+}
+
+pub fn is_first_try() -> bool {
+    ROLE.with_borrow(|role| matches!(role, Role::Trying(_)))
 }
 
 /// The handle that Ctrl-C cancels, for work under [`run_long`] that cannot be taken up again.

@@ -10,7 +10,9 @@ use quadlife::{
     Rect, Saver, Theme, Universe,
 };
 
-use crate::call::{Progress, interrupt, report, run, run_long, run_with, should_stop};
+use crate::call::{
+    Progress, interrupt, is_first_try, report, run, run_long, run_with, should_stop,
+};
 use crate::engine::messages;
 use crate::errors::{cancelled, exception, past_limit, too_long};
 use crate::integers::{Int, cells, int, rect, signed, unsigned};
@@ -295,7 +297,15 @@ impl Value {
         progress: Progress,
     ) -> PyResult<Value> {
         let (mut later, goal) = (self.0.clone(), self.0.generation() + generations);
-        run_with(py, progress, || later.advance_in_place(&(&goal - later.generation())))?;
+        run_with(py, progress, || {
+            // What a first try gains is not worth turning a power of two into a slower number.
+            let outcome = later.advance_in_place(&(&goal - later.generation()));
+            outcome.inspect_err(|_| {
+                if is_first_try() {
+                    later = self.0.clone();
+                }
+            })
+        })?;
         Ok(Value(later))
     }
 

@@ -80,7 +80,12 @@ def reading(s):
     yield [p[x + k, y] for k in range(20)]
     yield p[x : x + 9, y : y + 14], p[x:, :y], p[:, y:], p[:, :], p[x:x, :]
     yield p[np.array([s.offset() for _ in range(200)])]
-    yield p.firstcell, s.text("").firstcell, p.onecell().population, (p.onecell() - p).empty()
+    yield (
+        p.firstcell,
+        s.text("").firstcell,
+        p.onecell().population,
+        set(plain(p.onecell())[1]) <= set(plain(p)[1]),
+    )
     yield p.coords().dtype.name, p.coords().shape, s.text("").coords().shape
 
 
