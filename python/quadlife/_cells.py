@@ -114,7 +114,7 @@ def fill(value: Value, spans: tuple[Span, Span], item: Any) -> Value:  # noqa: A
             raise InputError(f"a soup's density must be from 0 to 1, not {item}")
         item = {0: 1 - item, 1: item}
     elif np.ndim(item) == 0 and not isinstance(item, dict):
-        return cleared.fill(area(spans, None)) if _alive(operator.index(item)) else cleared
+        return cleared.fill(area(spans, None)) if _alive(item) else cleared
     x, y, width, height = area(spans, None)
     if isinstance(item, dict):
         # NumPy's global generator is what scripts seed.

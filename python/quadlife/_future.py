@@ -6,7 +6,7 @@ from typing import Any, Self, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import natural
+from ._arguments import natural, unsupported
 from ._core import Value
 from ._handle import Handle
 from ._progress import Progress, reporting
@@ -134,6 +134,9 @@ class Future(Handle):
     def wechsler(self) -> str:
         """The part of an apgcode after the underscore, for the present phase alone."""
         return self._value.wechsler()
+
+    phase_wechsler = unsupported("phase_wechsler", "use `wechsler`")
+    pdetect_or_advance = unsupported("pdetect_or_advance", "use `oscar`")
 
     @property
     def apgcode(self) -> str:

@@ -61,6 +61,10 @@ class Handle:
             return self._new(other._value)
         return self._new(self._engines.parse(other, self.getrule().partition(":")[0]))
 
+    def from_rle(self, pattern_or_rle: "Handle | str") -> Self:
+        """Reads RLE text into this pattern's engine, under its rule."""
+        return self._given(pattern_or_rle)
+
     def _has_grid(self) -> bool:
         return ":" in self.getrule()
 
@@ -69,14 +73,6 @@ class Handle:
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self._new(self._value)
-
-    def __getstate__(self) -> tuple[bytes, bool]:
-        return self._value.write("mc"), self._engines.like_lifelib
-
-    def __setstate__(self, state: tuple[bytes, bool]) -> None:
-        macrocell, like_lifelib = state
-        self._engines = SHARED[like_lifelib]
-        self._value = self._engines.adopt(*SHARED[False].options.parse(macrocell, None))
 
     def __repr__(self) -> str:
         cells, generation = _brief(self.population), _brief(self.generation)
@@ -257,6 +253,8 @@ class Handle:
     __rshift__ = unsupported(">>", NO_STATES)
     __matmul__ = unsupported("@", "patterns are not multiplied as matrices")
     layers = unsupported("layers", NO_STATES)
+    sample = unsupported("sample", "use `to_numpy`")
+    owner = property(unsupported("owner", "keep the lifetree, or use `from_rle`"))
 
 
 def _value_of(other: Handle) -> Value:

@@ -1,11 +1,13 @@
 """The methods of `Pattern` that write it to a file or draw it."""
 
+import operator
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from ._arguments import NO_NETWORK, FilePath, natural, unsupported, warn
 from ._core import Value
+from ._engines import SHARED
 from ._handle import Handle
 from ._progress import Progress, reporting
 from .errors import InputError, UnsupportedError
@@ -23,8 +25,16 @@ class Output(Handle):
         """The comments of the file that it came from. They are saved with it."""
         return self._value.comments()
 
+    def __getstate__(self) -> tuple[bytes, bool]:
+        return self._with_comments(None).write("mc"), self._engines.like_lifelib
+
+    def __setstate__(self, state: tuple[bytes, bool]) -> None:
+        macrocell, like_lifelib = state
+        self._engines = SHARED[like_lifelib]
+        self._value = self._engines.adopt(*SHARED[False].options.parse(macrocell, None))
+
     def rle_string(self) -> str:
-        """The shape and rule as RLE text. As in lifelib, the position is left out."""
+        """The shape and rule as RLE text. As in lifelib, it is the same wherever the cells lie."""
         x, y, _, _ = self.getrect() or (0, 0, 0, 0)
         value = self._value.without_metadata()
         if not self._has_grid():
@@ -63,7 +73,8 @@ class Output(Handle):
         elif is_gzip:
             raise UnsupportedError("a compressed file cannot have a header or a footer")
         else:
-            path.write_bytes((header or "").encode() + value.write(named) + (footer or "").encode())
+            text = value.write("life106" if named.lower() in ("lif", "life") else named)
+            path.write_bytes((header or "").encode() + text + (footer or "").encode())
 
     write_file = save
 
@@ -101,7 +112,7 @@ class Output(Handle):
         theme: str = "light",
     ) -> Image:
         """A PNG picture, at whatever zoom shows the whole pattern or the region."""
-        return Image("png", self._value.png((size, _SIDE, region, cell_size, theme)))
+        return Image("png", self._value.png(_framing(size, region, cell_size, theme)))
 
     def animation(
         self,
@@ -116,7 +127,9 @@ class Output(Handle):
         progress: Progress = False,
     ) -> Image:
         """A GIF with `step` generations to a frame. By default, a periodic pattern or gun loops."""
-        framing = (size, _SIDE, region, cell_size, theme)
+        framing = _framing(size, region, cell_size, theme)
+        frames = frames and natural(frames, "the number of frames")
+        step = step and natural(step, "the step")
         with reporting(progress, self.generation, frames and frames * (step or 1)) as report:
             return Image("gif", self._value.gif(framing, frames, step, fps, report))
 
@@ -134,7 +147,7 @@ class Output(Handle):
         """A chart of the population over this many generations, as PNG or else SVG."""
         generations = natural(generations, "the number of generations")
         with reporting(progress, self.generation, generations) as report:
-            data = self._value.chart(generations, (size, log, title, theme), svg, report)
+            data = self._value.chart(generations, (_pixels(size), log, title, theme), svg, report)
         return Image("svg" if svg else "png", data)
 
     def _repr_png_(self) -> bytes:
@@ -145,3 +158,19 @@ class Output(Handle):
     make_gif = unsupported("make_gif", "use `animation`")
     download_samples = unsupported("download_samples", NO_NETWORK)
     download_synthesis = unsupported("download_synthesis", NO_NETWORK)
+
+
+def _pixels(size: Sequence[int]) -> tuple[int, int]:
+    if not isinstance(size, Sequence) or len(size) != 2 or not all(0 <= it < 2**32 for it in size):
+        raise InputError(f"a size is a width and a height in pixels, not {size!r}")
+    return operator.index(size[0]), operator.index(size[1])
+
+
+def _framing(
+    size: Sequence[int] | None, region: Sequence[int] | None, cell_size: int | None, theme: str
+) -> tuple[tuple[int, int] | None, int, Sequence[int] | None, int | None, str]:
+    if region is not None and (len(region) != 4 or min(region[2:]) < 0):
+        raise InputError(f"a region is x, y, width and height, not {region!r}")
+    if cell_size is not None and not 0 <= operator.index(cell_size) < 2**32:
+        raise InputError(f"a cell cannot be {cell_size} pixels wide")
+    return None if size is None else _pixels(size), _SIDE, region, cell_size, str(theme)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from ._arguments import FilePath
+from ._future import Future
 from ._handle import EIGHT_ORIENTATIONS, Handle
 from .errors import InputError, UnsupportedError
 from .records import Object, Placement
@@ -14,7 +15,7 @@ from .records import Object, Placement
 _NEIGHBOURS = "ooo$ooo$ooo!"
 
 
-class Shapes(Handle):
+class Shapes(Future):
     """An argument that is a shape may be a pattern or RLE text. A halo given as text is centred."""
 
     def _halo(self, halo: Handle | str) -> Self:
@@ -65,7 +66,7 @@ class Shapes(Handle):
         forms = [[shape.transform(name) for shape in shapes] for name in orientations]
         pattern = self.__copy__()
         for step in [stepsize] * n_phases or [0]:
-            before = self._new(pattern._value.advance(step, None))
+            before = pattern.advance(step)
             found = [(before.match(old, rim, halo), old, new) for old, new, rim in forms]
             pattern = before
             for places, old, _ in found:
@@ -113,7 +114,8 @@ class Shapes(Handle):
 
     def destream(self, other: Handle) -> list[int]:
         """The gaps between the copies of this spaceship in `other`, between two zeros."""
-        return self._value.destream(self._given(other)._value)
+        gaps = self._value.destream(self._given(other)._value)
+        return gaps if len(gaps) > 1 else [0, 0]
 
     def objects(self) -> list[Object]:
         """The separate objects as they are now, each with its code, place, period and heading."""

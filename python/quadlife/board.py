@@ -1,5 +1,7 @@
 """A board of fixed size."""
 
+import operator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,7 +24,7 @@ class GameOfLife:
 
     def __init__(self, rows: int = 10, columns: int | None = None) -> None:
         """An empty board, which is square unless `columns` is given."""
-        columns = rows if columns is None else columns
+        rows, columns = operator.index(rows), operator.index(rows if columns is None else columns)
         if min(rows, columns) < 1:
             raise InputError(f"a board cannot be {rows} by {columns}: each side must be at least 1")
         self._pattern = Pattern(rule=f"B3/S23:P{columns},{rows}")
@@ -82,4 +84,4 @@ class GameOfLife:
         (row, column), (x, y, columns, rows) = place, self._area
         if not (0 <= row < rows and 0 <= column < columns):
             raise IndexError(f"{place} is not on a board of {rows} by {columns}")
-        return x + int(column), y + int(row)
+        return x + operator.index(column), y + operator.index(row)

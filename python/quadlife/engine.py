@@ -77,6 +77,19 @@ class Lifetree(Engine):
                 raise InputError(f"{rle} is not canonical: the object's code is {pattern.apgcode}")
         return pattern
 
+    def load(
+        self,
+        filename: FilePath,
+        compressed: object = None,
+        tempfile: object = None,
+        *,
+        rule: str | None = None,
+    ) -> Pattern:
+        """Loads a pattern file. `compressed` and `tempfile` are not needed, and have no effect."""
+        return super().load(filename, rule=rule)
+
+    loadu = load
+
     def hashsoup(self, rule: str, symmetry: str, seed: str) -> Pattern:
         """The soup that Catagolue has for a seed."""
         return super().hashsoup(_two_state(rule), symmetry, seed)

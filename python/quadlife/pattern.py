@@ -10,12 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from . import _cells
 from ._arguments import natural
 from ._cells import Span
-from ._future import Future
 from ._output import Output
 from ._shapes import Shapes
 
 
-class Pattern(Future, Shapes, Output):
+class Pattern(Shapes, Output):
     """Some live cells under a rule. x grows rightwards and y downwards.
 
     >>> glider = Pattern("bo$2bo$3o!")

@@ -5,10 +5,10 @@
 //! do, so [`run`] first tries on the caller's own, and cancels that try if it goes on.
 //!
 //! A fork copies only one thread, and locks that the others held would never be let go. So before
-//! a fork all work is cancelled, and afterwards it is taken up again.
+//! a fork all work on shared engines is cancelled, and afterwards it is taken up again.
 
 use std::cell::RefCell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -98,17 +98,30 @@ pub fn watched(settings: Settings) -> Settings {
     settings.cancel_with(CancelHandle::when(should_stop)).on_progress(|it| report(it.generation()))
 }
 
-/// Tries once, when no fork is under way. The outer error is a panic.
-fn attempt<T>(work: &mut impl FnMut() -> Result<T, Error>) -> PyResult<Result<T, Error>> {
+/// Waits until no fork is under way, and holds up any other.
+fn start_working() {
     WORKING.fetch_add(1, SeqCst);
     while is_forking() {
         WORKING.fetch_sub(1, SeqCst);
         thread::sleep(PAUSE);
         WORKING.fetch_add(1, SeqCst);
     }
+}
+
+/// Tries once. The outer error is a panic.
+fn attempt<T>(work: &mut impl FnMut() -> Result<T, Error>) -> PyResult<Result<T, Error>> {
+    start_working();
     let outcome = catch_unwind(AssertUnwindSafe(work));
     WORKING.fetch_sub(1, SeqCst);
     outcome.map_err(|payload| from_panic(&*payload))
+}
+
+/// For a part of some work that uses nothing which Python can reach, so that forks need not wait.
+pub fn unshared<T>(work: impl FnOnce() -> T) -> T {
+    WORKING.fetch_sub(1, SeqCst);
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    start_working();
+    outcome.unwrap_or_else(|payload| resume_unwind(payload))
 }
 
 /// Does work that is usually quick. If that is cancelled, it is called again to start afresh or go on.

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use quadlife::{CancelHandle, Engine, Error, Loaded, Loader, Rule, Settings, Warning};
 
 use crate::call;
-use crate::errors::{cancelled, exception};
+use crate::errors::{cancelled, exception, unsupported};
 use crate::value::Value;
 
 pub fn rule(text: &str) -> PyResult<Rule> {
@@ -22,7 +22,12 @@ pub fn rule_name(text: &str) -> PyResult<String> {
 }
 
 pub fn messages(warnings: &[Warning]) -> Vec<String> {
-    warnings.iter().map(Warning::to_string).collect()
+    let message = |warning: &Warning| match warning {
+        // The library's own message points to an option that the package does not have.
+        Warning::MarksDropped { .. } => "only the live cells were kept, and not the marks".into(),
+        _ => warning.to_string(),
+    };
+    warnings.iter().map(message).collect()
 }
 
 /// How new engines use the machine, and where they put what they read.
@@ -48,10 +53,21 @@ impl Options {
             .like_lifelib(self.like_lifelib);
         Ok(if let Some(text) = chosen { loader.rule(rule(text)?) } else { loader })
     }
+
+    /// lifelib would keep LifeHistory's states, and count them as cells.
+    fn checked(&self, (value, warnings): (Value, Vec<Warning>)) -> PyResult<(Value, Vec<String>)> {
+        if self.like_lifelib && warnings.iter().any(|it| matches!(it, Warning::MarksDropped { .. }))
+        {
+            return Err(unsupported(
+                "the pattern is multistate; quadlife.load reads just its live cells",
+            ));
+        }
+        Ok((value, messages(&warnings)))
+    }
 }
 
-fn unpack(Loaded { universe, warnings, .. }: Loaded) -> (Value, Vec<String>) {
-    (Value(universe.into()), messages(&warnings))
+fn unpack(Loaded { universe, warnings, .. }: Loaded) -> (Value, Vec<Warning>) {
+    (Value(universe.into()), warnings)
 }
 
 #[pymethods]
@@ -74,7 +90,7 @@ impl Options {
         rule: Option<&str>,
     ) -> PyResult<(Value, Vec<String>)> {
         let loader = self.loader(rule)?;
-        call::run(py, || loader.read(text).map(unpack))
+        self.checked(call::run(py, || loader.read(text).map(unpack))?)
     }
 
     fn load(
@@ -84,7 +100,7 @@ impl Options {
         rule: Option<&str>,
     ) -> PyResult<(Value, Vec<String>)> {
         let loader = self.loader(rule)?;
-        call::run_long(py, None, || {
+        let read = || {
             let Ok(file) = File::open(&path) else { return loader.load_object(&path).map(unpack) };
             loader.read(Interruptible(file, call::interrupt())).map(unpack).map_err(|mut error| {
                 if let Error::Read { path: named, .. } | Error::Parse { path: named, .. } =
@@ -94,6 +110,7 @@ impl Options {
                 }
                 error
             })
-        })
+        };
+        self.checked(call::run_long(py, None, || call::unshared(read))?)
     }
 }

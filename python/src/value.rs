@@ -1,5 +1,6 @@
 //! The library's `Pattern`, which never changes. A Python `Pattern` is a handle on one.
 
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -11,7 +12,7 @@ use quadlife::{
 };
 
 use crate::call::{
-    Progress, interrupt, is_first_try, report, run, run_long, run_with, should_stop,
+    Progress, interrupt, is_first_try, report, run, run_long, run_with, should_stop, unshared,
 };
 use crate::engine::messages;
 use crate::errors::{cancelled, exception, past_limit, too_long};
@@ -67,17 +68,43 @@ impl Value {
         if all.len() > most { Err(too_long(what)) } else { Ok(all) }
     }
 
-    /// Gives a copy of the cells to something that writes a file.
+    /// Works on a copy of the cells, in an engine of its own.
+    fn with_copy<T: Send>(
+        &self,
+        py: Python<'_>,
+        progress: Progress,
+        work: impl Fn(&mut Universe) -> Result<T, Error> + Sync,
+    ) -> PyResult<T> {
+        run_long(py, progress, || {
+            let mut copy = Universe::from(self.0.clone());
+            copy.set_settings(copy.settings().clone().cancel_with(interrupt()));
+            unshared(|| work(&mut copy))
+        })
+    }
+
     fn draw(
         &self,
         py: Python<'_>,
         progress: Progress,
         write: impl Fn(&mut Universe, &mut Vec<u8>) -> Result<(), Error> + Sync,
     ) -> PyResult<Vec<u8>> {
-        run_long(py, progress, || {
+        self.with_copy(py, progress, |copy| {
             let mut file = Vec::new();
-            write(&mut self.0.clone().into(), &mut file).map(|()| file)
+            write(copy, &mut file).map(|()| file)
         })
+    }
+}
+
+/// A file in memory, which fails when the call should stop.
+struct Stoppable(Vec<u8>);
+
+impl Write for Stoppable {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if should_stop() { Err(io::Error::other(cancelled())) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -337,10 +364,10 @@ impl Value {
         progress: Progress,
     ) -> PyResult<Vec<Int>> {
         self.room_for(py, "populations", &(&generations / (&step).max(&1u8.into())), COUNT_BYTES)?;
-        run_with(py, progress, || {
+        self.with_copy(py, progress, |copy| {
             let mut all = Vec::new();
             let ControlFlow::<std::convert::Infallible>::Continue(()) =
-                Universe::from(self.0.clone()).advance_each(&generations, &step, |now| {
+                copy.advance_each(&generations, &step, |now| {
                     if all.len() % 256 == 0 {
                         report(&now.generation());
                     }
@@ -370,8 +397,11 @@ impl Value {
             self.room_for(py, "cells", &self.ask(py, Pattern::population)?, 4)?;
         }
         run(py, || {
-            let mut file = Vec::new();
-            self.0.write(&mut file, format).map(|_| file)
+            let mut file = Stoppable(Vec::new());
+            match self.0.write(&mut file, format) {
+                Err(Error::Write { .. }) => Err(cancelled()),
+                outcome => outcome.map(|_| file.0),
+            }
         })
     }
 

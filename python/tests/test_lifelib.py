@@ -157,6 +157,7 @@ def streams(s):
     gaps = [0, *(s.random.randrange(40, 200) for _ in range(8)), 0]
     (s.folder / "gaps.txt").write_text(", ".join(map(str, gaps)) + "\n")
     yield ship.stream(gaps), ship.stream(str(gaps)), ship.stream(str(s.folder / "gaps.txt"))
+    yield ship.destream(s.text(""))
     yield ship.destream(ship.stream(gaps)[s.random.randrange(9)])
 
 
@@ -227,6 +228,7 @@ def test_what_is_missing_says_so():
     for call, cause in [
         (p.download_synthesis, "network"),
         (lambda: lt.download_samples("xs4_33", "b3s23"), "network"),
+        (lambda: lt.pattern("x = 3, y = 1, rule = LifeHistory\nABC!"), "multistate"),
         (p.layers, "states 0 and 1"),
         (lambda: p << 1, "states 0 and 1"),
         (lambda: p.__setitem__((0, 0), 2), "states 0 and 1"),

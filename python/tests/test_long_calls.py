@@ -1,6 +1,7 @@
 """Long calls beside signals, threads and forks. None of the endless ones could ever finish."""
 
 import multiprocessing
+import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -40,6 +41,7 @@ ENDLESS = {
     "chart": lambda engine: chaos(engine).chart(FOREVER),
     "animation": lambda engine: chaos(engine).animation(100, FOREVER),
     "component": lambda engine: solid(engine, FOREVER).component_containing(),
+    "text": lambda engine: ql.load("gosper-gun")[10**9].rle_string(),
     "search": lambda engine: ql.search(FOREVER),
     "board": lambda engine: growing_board().advance(FOREVER),
 }
@@ -125,6 +127,22 @@ def test_a_forked_worker_can_use_an_engine_that_was_busy():
             worker.join()
             assert worker.exitcode == 0
     assert busy.reached == sorted(busy.reached)
+
+
+def test_forks_do_not_set_a_run_back():
+    seen = []
+
+    def fork(done, _total):
+        seen.append(done)
+        if len(seen) == 10:
+            raise StopIteration
+        if (child := os.fork()) == 0:
+            os._exit(0)
+        os.waitpid(child, 0)
+
+    with pytest.raises(StopIteration):
+        chaos(ql.Engine(memory=2000)).populations(10**6, progress=fork)
+    assert seen == sorted(seen)
 
 
 def test_threads_share_an_engine():

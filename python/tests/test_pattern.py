@@ -107,7 +107,9 @@ def test_pickles_and_files_keep_everything(rule, tmp_path):
 
 def test_a_huge_pattern_pickles():
     p = ql.load("gosper-gun")[10**40]
-    assert pickle.loads(pickle.dumps(p)) == p
+    p.comments = ["Mine"]
+    q = pickle.loads(pickle.dumps(p))
+    assert (q, q.comments) == (p, ["Mine"])
 
 
 def test_patterns_of_many_rules_and_engines_combine():
@@ -154,6 +156,10 @@ def test_a_warning_points_at_the_caller(tmp_path):
         (lambda: list(GLIDER), TypeError, "iterable"),
         (lambda: GLIDER.match(""), ql.InputError, "no live cells"),
         (lambda: GLIDER.picture(size=(0, 0)), ql.InputError, "pixel"),
+        (lambda: GLIDER.picture(size=100), ql.InputError, "width and a height"),
+        (lambda: GLIDER.picture(region=(0, 0, -1, 5)), ql.InputError, "region"),
+        (lambda: GLIDER.animation(-1), ql.InputError, "frames"),
+        (lambda: ql.GameOfLife(3)[1.5, 1], TypeError, "integer"),
         (lambda: ql.GameOfLife(0), ql.InputError, "side"),
         (lambda: ql.GameOfLife(3)[3, 0], IndexError, "not on a board"),
     ],

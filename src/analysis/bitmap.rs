@@ -10,7 +10,7 @@ use crate::rule::Grid;
 use crate::{Error, Pattern};
 
 /// Blocks of 8 by 8 cells, a byte for each row.
-pub(crate) struct Bitmap(AHashMap<Cell, u64>);
+pub(super) struct Bitmap(AHashMap<Cell, u64>);
 
 fn locate([x, y]: Cell) -> (Cell, u64) {
     ([x >> 3, y >> 3], 1 << (8 * (y & 7) + (x & 7)))

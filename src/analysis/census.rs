@@ -72,7 +72,7 @@ pub(crate) fn codes_of_objects(
 }
 
 /// The bits of a square that make a difference under a rule, and the centre.
-fn heeded(rule: &RuleTable) -> usize {
+pub(crate) fn heeded(rule: &RuleTable) -> usize {
     let matters = |&bit: &usize| (0..512).any(|square| rule.get(square) != rule.get(square ^ bit));
     square_bits().map(|(bit, _)| bit).filter(matters).sum::<usize>() | CENTRE
 }

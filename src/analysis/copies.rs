@@ -32,7 +32,7 @@ impl Copies {
         self.0.iter().map(|form| form.moves.population()).sum()
     }
 
-    /// Where each is, found lazily: by phase, then by orientation, then in reading order. The list
+    /// Where each is, found lazily: by phase, then by orientation, then from the top down. The list
     /// ends early with [`Error::Cancelled`] or [`Error::OutOfMemory`].
     pub fn placements(&self) -> impl Iterator<Item = Result<Placement, Error>> + use<> {
         flatten(self.0.clone().into_iter().map(

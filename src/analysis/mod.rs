@@ -30,8 +30,7 @@ mod squares;
 mod timeline;
 mod verdict;
 
-pub(crate) use bitmap::Bitmap;
-pub(crate) use census::codes_of_objects;
+pub(crate) use census::{codes_of_objects, heeded};
 pub use copies::Copies;
 pub(crate) use names::NAMES;
 pub use objects::Object;

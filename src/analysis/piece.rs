@@ -62,6 +62,10 @@ impl Piece {
     /// are given as the furthest there is.
     pub fn meeting(&self, other: &Piece) -> Option<RangeInclusive<i64>> {
         let (velocity, scale) = self.velocity_from(other);
+        let (ours, theirs) = (self.lanes(velocity), other.lanes(velocity));
+        if ours[0] > theirs[1] || theirs[0] > ours[1] {
+            return None;
+        }
         let (ours, theirs) = (self.territory(), other.territory());
         let (mut first, mut last) = (i128::MIN, i128::MAX);
         for (axis, speed) in velocity.into_iter().enumerate() {
@@ -74,9 +78,7 @@ impl Piece {
                 return None;
             }
         }
-        let (ours, theirs) = (self.lanes(velocity), other.lanes(velocity));
         let shorten = |time: i128| time.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-        (ours[0] <= theirs[1] && theirs[0] <= ours[1] && first <= last)
-            .then(|| shorten(first)..=shorten(last))
+        (first <= last).then(|| shorten(first)..=shorten(last))
     }
 }

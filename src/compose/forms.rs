@@ -90,6 +90,15 @@ impl<'a> Forms<'a> {
     }
 
     fn load(&self, row: &Row, warnings: &mut Warnings) -> Result<Pattern, Error> {
+        if row.object.contains('$')
+            && !row.object.contains('!')
+            && !self.folder.join(row.object).exists()
+        {
+            return Err(parse_error(
+                row.line,
+                "this RLE text does not end in !; was it cut short?",
+            ));
+        }
         let load = || {
             // The other half is for its copy.
             let room = self.cap.saturating_sub(self.engine.stats().memory_bytes) / 2;

@@ -46,7 +46,8 @@ impl<'a> List<'a> {
         let table = Table::new(Cursor::new(head).chain(text), delimiter, longest_row);
         let mut list = List { table, header, columns };
         while list.table.advance()? && list.table.line < line {
-            if list.row().is_ok() {
+            let is_number = |column| list.text(column).is_ok_and(|it| it.parse::<f64>().is_ok());
+            if list.row().is_ok() || is_number(1) && is_number(2) {
                 return Err(list.table.error("this part is above the header; move it below"));
             }
         }
@@ -73,19 +74,43 @@ impl<'a> List<'a> {
         Ok(None)
     }
 
-    fn row(&self) -> Result<Row<'_>, String> {
-        let Table { record, line, delimiter, .. } = &self.table;
-        if let Some(extra) = record.iter().skip(self.header.len()).find(|field| !is(field, "")) {
-            return Err(format!("{} is past the last column of the header", quote(extra)));
+    fn text(&self, column: usize) -> Result<&str, String> {
+        let field =
+            self.columns[column].and_then(|at| self.table.record.get(at)).unwrap_or_default();
+        match str::from_utf8(field).map(str::trim) {
+            Ok("") if column < REQUIRED => Err(format!("{} is missing", COLUMNS[column])),
+            Ok(text) => Ok(text),
+            Err(_) => Err(format!("{} is not UTF-8; save the list as that", quote(field))),
         }
-        let text = |column: usize| {
-            let field = self.columns[column].and_then(|at| record.get(at)).unwrap_or_default();
-            match str::from_utf8(field).map(str::trim) {
-                Ok("") if column < REQUIRED => Err(format!("{} is missing", COLUMNS[column])),
-                Ok(text) => Ok(text),
-                Err(_) => Err(format!("{} is not UTF-8; save the list as that", quote(field))),
-            }
+    }
+
+    /// Refuses a row in which a value, or the rows after it, would go unread.
+    fn check_nothing_is_lost(&self) -> Result<(), String> {
+        let Table { record, delimiter, .. } = &self.table;
+        let is_part = |line: &[u8]| {
+            let x = self.columns[1].and_then(|at| line.split(|byte| byte == delimiter).nth(at));
+            x.is_some_and(|x| whole_number(String::from_utf8_lossy(x).trim(), *delimiter).is_ok())
         };
+        for (at, field) in record.iter().enumerate().filter(|(_, field)| !is(field, "")) {
+            // A first column with no name is how row numbers are saved.
+            if at > 0 && self.header.get(at).is_none_or(|name| is(name, "")) {
+                let is_last = self.header.iter().skip(at).all(|name| is(name, ""));
+                let place = if is_last {
+                    "past the last column of the header"
+                } else {
+                    "in a column with no name"
+                };
+                return Err(format!("{} is {place}", quote(field)));
+            } else if field.split(|&byte| byte == b'\n').skip(1).any(is_part) {
+                return Err("a quote is not closed before the next part".into());
+            }
+        }
+        Ok(())
+    }
+
+    fn row(&self) -> Result<Row<'_>, String> {
+        let (Table { line, delimiter, .. }, text) = (&self.table, |column| self.text(column));
+        self.check_nothing_is_lost()?;
         let number = |column: usize| {
             let text = text(column)?;
             whole_number(if text.is_empty() { "0" } else { text }, *delimiter).map_err(|cause| {

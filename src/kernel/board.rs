@@ -119,6 +119,16 @@ impl Board {
         [half(&self.phases[0][column][0]), half(&self.phases[0][column][1])]
     }
 
+    /// The live cells of a tile.
+    #[inline(always)]
+    pub fn population(&self, column: usize, row: usize) -> u32 {
+        let half = |words: &[u32]| {
+            let pairs = words[PADDING + PAIRS * row..][..PAIRS].as_chunks::<2>().0.iter();
+            pairs.map(|&pair| bytemuck::cast::<_, u64>(pair).count_ones()).sum::<u32>()
+        };
+        half(&self.phases[0][column][0]) + half(&self.phases[0][column][1])
+    }
+
     /// Visits the column and row of each tile that may have changed since the last call.
     #[inline(always)]
     pub fn take_written(&mut self, mut visit: impl FnMut(&Board, usize, usize)) {

@@ -13,8 +13,13 @@ use crate::{Error, Rect};
 /// Runs are measured in 64 bits, so a larger pattern is taken a part at a time.
 const LONGEST_SIDE: u64 = 1 << 62;
 
-/// How many lines are tried in search of an empty strip between two parts.
+/// Listing holds a few whole rows, so a pattern with more cells and columns than this is cut up too.
+const WIDEST: u32 = 1 << 16;
+
+/// How many lines are tried in search of an empty strip between two parts, if the cut is needed and
+/// if it only saves memory.
 const CUTS: u32 = 1000;
+const OPTIONAL_CUTS: u32 = 32;
 
 /// How many runs go by between looks at the cancel handle.
 const RUNS_PER_LOOK: u32 = 1 << 12;
@@ -51,7 +56,8 @@ pub(crate) fn flatten<T, I: Iterator<Item = Result<T, Error>>>(
 
 impl Pattern {
     /// The groups of cells that touch, even diagonally, in the order of their lowest rows. They are
-    /// found lazily, and only those that reach one row are held at a time.
+    /// found lazily, and only those that reach one row are held at a time. A pattern with over 2^16
+    /// cells and columns is taken in upright bands.
     ///
     /// ```
     /// let bi_block: quadlife::Pattern = "2ob2o$2ob2o!".parse()?;
@@ -105,7 +111,7 @@ impl Pattern {
         }))
     }
 
-    /// Every live cell. They are in reading order unless the pattern is over 2^62 cells across.
+    /// Every live cell. They are in reading order unless the pattern is very wide or tall.
     pub(crate) fn cells_anywhere(
         &self,
     ) -> impl Iterator<Item = Result<[BigInt; 2], Error>> + use<> {
@@ -139,10 +145,9 @@ impl Pattern {
             while let Some(part) = waiting.pop() {
                 part.engine.check_cancelled()?;
                 let Some(bounds) = part.bounding_box() else { continue };
-                let Some([first, _]) = halves(&bounds, LONGEST_SIDE) else {
+                let Some(first) = part.first_part(&bounds, gap)? else {
                     return Ok(Some((part, bounds)));
                 };
-                let first = part.start_before_gap(first, bounds.width >= bounds.height, gap)?;
                 waiting.extend([part.try_difference(&first)?, first]);
             }
             Ok(None)
@@ -150,16 +155,36 @@ impl Pattern {
         iter::from_fn(move || next().transpose())
     }
 
+    /// About half of the cells, if they are better listed in two parts.
+    fn first_part(&self, bounds: &Rect, gap: u64) -> Result<Option<Pattern>, Error> {
+        if let Some([first, _]) = halves(bounds, LONGEST_SIDE) {
+            let cause =
+                "a pattern over 2^62 cells across cannot be listed unless it has gaps".into();
+            let first = self.start_before_gap(first, bounds.width >= bounds.height, gap, CUTS)?;
+            first.ok_or(Error::TooLarge { cause }).map(Some)
+        } else if bounds.width > WIDEST.into() && self.population() > WIDEST.into() {
+            let left = Rect { width: &bounds.width / 2u8, ..bounds.clone() };
+            self.start_before_gap(left, true, gap, OPTIONAL_CUTS)
+        } else {
+            Ok(None)
+        }
+    }
+
     /// The cells in a rectangle, once that has been shortened until `gap` empty lines follow them.
-    fn start_before_gap(&self, mut rect: Rect, across: bool, gap: u64) -> Result<Pattern, Error> {
-        for _ in 0..CUTS {
+    fn start_before_gap(
+        &self,
+        mut rect: Rect,
+        across: bool,
+        gap: u64,
+        tries: u32,
+    ) -> Result<Option<Pattern>, Error> {
+        for _ in 0..tries {
             let with_gap = self.crop(&rect)?;
             *(if across { &mut rect.width } else { &mut rect.height }) -= gap;
             if self.crop(&rect)?.same_cells(&with_gap) {
-                return Ok(with_gap);
+                return Ok(Some(with_gap));
             }
         }
-        let cause = "a pattern over 2^62 cells across cannot be listed unless it has gaps".into();
-        Err(Error::TooLarge { cause })
+        Ok(None)
     }
 }

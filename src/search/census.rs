@@ -1,7 +1,8 @@
 //! The counts of what some soups leave.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+
+use ahash::AHashMap;
 
 use super::{Symmetry, codes};
 use crate::rule::RuleTable;
@@ -33,7 +34,7 @@ pub struct Census {
     root: String,
     /// In order, with gaps between them.
     ranges: Vec<Range<u64>>,
-    tallies: BTreeMap<String, Tally>,
+    tallies: AHashMap<String, Tally>,
 }
 
 /// One kind of object in a [`Census`], or one kind of notable soup.
@@ -77,7 +78,7 @@ impl Census {
             symmetry,
             root: root.into(),
             ranges: Vec::new(),
-            tallies: BTreeMap::new(),
+            tallies: AHashMap::new(),
         })
     }
 
@@ -119,7 +120,7 @@ impl Census {
     /// Every tally, the commonest first.
     pub fn tallies(&self) -> Vec<&Tally> {
         let mut tallies: Vec<_> = self.tallies.values().collect();
-        tallies.sort_by_key(|tally| std::cmp::Reverse(tally.count));
+        tallies.sort_by_key(|&tally| (std::cmp::Reverse(tally.count), &tally.apgcode));
         tallies
     }
 
@@ -149,7 +150,7 @@ impl Census {
     /// The same rule, symmetry and root, with no soups.
     pub(super) fn blank(&self) -> Census {
         let (rule, root) = (self.rule.clone(), self.root.clone());
-        Census { rule, symmetry: self.symmetry, root, ranges: Vec::new(), tallies: BTreeMap::new() }
+        Census { rule, symmetry: self.symmetry, root, ranges: Vec::new(), tallies: AHashMap::new() }
     }
 
     /// The ranges with some more, which must not overlap them or each other.
@@ -189,7 +190,9 @@ impl Census {
         };
         tally.count += count;
         for &soup in soups {
-            if let Err(at @ ..SAMPLES) = tally.soups.binary_search(&soup) {
+            if tally.soups.get(SAMPLES - 1).is_none_or(|&last| soup < last)
+                && let Err(at) = tally.soups.binary_search(&soup)
+            {
                 tally.soups.insert(at, soup);
                 tally.soups.truncate(SAMPLES);
             }

@@ -8,7 +8,7 @@ const TILES: i64 = Board::TILES as i64;
 const SIDE: i64 = Board::SIDE as i64;
 
 /// Where the cell at 0,0 is on the board. A small soup then lies in one tile.
-const ORIGIN: i64 = TILES / 2 * SIDE + 4;
+pub(super) const ORIGIN: i64 = TILES / 2 * SIDE + 4;
 
 pub(super) struct Field {
     board: Board,
@@ -78,8 +78,7 @@ impl Field {
                 board.take_written(
                     #[inline(always)]
                     |board, column, row| {
-                        let words: [u64; Board::SIDE / 2] = bytemuck::cast(board.tile(column, row));
-                        let count: u32 = words.iter().map(|word| word.count_ones()).sum();
+                        let count = board.population(column, row);
                         *population = *population + count
                             - u32::from(std::mem::replace(&mut counts[row][column], count as u16));
                         live[row] = live[row] & !(1 << column) | u64::from(count != 0) << column;

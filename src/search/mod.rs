@@ -12,6 +12,7 @@ mod haul;
 mod pieces;
 mod settle;
 mod shapes;
+mod sheet;
 mod symmetry;
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,9 @@
 //! Proving that some cells are periodic pieces that never meet.
 
 use super::shapes::{Placed, Shapes};
+use super::sheet::Sheet;
 use crate::Error;
-use crate::analysis::{Bitmap, Cell, REACH};
+use crate::analysis::{Cell, Piece, REACH};
 
 pub(super) enum Outlook {
     /// They stay apart for ever.
@@ -16,26 +17,32 @@ pub(super) enum Outlook {
 /// Adds the clusters of some cells to `pieces`, which are apart at present, and examines them all.
 pub(super) fn examine(
     shapes: &mut Shapes,
+    sheet: &mut Sheet,
     cells: &[Cell],
     pieces: &mut Vec<Placed>,
     longest: u64,
 ) -> Result<Outlook, Error> {
-    let mut unvisited = Bitmap::of(cells);
-    for &seed in cells {
-        let mut cluster = unvisited.take_cluster(seed, REACH);
-        if !cluster.is_empty() {
-            let Some(placed) = shapes.find(&mut cluster, longest)? else {
-                return Ok(Outlook::Active);
-            };
-            pieces.push(placed);
-        }
+    let mut add = |cluster: &mut [Cell], pieces: &mut Vec<Placed>| {
+        Ok::<_, Error>(shapes.find(cluster, longest)?.map(|it| pieces.push(it)).is_some())
+    };
+    if !sheet.all_clusters(cells, |cluster| add(cluster, pieces))? {
+        return Ok(Outlook::Active);
     }
     // Pieces that keep their distance, but may come near in some phase, must be periodic as one.
-    while let Some([first, second]) = close_pair(pieces) {
-        let both = [pieces.swap_remove(first.max(second)), pieces.swap_remove(first.min(second))];
-        let mut cluster: Vec<_> = both.iter().flat_map(|it| it.piece.at(0)).collect();
-        let Some(placed) = shapes.find(&mut cluster, longest)? else { return Ok(Outlook::Active) };
-        pieces.push(placed);
+    // Those before `checked` are clear of each other.
+    let mut checked = 1;
+    while checked < pieces.len() {
+        let piece = &pieces[checked].piece;
+        let Some(other) = pieces[..checked].iter().position(|it| are_close(&it.piece, piece))
+        else {
+            checked += 1;
+            continue;
+        };
+        let both = [pieces.swap_remove(checked), pieces.remove(other)];
+        checked -= 1;
+        if !add(&mut Vec::from_iter(both.iter().flat_map(|it| it.piece.at(0))), pieces)? {
+            return Ok(Outlook::Active);
+        }
     }
     let ships = pieces.iter().map(|it| &it.piece).filter(|it| it.orbit.moves());
     let meetings = ships.flat_map(|ship| {
@@ -45,24 +52,12 @@ pub(super) fn examine(
     Ok(meetings.min().map_or(Outlook::Apart, Outlook::Meeting))
 }
 
-fn close_pair(pieces: &[Placed]) -> Option<[usize; 2]> {
-    let changing = pieces
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| it.piece.orbit.period() > 1 || it.piece.orbit.moves());
-    for (first, Placed { piece, .. }) in changing {
-        let is_close = |other: &Placed| {
-            let other = &other.piece;
-            let is_near = |axis: usize| {
-                let apart = other.place[axis] - piece.place[axis];
-                apart + other.extent[axis][0] - piece.extent[axis][1] <= REACH
-                    && piece.extent[axis][0] - other.extent[axis][1] - apart <= REACH
-            };
-            is_near(0) && is_near(1) && other.orbit.keeps_pace_with(&piece.orbit)
-        };
-        if let Some(second) = (0..pieces.len()).find(|&at| at != first && is_close(&pieces[at])) {
-            return Some([first, second]);
-        }
-    }
-    None
+fn are_close(a: &Piece, b: &Piece) -> bool {
+    let is_near = |axis: usize| {
+        let apart = b.place[axis] - a.place[axis];
+        (apart + b.extent[axis][0] - a.extent[axis][1] <= REACH)
+            & (a.extent[axis][0] - b.extent[axis][1] - apart <= REACH)
+    };
+    let changes = |it: &Piece| it.orbit.period() > 1 || it.orbit.moves();
+    is_near(0) & is_near(1) && (changes(a) || changes(b)) && a.orbit.keeps_pace_with(&b.orbit)
 }

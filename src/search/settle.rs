@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::field::{Field, take_group};
 use super::pieces::{self, Outlook};
 use super::shapes::{Placed, Shapes};
+use super::sheet::Sheet;
 use crate::analysis::{Cell, REACH};
 use crate::kernel::Board;
 use crate::{Error, Pattern};
@@ -97,6 +98,7 @@ pub(super) struct Settled<'a> {
 pub(super) struct Settler {
     field: Field,
     shapes: Shapes,
+    sheet: Sheet,
     now: u64,
     in_flight: Vec<InFlight>,
     cells: Vec<Cell>,
@@ -106,7 +108,7 @@ pub(super) struct Settler {
 
 impl Settler {
     /// About the memory that one takes outside its engine's count.
-    pub const BYTES: usize = Board::BYTES + (256 << 10);
+    pub const BYTES: usize = Board::BYTES + Sheet::BYTES + (256 << 10);
 
     /// For the rule of an empty pattern, with its engine's kernel and within its cap.
     pub fn new(beside: Pattern) -> Settler {
@@ -114,6 +116,7 @@ impl Settler {
         Settler {
             field,
             shapes: Shapes::new(beside),
+            sheet: Sheet::new(),
             now: 0,
             in_flight: Vec::new(),
             cells: Vec::new(),
@@ -183,7 +186,7 @@ impl Settler {
             let ship = self.shapes.find(&mut Vec::from_iter(flying.cells(self.now)), period)?;
             self.pieces.push(ship.expect("a ship is periodic in every phase"));
         }
-        pieces::examine(&mut self.shapes, &self.cells, &mut self.pieces, longest)
+        pieces::examine(&mut self.shapes, &mut self.sheet, &self.cells, &mut self.pieces, longest)
     }
 
     /// Returns false if one is too near the edge for that.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ahash::AHashMap;
 
-use crate::analysis::{Cell, Orbit, Piece, Room, codes_of_objects, minus};
+use crate::analysis::{Cell, Orbit, Piece, Room, codes_of_objects, heeded, minus};
 use crate::rule::RuleTable;
 use crate::{Error, Pattern};
 
@@ -15,6 +15,9 @@ const PART_OF_CAP: usize = 8;
 
 /// What an entry takes, apart from its cells and its orbit.
 const ENTRY_BYTES: usize = 256;
+
+/// Looking for plain parts takes quadratic time, so the phases may have only this many cells.
+const MOST_PLAIN_CELLS: usize = 200;
 
 /// A periodic cluster in its place.
 #[derive(Clone)]
@@ -34,6 +37,8 @@ enum Shape {
 pub(super) struct Shapes {
     known: AHashMap<Vec<Cell>, Shape>,
     rule: RuleTable,
+    /// Whether every neighbour can matter, so that cells which touch are in one object.
+    heeds_all: bool,
     room: Room,
     /// An empty pattern in the engine whose cap the room is part of.
     beside: Pattern,
@@ -44,6 +49,7 @@ impl Shapes {
         Shapes {
             known: AHashMap::new(),
             rule: *beside.rule().table(),
+            heeds_all: heeded(beside.rule().table()).count_ones() == 9,
             room: Room::beside(&beside),
             beside,
         }
@@ -94,6 +100,14 @@ impl Shapes {
             return Ok(codes);
         }
         let orbit = &placed.piece.orbit;
+        if let Some(parts) = self.plain_parts(orbit)? {
+            let mut codes = Vec::new();
+            for part in &parts {
+                codes.extend_from_slice(self.codes(part)?);
+            }
+            self.room.take(codes.iter().map(|code| 2 * size_of::<String>() + code.len()).sum())?;
+            return Ok(placed.codes.get_or_init(|| codes.into()));
+        }
         let even_phases = orbit.phases.iter().step_by(2);
         let shape = |cells: &Vec<Cell>| Vec::from_iter(cells.iter().map(|&it| minus(it, cells[0])));
         let mut least = even_phases.map(shape).min().expect("an orbit has a phase");
@@ -105,4 +119,54 @@ impl Shapes {
         };
         Ok(placed.codes.get_or_init(|| codes))
     }
+
+    /// Most clusters are a few common objects that happen to lie near each other. This finds those,
+    /// if each is in one piece now, never touches another, and does alone what it does here.
+    fn plain_parts(&mut self, orbit: &Orbit) -> Result<Option<Vec<Placed>>, Error> {
+        if !self.heeds_all
+            || orbit.moves()
+            || orbit.phases.iter().map(Vec::len).sum::<usize>() > MOST_PLAIN_CELLS
+        {
+            return Ok(None);
+        }
+        let (mut rest, mut parts) = (orbit.phases[0].clone(), Vec::<Placed>::new());
+        while let Some(seed) = rest.pop() {
+            let (mut part, mut next) = (vec![seed], 0);
+            while let Some(&cell) = part.get(next) {
+                part.extend(rest.extract_if(.., |other| touch(cell, *other)));
+                next += 1;
+            }
+            if part.len() == orbit.phases[0].len() {
+                return Ok(None);
+            }
+            match self.find(&mut part, orbit.period() as u64)? {
+                Some(it)
+                    if !it.piece.orbit.moves() && orbit.period() % it.piece.orbit.period() == 0 =>
+                {
+                    parts.push(it)
+                }
+                _ => return Ok(None),
+            }
+        }
+        let (mut lived, mut counts) = (Vec::new(), vec![0; orbit.phases.len()]);
+        for Placed { piece, .. } in &parts {
+            let others = lived.len();
+            for (time, (phase, count)) in (0..).zip(orbit.phases.iter().zip(&mut counts)) {
+                for cell in piece.at(time) {
+                    if phase.binary_search(&cell).is_err()
+                        || lived[..others].iter().any(|&it| touch(cell, it))
+                    {
+                        return Ok(None);
+                    }
+                    lived.push(cell);
+                    *count += 1;
+                }
+            }
+        }
+        Ok(orbit.phases.iter().map(Vec::len).eq(counts).then_some(parts))
+    }
+}
+
+fn touch(a: Cell, b: Cell) -> bool {
+    (a[0].abs_diff(b[0]) <= 1) & (a[1].abs_diff(b[1]) <= 1)
 }

@@ -104,6 +104,7 @@ impl Allocation {
 }
 
 /// The addresses of part of a block, which may have moved or gone since.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub(crate) struct Pages(Range<usize>);
 
 impl Pages {

@@ -54,6 +54,7 @@ fn every_way_of_saving_a_list_gives_the_same_pattern() {
         &format!("My gun, second try\n\n{plain}"),
         "Y, X, Object\n0, 0, glider.rle\n7.0,\"-1,000\",xs4_33",
         "name,object,x,y,phase\n\"two\nlines\",bo$2bo$3o!,0,0\n,2o$2o!,-1e3,+7,",
+        ",object,x,y,,\n0,glider,0,0,,\n1,block,-1000,7,,",
         "object,x,y\nglider,0,0\nobject,x,y\nblock,-1000,7",
     ];
     for list in texts.map(Vec::from).into_iter().chain([utf16]) {
@@ -76,6 +77,11 @@ fn what_is_unclear_names_its_line() {
         ("object,x,y,phase\nblock,0,0,-1", "line 2: phase must be"),
         ("object,x,y,orientation\nblock,0,0,left", "line 2: there is no orientation \"left\""),
         ("object,x,y,name\nblock,0,0,\"a\nblock,5,5,b\n", "line 2: a quote is never closed"),
+        ("object,x,y,name\no!,0,0,\"a\no!,5,5,\"b\"", "line 2: a quote is not closed before"),
+        ("object,x,y,,\nglider,0,0,cw", "line 2: \"cw\" is past the last column"),
+        ("object,x,y,,phase\nglider,0,0,cw", "line 2: \"cw\" is in a column with no name"),
+        ("block,1.5,0\nobject,x,y", "line 1: this part is above the header"),
+        ("object,x,y\n2o$obo$2bo,0,0", "line 2: this RLE text does not end in !"),
         ("object,x,y\nblok,0,0", "line 2: \"blok\" is not a name"),
         ("object,x,y\nCargo.toml,0,0", "line 2: \"Cargo.toml\" is not a name"),
         ("object,x,y\no$?!,0,0", "line 2: \"o$?!\" is not a file, and"),

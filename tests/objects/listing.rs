@@ -71,3 +71,14 @@ fn a_list_of_any_length_is_streamed_within_the_cap() {
         |object: &Result<Object, _>| object.is_ok() && engine.stats().memory_bytes <= CAP;
     assert_eq!(blocks.objects().filter(within_cap).count(), 1 << 18);
 }
+
+#[test]
+fn a_long_row_is_listed_within_a_small_cap() {
+    let settings = quadlife::Settings::new().memory_cap(8 << 20);
+    let engine = quadlife::Engine::with_settings(Default::default(), settings);
+    let block = engine.parse("2o$2o!").unwrap();
+    let row = (0..17).fold(block.clone(), |row, log| &row | row.translate(12 << log, 0).unwrap());
+    assert_eq!(row.objects().map(Result::unwrap).filter(|it| it.code == "xs4_33").count(), 1 << 17);
+    assert_eq!(row.components().map(Result::unwrap).count(), 1 << 17);
+    assert_eq!(row.find(&block).unwrap().placements().map(Result::unwrap).count(), 1 << 17);
+}

@@ -20,7 +20,7 @@ use crate::report::stream::Stream;
 use crate::supervise::supervisor::Supervisor;
 
 const EXAMPLES: &str = "\
-Exits with 0 if there is a copy, 1 if there is none, and 2 after any trouble.
+Exits with 0 if there is a copy, 1 if there is none, and 2 after any trouble but an early stop.
 
 Examples:
   quadlife find gun.rle 'eater 1'                   Where the eaters are, as CSV
