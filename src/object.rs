@@ -1,6 +1,6 @@
 //! Whatever a person gives as a pattern: a file, or else a name, an apgcode or RLE text.
 //!
-//! A file always wins. Other text is read only if it plainly has one of those shapes, so that a
+//! A file always wins, though a folder does not. Other text is read only if it plainly has one of those shapes, so that a
 //! mistyped path is reported as a missing file.
 
 use std::borrow::Cow;
@@ -63,7 +63,8 @@ impl Loader {
     /// Likewise, with a relative path starting from `folder`.
     pub(crate) fn load_object_in(&self, folder: &Path, object: &Path) -> Result<Loaded, Error> {
         let path = &folder.join(object);
-        let Some(text) = object.to_str().filter(|_| path.symlink_metadata().is_err()) else {
+        let is_no_file = path.symlink_metadata().is_err() || path.is_dir();
+        let Some(text) = object.to_str().filter(|_| is_no_file) else {
             return self.load(path);
         };
         if let Some(file) = named(text) {

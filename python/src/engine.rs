@@ -101,7 +101,9 @@ impl Options {
     ) -> PyResult<(Value, Vec<String>)> {
         let loader = self.loader(rule)?;
         let read = || {
-            let Ok(file) = File::open(&path) else { return loader.load_object(&path).map(unpack) };
+            let Some(file) = File::open(&path).ok().filter(|_| !path.is_dir()) else {
+                return loader.load_object(&path).map(unpack);
+            };
             loader.read(Interruptible(file, call::interrupt())).map(unpack).map_err(|mut error| {
                 if let Error::Read { path: named, .. } | Error::Parse { path: named, .. } =
                     &mut error
