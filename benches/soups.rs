@@ -6,7 +6,7 @@
 use std::process::Command;
 use std::time::Instant;
 
-use quadlife::{Census, Settings};
+use quadlife::{Census, Kernel, Settings};
 
 const RUNS: usize = 3;
 const SOUPS: u64 = 30_000;
@@ -14,6 +14,9 @@ const SOUPS: u64 = 30_000;
 /// A rule, a symmetry, and how many soups apgsearch 5.2 does with AVX-512 in the stand-in's time.
 const SEARCHES: [(&str, &str, f64); 3] =
     [("B3/S23", "C1", 6400.0), ("B3/S23", "D2_+1", 6300.0), ("B3/S2-i34q", "C1", 350.0)];
+
+/// The ratio of apgsearch's published rates without AVX-512 and with it.
+const WITHOUT_AVX_512: f64 = 0.72;
 
 fn seconds(work: impl FnOnce()) -> f64 {
     let started = Instant::now();
@@ -25,6 +28,7 @@ fn main() {
     let file = std::env::args().skip(1).find(|it| !it.starts_with("--")).expect("the soup's file");
     let mut bgolly = Command::new("bgolly");
     bgolly.args(["-a", "QuickLife", "-q", "-q", "-m", "1024", &file]);
+    let share = if Kernel::available().contains(&Kernel::Avx512) { 1.0 } else { WITHOUT_AVX_512 };
     println!("| Rule | Symmetry | Soups a second | Beside the stand-in | Gain from two threads |");
     println!("| --- | --- | ---: | ---: | ---: |");
     for (rule, symmetry, theirs) in SEARCHES {
@@ -39,7 +43,7 @@ fn main() {
             two = two.min(seconds(|| search(2).unwrap()));
         }
         let rate = SOUPS as f64 / one;
-        let (ratio, gain) = (rate * stand_in / theirs, one / two);
-        println!("| {rule} | {symmetry} | {rate:.0} | {ratio:.1}x | {gain:.2}x |");
+        let (ratio, gain) = (rate * stand_in / (theirs * share), one / two);
+        println!("| {rule} | {symmetry} | {rate:.0} | {ratio:.2}x | {gain:.2}x |");
     }
 }

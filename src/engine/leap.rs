@@ -135,6 +135,7 @@ impl<'a> Advance<'a> {
             if !self.core.stepper.is_running(descent) {
                 return Err(Abandoned::Displaced);
             }
+            self.reconsider_noting_reuse();
             if self.reconsider_streams() || self.reconsider_tiles() {
                 return Err(Abandoned::OtherMethod);
             }

@@ -11,6 +11,9 @@ use crate::Method;
 /// Hashing is not stopped in mid-slice once it has got through one part in this many.
 const NEARLY_DONE: u8 = 4;
 
+/// How many times the work of all earlier advances one must do, to be treated like a first.
+const DWARFS: u64 = 4;
+
 fn roughly(number: &BigUint) -> f64 {
     number.to_f64().unwrap_or(f64::MAX).min(1e100)
 }
@@ -18,9 +21,7 @@ fn roughly(number: &BigUint) -> f64 {
 impl Advance<'_> {
     pub(super) fn begin_hashing(&mut self, generations: &BigUint, allows_tiles: bool) {
         let Core { store, stepper, .. } = &mut *self.core;
-        if stepper.context.work > 0 {
-            stepper.context.note_reuse();
-        }
+        stepper.context.note_reuse(stepper.context.work > 0);
         stepper.context.fit_runs_to(store.cap());
         let start = &*self.state.generation;
         self.stretch = Stretch {
@@ -41,6 +42,13 @@ impl Advance<'_> {
     pub(super) fn work_to_next_pause(&self) -> u64 {
         let poll = self.core.options.tuning.poll_work;
         self.work_behind().clamp(poll / 4, poll)
+    }
+
+    /// No collection follows an advance that dwarfs all those before it, unless the cap is near.
+    pub(super) fn reconsider_noting_reuse(&mut self) {
+        if self.work_behind() / DWARFS > self.stretch.first_work {
+            self.core.stepper.context.note_reuse(false);
+        }
     }
 
     fn update_most_done(&mut self) {

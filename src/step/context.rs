@@ -54,9 +54,9 @@ impl Context {
         vectors * self.program.cost()
     }
 
-    /// Has reused results noted from now on, as a collection may come before the cap is near.
-    pub fn note_reuse(&mut self) {
-        self.epoch.start();
+    /// Whether to note reused results, because a collection may come before the cap is near.
+    pub fn note_reuse(&mut self, notes: bool) {
+        self.epoch.expect_collection(notes);
     }
 
     pub fn fit_runs_to(&mut self, cap: usize) {

@@ -9,16 +9,20 @@ pub(crate) struct ReuseEpoch {
     now: u8,
     /// The count of nodes computed at which it next ticks.
     next_tick: u64,
+    /// Whether the cap has ever been near, and whether a collection may come even so.
+    is_crowded: bool,
+    expects_collection: bool,
 }
 
 impl ReuseEpoch {
     /// What to stamp nodes with, if anything.
     pub fn stamp(&self) -> Option<u8> {
-        (self.now != 0).then_some(self.now)
+        (self.is_crowded || self.expects_collection).then_some(self.now)
     }
 
-    pub fn start(&mut self) {
-        self.now = self.now.max(1);
+    pub fn expect_collection(&mut self, expects: bool) {
+        self.expects_collection = expects;
+        self.now = self.now.max(expects.into());
     }
 
     pub fn update(&mut self, store: &mut Store, nodes_computed: u64) {
@@ -33,7 +37,8 @@ impl ReuseEpoch {
             self.now -= AGEING;
         }
         // Stamping takes time, which a run that stays far from the cap need not spend.
-        if self.now != 0 || store.memory_bytes() > store.cap() / 8 {
+        self.is_crowded |= store.memory_bytes() > store.cap() / 8;
+        if self.stamp().is_some() {
             self.now += 1;
         }
     }
