@@ -21,6 +21,10 @@ fn haul(census: &Census) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
+fn read(haul: &str) -> Result<Census, Error> {
+    Census::read(haul.as_bytes(), &Settings::new())
+}
+
 #[test]
 fn soups_have_catagolue_s_populations() {
     let names = ["C1", "D2_x", "D2_+1", "C4_1", "D4_+1", "D4_+2", "D8_1", "D8_4"];
@@ -42,6 +46,7 @@ fn a_soup_has_as_many_symmetries_as_its_name_says() {
     }
 }
 
+#[cfg(feature = "threads")]
 #[test]
 fn a_census_does_not_depend_on_how_the_work_is_divided() {
     let whole = life(0..300);
@@ -77,10 +82,14 @@ fn a_haul_reads_back_however_it_was_saved() {
         let mut census = searched(blank(rule, "D2_+1", "k_haul"), 3..9, Settings::new());
         census = searched(census, 20..25, Settings::new());
         let text = haul(&census);
-        let variants =
-            [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), format!("key 12\n{text}")];
+        let variants = [
+            text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
+            format!("\u{feff}{text}"),
+            format!("key 12\n{text}"),
+        ];
         for text in variants.iter().chain([&text]) {
-            assert_eq!(Census::read(text.as_bytes()).unwrap(), census, "{text}");
+            assert_eq!(read(text).unwrap(), census, "{text}");
         }
     }
 }
@@ -89,7 +98,7 @@ fn a_haul_reads_back_however_it_was_saved() {
 fn a_haul_that_has_lost_lines_is_refused() {
     let text = haul(&life(0..20));
     for (end, _) in text.trim_end().match_indices('\n') {
-        assert!(matches!(Census::read(&text.as_bytes()[..end]), Err(Error::Parse { .. })), "{end}");
+        assert!(matches!(read(&text[..end]), Err(Error::Parse { .. })), "{end}");
     }
 }
 
@@ -97,4 +106,33 @@ fn a_haul_that_has_lost_lines_is_refused() {
 fn an_exploding_rule_is_listed_as_such() {
     let census = searched(blank("B2/S", "C1", "k_seeds"), 0..3, Settings::new());
     assert_eq!((census.tally("zz_EXPLOSIVE").unwrap().count, census.objects()), (3, 3));
+}
+
+#[test]
+fn a_haul_with_another_root_or_past_the_cap_is_refused() {
+    let text = haul(&life(0..20));
+    assert!(read(&text.replace("k_small", "k_smell")).unwrap_err().to_string().contains("MD5"));
+    let tight = Settings::new().memory_cap(text.len());
+    assert!(matches!(Census::read(text.as_bytes(), &tight), Err(Error::OutOfMemory { .. })));
+}
+
+#[test]
+fn a_haul_is_gzipped_if_its_name_says_so() {
+    let (folder, census) = (tempfile::tempdir().unwrap(), life(0..5));
+    let path = folder.path().join("haul.txt.gz");
+    census.save(&path).unwrap();
+    assert!(std::fs::read(&path).unwrap().starts_with(&[0x1f, 0x8b]));
+    assert_eq!(Census::load(path, &Settings::new()).unwrap(), census);
+}
+
+#[test]
+fn a_growing_soup_has_its_ash_counted_and_not_its_output() {
+    for (rule, symmetry, soup, expected) in [
+        ("B3/S2-i34q", "D4_+1", 532, [("xs6_696", 4), ("yl160", 1)]),
+        ("B2-a/S12", "D2_+1", 1463, [("xs3_7", 5), ("yl1", 1)]),
+    ] {
+        let census = searched(blank(rule, symmetry, "k_a"), soup..soup + 1, Settings::new());
+        let found = census.tallies().into_iter().map(|it| (it.apgcode.as_str(), it.count));
+        assert_eq!(Vec::from_iter(found), expected);
+    }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use parking_lot::Mutex;
 use pyo3::prelude::*;
+use quadlife::Settings;
 
 use crate::call::{Progress, handle_for_threads, report, run, run_long};
 use crate::engine::{Options, rule};
@@ -33,12 +34,12 @@ impl Census {
 
     #[staticmethod]
     fn read(py: Python<'_>, haul: &[u8]) -> PyResult<Census> {
-        run(py, || Ok(Census(quadlife::Census::read(haul)?.into())))
+        run(py, || Ok(Census(quadlife::Census::read(haul, &Settings::new())?.into())))
     }
 
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> PyResult<Census> {
-        run(py, || Ok(Census(quadlife::Census::load(&path)?.into())))
+        run(py, || Ok(Census(quadlife::Census::load(&path, &Settings::new())?.into())))
     }
 
     fn write(&self, py: Python<'_>) -> PyResult<Vec<u8>> {

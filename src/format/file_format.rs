@@ -91,6 +91,6 @@ impl fmt::Display for Format {
     }
 }
 
-pub(super) fn names_gzip(path: &Path) -> bool {
+pub(crate) fn names_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }

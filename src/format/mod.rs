@@ -22,6 +22,7 @@ pub(crate) use codec::apgcode;
 pub(crate) use codec::rle::body as rle_body;
 pub(crate) use errors::{in_file, parse_error, write_error};
 pub use file_format::Format;
+pub(crate) use file_format::names_gzip;
 pub use load::{Loaded, Loader};
 pub use output_file::OutputFile;
 pub use save::Saver;

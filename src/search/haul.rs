@@ -9,14 +9,19 @@ use std::io::{self, BufWriter, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use md5::{Digest, Md5};
 
 use super::Census;
-use crate::format::{decoded_text, in_file, parse_error, write_error};
-use crate::{Error, OutputFile};
+use crate::format::{decoded_text, in_file, names_gzip, parse_error, write_error};
+use crate::{Error, OutputFile, Settings};
 
 /// A haul of a billion soups takes about a megabyte.
 const LONGEST: u64 = 16 << 20;
+
+/// Reading a haul of short codes takes this much memory for each byte of its text.
+const BYTES_FOR_EACH: u64 = 24;
 
 const COUNTS: &str = "CENSUS";
 const SAMPLES: &str = "SAMPLE_SOUPIDS";
@@ -26,12 +31,19 @@ fn md5(root: &str) -> String {
 }
 
 impl Census {
-    /// Saves a haul. An existing file is replaced atomically.
+    /// Saves a haul, gzipped if the name ends in `.gz`. An existing file is replaced atomically.
     ///
     /// # Errors
     /// [`Error::Write`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        OutputFile::new(path).replace(|out| self.write(out))
+        OutputFile::new(&path).replace(|out| {
+            if !names_gzip(path.as_ref()) {
+                return self.write(out);
+            }
+            let mut packer = GzEncoder::new(out, Compression::default());
+            self.write(&mut packer)?;
+            packer.try_finish().map_err(write_error)
+        })
     }
 
     /// Writes a haul to `out`, and flushes it.
@@ -64,30 +76,34 @@ impl Census {
     ///
     /// # Errors
     /// As for [`Census::read`], with the file named in the error.
-    pub fn load(path: impl AsRef<Path>) -> Result<Census, Error> {
+    pub fn load(path: impl AsRef<Path>, settings: &Settings) -> Result<Census, Error> {
         let file = File::open(&path).map_err(|source| Error::Read { path: None, source });
-        file.and_then(Census::read).map_err(|error| in_file(error, path.as_ref()))
+        file.and_then(|file| Census::read(file, settings))
+            .map_err(|error| in_file(error, path.as_ref()))
     }
 
-    /// Reads a haul, which may be gzipped.
+    /// Reads a haul, which may be gzipped, within the memory cap of the settings.
     ///
     /// # Errors
     /// [`Error::Read`] if the stream fails, and [`Error::Parse`] if it is no haul, has over 16 MiB
-    /// of text, is cut short, or does not add up.
-    pub fn read(input: impl Read) -> Result<Census, Error> {
+    /// of text, is cut short, or does not add up. [`Error::OutOfMemory`] if it does not fit.
+    pub fn read(input: impl Read, settings: &Settings) -> Result<Census, Error> {
+        let room = LONGEST.min(settings.options.cap() as u64 / BYTES_FOR_EACH);
         let mut bytes = Vec::new();
         decoded_text(Box::new(input))
-            .and_then(|text| text.take(LONGEST + 1).read_to_end(&mut bytes))
+            .and_then(|text| text.take(room + 1).read_to_end(&mut bytes))
             .map_err(|source| Error::Read { path: None, source })?;
         if bytes.len() as u64 > LONGEST {
             return Err(parse_error(
                 1,
                 format!("a haul can have at most {} MiB of text", LONGEST >> 20),
             ));
+        } else if bytes.len() as u64 > room {
+            return Err(Error::OutOfMemory {});
         }
-        let text = String::from_utf8_lossy(&bytes);
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
         let (mut haul, mut last) = (Haul::default(), 1);
-        for (number, line) in (1..).zip(text.lines()) {
+        for (number, line) in (1..).zip(text.split_terminator(['\n', '\r'])) {
             haul.take(line.trim(), number).map_err(|cause| parse_error(number, cause))?;
             last = number;
         }
@@ -170,6 +186,11 @@ impl<'a> Haul<'a> {
         let (rule, symmetry) =
             (self.value("RULE", last, str::parse)?, self.value("SYMMETRY", last, str::parse)?);
         let mut census = self.value("ROOT", last, |root| Census::new(rule, symmetry, root))?;
+        self.value("MD5", last, |sum| {
+            sum.eq_ignore_ascii_case(&md5(census.root()))
+                .then_some(())
+                .ok_or("this is not the MD5 sum of @ROOT; has the root been changed?")
+        })?;
         self.value("NUM_SOUPS", last, |soups| {
             let soups = number(soups)?;
             let from_zero = 0..soups;

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
 
 use super::codes;
 use crate::analysis::Cell;
@@ -25,6 +26,9 @@ const LAST_LOOK_FOR_EXPLOSION: u64 = 1 << 15;
 /// reaches this far from any part of it.
 const APART_AT: u64 = 1 << 17;
 const MECHANISM_REACH: u32 = 1000;
+
+/// If no mechanism is found, the ash is the objects at this generation that nothing meets later.
+const ASH_AT: u64 = 1 << 13;
 
 /// The codes that a soup adds to a census, and how many of each. `empty` gives the rule and settings.
 pub(super) fn examine(empty: &Pattern, soup: &[Cell]) -> Result<BTreeMap<String, u64>, Error> {
@@ -62,19 +66,32 @@ fn add_codes(soup: &Pattern, found: &mut BTreeMap<String, u64>) -> Result<(), Er
         found.extend(codes::remarks(&analysis).filter(|_| is_life).map(|code| (code, 1)));
         return Ok(());
     }
-    // This stands unless there is work left to tell the mechanisms apart.
-    found.insert(codes::of_growth(&analysis, is_life), 1);
-    if analysis.kind == Kind::Grows && analysis.period.is_some() {
-        let late = soup.advance(APART_AT)?;
-        let mechanisms = mechanisms(&late)?;
-        if !mechanisms.is_empty() {
-            let growth = mechanisms.iter().map(|it| codes::of_growth(it, is_life));
-            let all: Vec<_> = growth.chain(debris(&late, &mechanisms)?).collect();
-            found.clear();
-            all.into_iter().for_each(|code| *found.entry(code).or_default() += 1);
-        }
+    // This stands unless there is work left to tell the mechanisms apart, and to find the ash.
+    let growth = codes::of_growth(&analysis, is_life);
+    found.insert(growth.clone(), 1);
+    if analysis.kind != Kind::Grows && analysis.fall.is_none() {
+        return Ok(());
     }
+    let late = soup.advance(APART_AT)?;
+    let mut mechanisms = if analysis.period.is_some() { mechanisms(&late)? } else { Vec::new() };
+    // The parts of a gun may each look like an oscillator.
+    if mechanisms.is_empty() && is_mechanism(&analysis) {
+        mechanisms.push(analysis);
+    }
+    let (growth, ash) = if mechanisms.is_empty() {
+        let early = soup.advance(ASH_AT)?;
+        (vec![growth], codes_of(&early, |_, it| is_left_alone(it, &early, &APART_AT.into()))?)
+    } else {
+        let growth = mechanisms.iter().map(|it| codes::of_growth(it, is_life));
+        (growth.collect(), ash_beside(&late, &mechanisms)?)
+    };
+    found.clear();
+    growth.into_iter().chain(ash).for_each(|code| *found.entry(code).or_default() += 1);
     Ok(())
+}
+
+fn is_mechanism(analysis: &Analysis) -> bool {
+    analysis.kind == Kind::Grows && analysis.period.is_some() && analysis.displacement.is_some()
 }
 
 fn explodes(soup: &Pattern) -> Result<bool, Error> {
@@ -103,10 +120,7 @@ fn mechanisms(late: &Pattern) -> Result<Vec<Analysis>, Error> {
             let analysis =
                 late.crop(&Rect::new(x, y, 2 * MECHANISM_REACH, 2 * MECHANISM_REACH))?.analyze();
             analysis.interruption.map_or(Ok(()), |why| Err(Error::from(why)))?;
-            mechanisms.extend(
-                (analysis.kind == Kind::Grows && analysis.displacement.is_some())
-                    .then_some(analysis),
-            );
+            mechanisms.extend(Some(analysis).filter(is_mechanism));
             squares.push(place);
         }
     }
@@ -114,21 +128,52 @@ fn mechanisms(late: &Pattern) -> Result<Vec<Analysis>, Error> {
 }
 
 /// The codes of the objects that are neither part of a mechanism nor put out by one.
-fn debris(late: &Pattern, mechanisms: &[Analysis]) -> Result<Vec<String>, Error> {
+fn ash_beside(late: &Pattern, mechanisms: &[Analysis]) -> Result<Vec<String>, Error> {
     // A mechanism and all of its output are back after a period, with one more lot at the far end.
-    let mut lost = late.clone();
+    // So is the ash that stands beside a gun, which is why guns are no guide to that.
+    let (mut lost, mut lost_by_movers) = (late.clone(), late.clone());
+    let mut longest_gun = None;
     for Analysis { period, displacement, .. } in mechanisms {
         let (period, (dx, dy)) = period.as_ref().zip(displacement.as_ref()).expect("a mechanism");
-        lost = lost.try_difference(&late.advance_big(period)?.translate(-dx, -dy)?)?;
-    }
-    let (mut codes, mut parsed) = (Vec::new(), BTreeMap::new());
-    for object in late.objects() {
-        let Object { code, placement, period: Some(_), .. } = object? else { continue };
-        if !parsed.contains_key(&code) {
-            parsed.insert(code.clone(), late.engine().parse(&code)?);
+        let back = late.advance_big(period)?.translate(-dx, -dy)?;
+        lost = lost.try_difference(&back)?;
+        if dx.is_zero() && dy.is_zero() {
+            longest_gun = longest_gun.max(Some(period));
+        } else {
+            lost_by_movers = lost_by_movers.try_difference(&back)?;
         }
-        let cells = placement.apply(&parsed[&code])?;
-        if code.starts_with('x') && !cells.try_intersection(&lost)?.is_empty() {
+    }
+    codes_of(late, |code, cells| {
+        let meets = |other| cells.try_intersection(other).map(|both| !both.is_empty());
+        match longest_gun {
+            Some(period) if !code.starts_with("xq") => {
+                Ok(meets(&lost_by_movers)? && is_left_alone(cells, late, period)?)
+            }
+            _ => meets(&lost),
+        }
+    })
+}
+
+/// Whether a part of a pattern and the rest of it end up as they would without each other.
+fn is_left_alone(part: &Pattern, whole: &Pattern, generations: &BigUint) -> Result<bool, Error> {
+    let rest = whole.try_difference(part)?.advance_big(generations)?;
+    Ok(rest.try_union(&part.advance_big(generations)?)? == whole.advance_big(generations)?)
+}
+
+/// The codes of the periodic objects that pass a test of their code and their cells.
+fn codes_of(
+    pattern: &Pattern,
+    counts: impl Fn(&str, &Pattern) -> Result<bool, Error>,
+) -> Result<Vec<String>, Error> {
+    let (mut codes, mut parsed) = (Vec::new(), BTreeMap::new());
+    for object in pattern.objects() {
+        let Object { code, placement, period: Some(_), .. } = object? else { continue };
+        if !code.starts_with('x') {
+            continue;
+        } else if !parsed.contains_key(&code) {
+            parsed.insert(code.clone(), pattern.engine().parse(&code)?);
+        }
+        if counts(&code, &placement.apply(&parsed[&code])?)? {
             codes.push(code);
         }
     }

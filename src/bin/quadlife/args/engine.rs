@@ -95,8 +95,12 @@ impl EngineOptions {
     pub fn settings_beside_all(&self, others: &[&Universe]) -> Result<Settings, Failure> {
         let held: usize = others.iter().map(|other| other.stats().memory_bytes).sum();
         // Copying from the other takes working space too.
-        let left = self.cap().for_universe().saturating_sub(held + held / 4);
-        Ok(self.settings()?.memory_cap(left))
+        self.settings_without(held + held / 4)
+    }
+
+    /// The settings for what is left of the cap when this many bytes are taken.
+    pub fn settings_without(&self, bytes: usize) -> Result<Settings, Failure> {
+        Ok(self.settings()?.memory_cap(self.cap().for_universe().saturating_sub(bytes)))
     }
 
     pub fn settings(&self) -> Result<Settings, Failure> {

@@ -30,9 +30,14 @@ Examples:
   quadlife search --seed k_mine --first 3e6 --soups 1e6 -o 3.txt One job of an array
   quadlife search --merge 0.txt 1.txt 2.txt 3.txt -o all.txt     Add the jobs up";
 
+/// About the memory for a tally, apart from its code, while a census is added to and printed.
+const TALLY_BYTES: usize = 600;
+
 /// Take a census of what random soups leave, with Catagolue's seeds and codes
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_arg("history", |it| it.hide(true).conflicts_with_all(["soups", "merge"])))]
+#[command(mut_arg("rule", |it| it.help("Search in this rule [default: B3/S23]")))]
+#[command(mut_arg("time_limit", |it| it.help("Stop after T, such as 90s, 15m or 2h, and keep the soups finished")))]
 pub struct Search {
     /// Search this many soups
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true, required_unless_present = "merge")]
@@ -157,14 +162,19 @@ impl Search {
     }
 
     fn merged(&self) -> Result<Census, Failure> {
-        let load = |path: &PathBuf| match is_standard_stream(path) {
-            true => Census::read(io::stdin().lock()).map_err(Failure::Stdin),
-            false => Ok(Census::load(path)?),
+        let load = |path: &PathBuf, held: usize| {
+            let settings = self.engine.settings_without(held)?;
+            let loaded = match is_standard_stream(path) {
+                true => Census::read(io::stdin().lock(), &settings),
+                false => Census::load(path, &settings),
+            };
+            loaded.map_err(|error| self.engine.explain(error, path))
         };
-        self.merge[1..].iter().try_fold(load(&self.merge[0])?, |mut all, path| {
+        self.merge[1..].iter().try_fold(load(&self.merge[0], 0)?, |mut all, path| {
+            let held = all.tallies().iter().map(|it| TALLY_BYTES + 3 * it.apgcode.len()).sum();
             let refusal =
                 |cause: Error| Failure::Usage(format!("cannot add {}: {cause}", name_of(path)));
-            all.merge(&load(path)?).map_err(refusal).map(|()| all)
+            all.merge(&load(path, held)?).map_err(refusal).map(|()| all)
         })
     }
 

@@ -11,7 +11,7 @@ use super::terminal;
 const SOUPS_FOR_RARE: u64 = 10_000;
 
 /// After this many soups, it is a warning if this many in ten have no census.
-const SOUPS_FOR_WARNING: u64 = 10;
+const SOUPS_FOR_WARNING: u64 = 4;
 const TENTHS_UNSETTLED: u64 = 8;
 const UNSETTLED: [&str; 2] = ["zz_EXPLOSIVE", "PATHOLOGICAL"];
 
