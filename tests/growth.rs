@@ -120,3 +120,14 @@ fn a_period_that_is_only_the_population_s_says_so() {
         assert!(is_exact || analysis.to_string().contains("population's period"), "{analysis}");
     }
 }
+
+/// The population of this oscillator swings between 4 and 31, and the ship keeps the whole from repeating.
+#[test]
+fn a_slow_oscillator_beside_a_ship_is_no_sawtooth() {
+    let engine = quadlife::Engine::new("B2e3-a/S23".parse().unwrap());
+    let ship = engine.parse("xq2_57").unwrap().translate(900, 200).unwrap();
+    for phase in (0..100).step_by(9) {
+        let both = engine.parse("xp100_152").unwrap().advance(phase).unwrap() | &ship;
+        assert_eq!(both.analyze().kind, Kind::Stabilizes, "{phase}");
+    }
+}

@@ -136,3 +136,9 @@ fn a_growing_soup_has_its_ash_counted_and_not_its_output() {
         assert_eq!(Vec::from_iter(found), expected);
     }
 }
+
+#[test]
+fn growth_with_no_period_has_ash_too() {
+    let census = searched(blank("B36/S23", "C1", "k_a"), 309..310, Settings::new());
+    assert!(census.tally("zz_LINEAR").is_some() && census.tally("xs4_33").is_some(), "{census:?}");
+}

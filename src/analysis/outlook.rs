@@ -7,11 +7,18 @@ use super::timeline::Timeline;
 use super::{Analysis, cycle};
 use crate::Error;
 
+/// Ash is looked for in a larger pattern only if its population is periodic.
+const SMALL: u32 = 5000;
+
 pub(super) enum Outlook {
     Settled(Box<Analysis>),
     /// Every cluster is periodic, but two may have met by this generation.
     QuietUntil(u64),
     Active,
+}
+
+pub(super) fn is_small(timeline: &Timeline) -> bool {
+    timeline.pattern.population() <= SMALL.into()
 }
 
 /// Examines the present pattern on an unbounded grid, for periods up to `longest`.

@@ -23,9 +23,6 @@ const FURTHEST: u64 = 1 << 60;
 const MOST_WORK: u64 = 1 << 28;
 const LONGEST_STRIDE: u64 = 1 << 13;
 
-/// Ash is looked for in a larger pattern only if its population is periodic.
-const SMALL: u32 = 5000;
-
 /// What a round holds for each baby step: its key, its population and a place in [`least_period`].
 const STEP_BYTES: usize = MAP_FACTOR * size_of::<(u64, u64)>() + 3 * size_of::<u64>();
 
@@ -74,8 +71,7 @@ impl Search {
             } else if self.timeline.work() > self.work_limit {
                 break;
             }
-            let is_small = self.timeline.pattern.population() <= SMALL.into();
-            if is_small || is_rhythmic {
+            if outlook::is_small(&self.timeline) || is_rhythmic {
                 return_if_some!(self.look_for_ash(stride));
             }
             return_if_some!(self.growth.after_round(&mut self.timeline, self.limit));

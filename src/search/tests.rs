@@ -22,8 +22,16 @@ fn by_settling(settler: &mut Settler, soup: &Pattern) -> Option<BTreeMap<String,
 #[test]
 fn soups_agree_in_several_rules_on_every_kernel() {
     const SOUPS: usize = 40;
-    let rules =
-        ["B3/S23", "B36/S23", "B3/S2-i34q", "B2-a/S12", "B2/S34H", "B3678/S34678", "B017/S01"];
+    let rules = [
+        "B3/S23",
+        "B36/S23",
+        "B3/S2-i34q",
+        "B2-a/S12",
+        "B2/S34H",
+        "B3678/S34678",
+        "B017/S01",
+        "B2e3-a/S23",
+    ];
     for rule in rules {
         let engine = |kernel| {
             Engine::with_settings(rule.parse().unwrap(), Settings::new().kernel(kernel).unwrap())

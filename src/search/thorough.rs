@@ -27,11 +27,22 @@ const LAST_LOOK_FOR_EXPLOSION: u64 = 1 << 15;
 const APART_AT: u64 = 1 << 17;
 const MECHANISM_REACH: u32 = 1000;
 
-/// If no mechanism is found, the ash is the objects at this generation that nothing meets later.
+/// If no mechanism is found, the ash is the objects at this generation that last until `APART_AT`.
 const ASH_AT: u64 = 1 << 13;
 
 /// The codes that a soup adds to a census, and how many of each. `empty` gives the rule and settings.
 pub(super) fn examine(empty: &Pattern, soup: &[Cell]) -> Result<BTreeMap<String, u64>, Error> {
+    let found = counts(|| with_limited_work(empty, soup));
+    empty.engine().check_cancelled()?;
+    let mut tallies = BTreeMap::new();
+    for (code, count) in found.unwrap_or_else(|_| vec![(codes::PATHOLOGICAL.into(), 1)]) {
+        *tallies.entry(code).or_default() += count;
+    }
+    Ok(tallies)
+}
+
+/// The soup in a new engine, which is cancelled after [`MOST_WORK`].
+fn with_limited_work(empty: &Pattern, soup: &[Cell]) -> Pattern {
     let (outer, worn_out) = (empty.engine().clone(), CancelHandle::new());
     let settings = outer
         .settings()
@@ -42,52 +53,48 @@ pub(super) fn examine(empty: &Pattern, soup: &[Cell]) -> Result<BTreeMap<String,
             worn_out.cancel();
         }
     });
-    let soup = Engine::with_settings(empty.rule().clone(), settings)
+    Engine::with_settings(empty.rule().clone(), settings)
         .empty()
-        .with_all_alive(soup.iter().map(|&cell| cell.into()));
-    let mut found = BTreeMap::new();
-    let outcome = add_codes(&soup, &mut found);
-    empty.engine().check_cancelled()?;
-    if outcome.is_err() && found.is_empty() {
-        found.insert(codes::PATHOLOGICAL.into(), 1);
-    }
-    Ok(found)
+        .with_all_alive(soup.iter().map(|&cell| cell.into()))
 }
 
-fn add_codes(soup: &Pattern, found: &mut BTreeMap<String, u64>) -> Result<(), Error> {
+fn counts(fresh_soup: impl Fn() -> Pattern) -> Result<Vec<(String, u64)>, Error> {
+    let mut soup = fresh_soup();
     let is_life = *soup.rule().table() == RuleTable::LIFE;
-    if explodes(soup)? {
-        found.insert(codes::EXPLOSIVE.into(), 1);
-        return Ok(());
+    if explodes(&soup)? {
+        return Ok(vec![(codes::EXPLOSIVE.into(), 1)]);
     }
     let analysis = soup.analyze();
     if let Some(census) = &analysis.census {
-        found.extend(census.iter().map(|entry| (entry.apgcode.clone(), entry.count)));
-        found.extend(codes::remarks(&analysis).filter(|_| is_life).map(|code| (code, 1)));
-        return Ok(());
+        let remarks = codes::remarks(&analysis).filter(|_| is_life).map(|code| (code, 1));
+        return Ok(census.iter().map(|it| (it.apgcode.clone(), it.count)).chain(remarks).collect());
     }
-    // This stands unless there is work left to tell the mechanisms apart, and to find the ash.
-    let growth = codes::of_growth(&analysis, is_life);
-    found.insert(growth.clone(), 1);
-    if analysis.kind != Kind::Grows && analysis.fall.is_none() {
-        return Ok(());
+    // This stands unless there is work enough to tell the mechanisms apart, and to find the ash.
+    let mut codes = vec![codes::of_growth(&analysis, is_life)];
+    if analysis.kind == Kind::Grows || analysis.fall.is_some() {
+        if analysis.interruption.is_some() {
+            soup = fresh_soup();
+        }
+        codes = growth_and_ash(&soup, analysis, is_life).unwrap_or(codes);
     }
+    Ok(codes.into_iter().map(|code| (code, 1)).collect())
+}
+
+fn growth_and_ash(soup: &Pattern, whole: Analysis, is_life: bool) -> Result<Vec<String>, Error> {
     let late = soup.advance(APART_AT)?;
-    let mut mechanisms = if analysis.period.is_some() { mechanisms(&late)? } else { Vec::new() };
-    // The parts of a gun may each look like an oscillator.
-    if mechanisms.is_empty() && is_mechanism(&analysis) {
-        mechanisms.push(analysis);
+    let mut mechanisms = if whole.period.is_some() { mechanisms(&late)? } else { Vec::new() };
+    if mechanisms.is_empty() && !is_mechanism(&whole) {
+        let mut codes = codes_of(&soup.advance(ASH_AT)?, |_, cells| {
+            Ok(cells.advance(APART_AT - ASH_AT)?.try_difference(&late)?.is_empty())
+        })?;
+        codes.push(codes::of_growth(&whole, is_life));
+        return Ok(codes);
+    } else if mechanisms.is_empty() {
+        // The parts of a gun may each look like an oscillator.
+        mechanisms.push(whole);
     }
-    let (growth, ash) = if mechanisms.is_empty() {
-        let early = soup.advance(ASH_AT)?;
-        (vec![growth], codes_of(&early, |_, it| is_left_alone(it, &early, &APART_AT.into()))?)
-    } else {
-        let growth = mechanisms.iter().map(|it| codes::of_growth(it, is_life));
-        (growth.collect(), ash_beside(&late, &mechanisms)?)
-    };
-    found.clear();
-    growth.into_iter().chain(ash).for_each(|code| *found.entry(code).or_default() += 1);
-    Ok(())
+    let growth = mechanisms.iter().map(|it| codes::of_growth(it, is_life));
+    Ok(growth.chain(ash_beside(&late, &mechanisms)?).collect())
 }
 
 fn is_mechanism(analysis: &Analysis) -> bool {

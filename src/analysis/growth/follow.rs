@@ -6,6 +6,7 @@ use super::mechanism;
 use super::rhythm::{Counter, Rhythm};
 use super::trend::{Trend, roughly};
 use crate::Error;
+use crate::analysis::outlook::{self, Outlook};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::{Analysis, Kind};
 
@@ -97,6 +98,13 @@ impl Growth {
                 return Ok(None);
             }
             timeline.best_so_far = self.verdict(timeline, true);
+            // The swings may be those of an oscillator that is too slow to have been seen yet.
+            if gained <= before && self.linear.is_none() && outlook::is_small(timeline) {
+                let longest = (limit - timeline.now()).saturating_sub(1);
+                if let Outlook::Settled(analysis) = outlook::examine(timeline, longest)? {
+                    return Ok(Some(*analysis));
+                }
+            }
             // Linear growth gains about four times as much in each stage.
             if self.linear.is_none() && (before == 0.0 || gained < 8.0 * before) {
                 let allowed = (COUNTING_WORK + timeline.work() - started)
