@@ -18,7 +18,7 @@ impl Pattern {
     /// Wechsler format of whichever orientation gives the shortest, and of those the first.
     ///
     /// ```
-    /// assert_eq!("b2o$2o$bo!".parse::<quadlife::Pattern>()?.wechsler()?, "174");
+    /// assert_eq!("b2o$2o$bo!".parse::<quadlife::Pattern>()?.wechsler()?, "172");
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     ///
