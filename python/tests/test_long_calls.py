@@ -49,9 +49,12 @@ ENDLESS = {
 
 @pytest.fixture
 def press_ctrl_c():
+    # A shell's background job starts with the signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
     yield timer.start
     timer.cancel()
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.parametrize("name", ENDLESS)
