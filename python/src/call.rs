@@ -84,11 +84,13 @@ pub fn handle_for_threads() -> CancelHandle {
     CancelHandle::when(move || is_forking() || interrupt.is_cancelled())
 }
 
-/// Notes how far the work on this thread has got.
+/// Notes how far the work on this thread has got. An engine may report an earlier generation than
+/// a run that it serves has seen, so only the furthest is kept.
 pub fn report(reached: &BigUint) {
     ROLE.with_borrow(|role| {
         if let Role::Helping(helper) = role {
-            *helper.reached.lock() = Some(reached.clone());
+            let mut furthest = helper.reached.lock();
+            *furthest = furthest.take().max(Some(reached.clone()));
         }
     });
 }

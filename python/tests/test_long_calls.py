@@ -137,14 +137,13 @@ def test_forks_do_not_set_a_run_back():
 
     def fork(done, _total):
         seen.append(done)
-        if len(seen) == 10:
-            raise StopIteration
         if (child := os.fork()) == 0:
             os._exit(0)
         os.waitpid(child, 0)
 
-    with pytest.raises(StopIteration):
-        chaos(ql.Engine(memory=2000)).populations(10**6, progress=fork)
+    # It takes many times as long as the wait between forks, so it ends only if they keep its work.
+    counts = chaos(ql.Engine(memory=2000)).populations(6000, progress=fork)
+    assert list(counts) == list(chaos(ql.Engine(memory=2000)).populations(6000))
     assert seen == sorted(seen)
 
 
