@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for header in ["", "object,x,y,orientation,phase\n"] {
         // A large phase may rightly take any time, so advances are cut short.
         let cancel = CancelHandle::new();
-        let settings = Settings::new().memory_cap(16 << 20).threads(1).cancel_with(cancel.clone());
+        let settings = Settings::new().memory_cap(16 << 20).cancel_with(cancel.clone());
         let mut universe = Universe::with_settings(settings.on_progress(move |progress| {
             if progress.generation().bits() > 8 {
                 cancel.cancel();
