@@ -1,12 +1,12 @@
 //! Files that releases have saved must open, whole, in every later one.
 //!
 //! Each folder holds one version of the formats. Its files are never changed or saved again, and
-//! `expected.jsonl` has what the release that saved them read from each.
+//! `expected.jsonl` has what the release that saved them read from each pattern.
 
 use std::fs;
 use std::path::Path;
 
-use quadlife::Loader;
+use quadlife::{Census, Loader, Settings, Universe};
 use serde_json::{Value, json};
 
 #[test]
@@ -40,7 +40,27 @@ fn every_released_file_opens_whole() {
         });
         assert_eq!(found, expected);
     }
-    let folders =
-        fs::read_dir(&root).unwrap().filter_map(|it| fs::read_dir(it.unwrap().path()).ok());
+    let folders = fs::read_dir(&root)
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|it| it.file_name().to_string_lossy().starts_with("version-"))
+        .map(|it| fs::read_dir(it.path()).unwrap());
     assert_eq!(folders.flatten().count(), expected.lines().count(), "a file has no line");
+}
+
+#[test]
+fn a_released_haul_and_parts_list_open_whole() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/hauls-and-parts-1");
+    let census = Census::load(folder.join("haul.txt"), &Settings::new()).unwrap();
+    let mut expected = Census::new(Default::default(), Default::default(), "k_small").unwrap();
+    for soups in [0..100, 200..300] {
+        expected.search(soups, &Settings::new(), |_, _| {}).unwrap();
+    }
+    assert_eq!(census, expected);
+
+    let mut parts = Universe::new();
+    parts.compose(fs::File::open(folder.join("parts.csv")).unwrap(), &folder, |_| {}).unwrap();
+    let mut pentomino: Universe = "b2o$2o$bo!".parse().unwrap();
+    pentomino.advance(1000).unwrap();
+    assert_eq!(parts.digest(), pentomino.digest());
 }
