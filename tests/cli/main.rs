@@ -4,6 +4,7 @@
 mod common;
 
 mod analyze;
+mod building;
 mod diff;
 mod drawing;
 mod every;

@@ -3,6 +3,7 @@
 // Each test binary uses its own part of this module.
 #![allow(dead_code)]
 
+pub mod crowds;
 pub mod hashlife;
 pub mod history;
 pub mod lockstep;
