@@ -13,7 +13,7 @@ use crate::limits::{MAX_DIGITS, MAX_LEVEL};
 /// ```
 /// use quadlife::{Error, Universe};
 ///
-/// let error = "x = 3, y = 1\n3z!".parse::<Universe>().unwrap_err();
+/// let error = "x = 3, y = 1\n3k!".parse::<Universe>().unwrap_err();
 /// assert!(matches!(error, Error::Parse { line: 2, .. }));
 /// ```
 #[derive(Debug, thiserror::Error)]

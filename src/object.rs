@@ -8,6 +8,7 @@ use std::io;
 use std::path::Path;
 
 use crate::analysis::NAMES;
+use crate::rule::is_name;
 use crate::{Error, Loaded, Loader};
 
 macro_rules! embed {
@@ -42,7 +43,7 @@ const ABBREVIATIONS: [(&str, &str); 2] =
 impl Loader {
     /// Loads the file at `object`. If there is none, it reads `object` as a common name such as
     /// `beehive` or `gosper-gun`, an apgcode or RLE text. Names are matched without regard to
-    /// case, spaces and hyphens.
+    /// case, spaces and hyphens between words.
     ///
     /// ```
     /// let loader = quadlife::Loader::new();
@@ -85,11 +86,9 @@ impl Loader {
 }
 
 /// The text of a file that holds the pattern with this name.
-fn named(name: &str) -> Option<Cow<'static, str>> {
-    let plain = |name: &str| name.replace([' ', '-'], "").to_ascii_lowercase();
-    let full = ABBREVIATIONS.iter().find(|(short, _)| *short == plain(name));
-    let wanted = plain(full.map_or(name, |(_, full)| full));
-    let is_wanted = |known: &str| plain(known) == wanted;
+pub(crate) fn named(name: &str) -> Option<Cow<'static, str>> {
+    let full = ABBREVIATIONS.iter().find(|(short, _)| is_name(name, short));
+    let is_wanted = |known: &str| is_name(full.map_or(name, |(_, full)| full), known);
     let classic = CLASSICS.iter().find(|(stem, file)| {
         is_wanted(stem) || file.lines().filter_map(|line| line.strip_prefix("#N ")).any(is_wanted)
     });

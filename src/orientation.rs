@@ -17,9 +17,10 @@ use std::ops::Neg;
 /// }
 /// # Ok::<(), quadlife::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Orientation {
     /// No change.
+    #[default]
     Identity,
     /// x,y goes to -x,y.
     FlipX,
@@ -58,6 +59,12 @@ impl Orientation {
             Orientation::RotateCcw => Orientation::RotateCw,
             other => other,
         }
+    }
+
+    /// This orientation and then another.
+    pub(crate) fn then(self, other: Orientation) -> Orientation {
+        let image = other.apply(self.apply([1, 2]));
+        Orientation::ALL.into_iter().find(|it| it.apply([1, 2]) == image).expect("a group")
     }
 
     /// Whether it swaps x and y, and whether it then negates x and negates y.

@@ -13,7 +13,7 @@ from importlib.metadata import version
 from . import _core
 from .board import GameOfLife
 from .census import Census, Tally, search
-from .engine import Engine, Lifetree, Session, load, load_rules
+from .engine import Engine, Lifetree, Session, load, load_each, load_rules
 from .errors import (
     Error,
     FileWarning,
@@ -49,6 +49,7 @@ __all__ = [
     "Tally",
     "UnsupportedError",
     "load",
+    "load_each",
     "load_rules",
     "search",
 ]

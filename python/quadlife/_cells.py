@@ -1,16 +1,19 @@
 """Reading and assigning cells, by coordinates, slices and NumPy arrays."""
 
 import operator
+from collections.abc import Callable, Iterator
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import NO_STATES
 from ._core import Value
-from .errors import InputError, LimitError, UnsupportedError
+from .errors import InputError, LimitError
 
 Span: TypeAlias = slice | SupportsIndex
+
+_CHUNK = 1 << 16
+_MOST_CELLS = 2**36
 
 
 def area(spans: tuple[Span, Span], bounds: list[int] | None) -> list[int]:
@@ -35,7 +38,7 @@ def area(spans: tuple[Span, Span], bounds: list[int] | None) -> list[int]:
 
 def crop(value: Value, spans: tuple[Span, Span]) -> Value:
     """The cells within two slices."""
-    return value.crop(area(spans, value.bounding_box() or [0, 0, 0, 0]))
+    return value.crop(area(spans, value.occupied().bounding_box() or [0, 0, 0, 0]))
 
 
 def coords(value: Value) -> NDArray[np.int64]:
@@ -56,12 +59,24 @@ def _places(array: ArrayLike) -> NDArray[np.int64]:
     return places.astype(np.int64)
 
 
-def _alive(states: ArrayLike) -> NDArray[np.bool_]:
+def _states(states: ArrayLike) -> NDArray[np.uint8]:
     array = np.asarray(states)
-    alive: NDArray[np.bool_] = np.asarray(array == 1)
-    if not (alive | (array == 0)).all():
-        raise UnsupportedError(NO_STATES)
-    return alive
+    if array.dtype.kind not in "biuf" or not np.isin(array, range(256)).all():
+        raise InputError("a state must be a whole number from 0 to 255")
+    return array.astype(np.uint8)
+
+
+def _chunks(count: int) -> Iterator[slice]:
+    """Cuts up a long array, so that what is made from it stays small."""
+    return (slice(at, min(at + _CHUNK, count)) for at in range(0, count, _CHUNK))
+
+
+def state(value: Value, spans: tuple[Span, Span]) -> int:
+    """The state of one cell, however far out."""
+    x, y, _, _ = rect = area(spans, None)
+    near, (dx, dy) = _split(x, y)
+    cell = value.crop(rect).translate(-dx, -dy) if dx or dy else value
+    return cell.states(np.array(near, dtype=np.int64).tobytes())[0]
 
 
 def read(value: Value, places: ArrayLike) -> NDArray[np.uint64]:
@@ -71,11 +86,15 @@ def read(value: Value, places: ArrayLike) -> NDArray[np.uint64]:
 
 def assign(value: Value, places: ArrayLike, states: ArrayLike) -> Value:
     """Gives each of some cells its own state, or all the same one."""
-    cells, alive = _places(places), _alive(states)
-    if alive.ndim and alive.shape != cells.shape[:1]:
-        raise InputError(f"there are {len(cells)} cells, and states of shape {alive.shape}")
-    cleared = value.difference(value.empty().with_all_alive(cells.tobytes()))
-    return cleared.with_all_alive(cells[np.broadcast_to(alive, len(cells))].tobytes())
+    cells, given = np.asarray(places), np.asarray(states)
+    if given.ndim and given.shape != cells.shape[:1]:
+        raise InputError(f"there are {len(cells)} cells, and states of shape {given.shape}")
+    _places(cells[:1] if cells.ndim else cells)
+    for chunk in _chunks(len(cells)):
+        part = _places(cells[chunk])
+        each = np.broadcast_to(_states(given[chunk] if given.ndim else given), len(part))
+        value = value.with_states(part.tobytes(), each.tobytes())
+    return value
 
 
 def _split(x: int, y: int) -> tuple[tuple[int, int], tuple[int, int]]:
@@ -84,42 +103,63 @@ def _split(x: int, y: int) -> tuple[tuple[int, int], tuple[int, int]]:
     return (move, (0, 0)) if max(map(abs, move)) < 2**62 else ((0, 0), move)
 
 
+def _grid(empty: Value, rect: list[int], states: Callable[[slice], ArrayLike]) -> Value:
+    """The cells of a rectangle, whose states are asked for a few at a time, in reading order."""
+    x, y, width, height = rect
+    if width * height > _MOST_CELLS:
+        raise LimitError("an array or a soup can have at most 2^36 cells")
+    near, (dx, dy) = _split(x, y)
+    for chunk in _chunks(width * height):
+        part = _states(states(chunk))
+        at = np.flatnonzero(part)
+        cells = np.stack(np.divmod(at + chunk.start, width)[::-1], axis=1) + near
+        empty = empty.with_states(cells.astype(np.int64).tobytes(), part[at].tobytes())
+    return empty.translate(dx, dy)
+
+
 def from_rows(empty: Value, rows: ArrayLike, x: int, y: int) -> Value:
     """The cells of a two-dimensional array, whose first is at x, y."""
-    alive = _alive(rows)
-    if alive.ndim != 2:
-        raise InputError(f"a grid of cells needs two dimensions, not {alive.ndim}")
-    cells = np.argwhere(alive)[:, ::-1].astype(np.int64)
-    near, (dx, dy) = _split(x, y)
-    return empty.with_all_alive((cells + near).tobytes()).translate(dx, dy)
+    array = np.asarray(rows)
+    if array.ndim != 2:
+        raise InputError(f"a grid of cells needs two dimensions, not {array.ndim}")
+    return _grid(empty, [x, y, *array.shape[::-1]], lambda chunk: array.flat[chunk])
 
 
 def to_rows(value: Value, rect: list[int]) -> NDArray[np.uint8]:
-    """The cells of a rectangle, as a two-dimensional array."""
+    """The states of a rectangle, as a two-dimensional array."""
     x, y, width, height = rect
-    if max(width, height, width * height) > 2**36:
+    if max(width, height, width * height) > _MOST_CELLS:
         raise LimitError("an array can have at most 2^36 cells")
+    value.check_room("cells", width * height)
     rows = np.zeros((height, width), dtype=np.uint8)
     near, (dx, dy) = _split(x, y)
-    cells = coords(value.crop(rect).translate(-dx, -dy)) - near
-    rows[cells[:, 1], cells[:, 0]] = 1
+    value, band = value.crop(rect).translate(-dx, -dy), max(_CHUNK // max(width, 1), 1)
+    for top in range(0, height if width else 0, band):
+        cells = coords(value.occupied().crop([near[0], near[1] + top, width, band]))
+        rows[cells[:, 1] - near[1], cells[:, 0] - near[0]] = read(value, cells)
     return rows
 
 
 def fill(value: Value, spans: tuple[Span, Span], item: Any) -> Value:  # noqa: ANN401
     """Puts a state, an array or a soup in place of the cells within two slices."""
-    cleared = value.difference(crop(value, spans))
+    cleared = value.clear(area(spans, value.occupied().bounding_box() or [0, 0, 0, 0]))
     if isinstance(item, float | np.floating):
         if not 0 <= item <= 1:
             raise InputError(f"a soup's density must be from 0 to 1, not {item}")
         item = {0: 1 - item, 1: item}
-    elif np.ndim(item) == 0 and not isinstance(item, dict):
-        return cleared.fill(area(spans, None)) if _alive(item) else cleared
-    x, y, width, height = area(spans, None)
+    elif np.ndim(item) == 0 and not isinstance(item, dict) and _states(item) <= 1:
+        return cleared.fill(area(spans, None)) if item else cleared
+    _, _, width, height = rect = area(spans, None)
     if isinstance(item, dict):
-        # NumPy's global generator is what scripts seed.
         weights = np.array([*item.values()], dtype=float)
-        item = np.random.choice([*item], size=width * height, p=weights / weights.sum())
-    if np.size(item) != width * height:
-        raise InputError(f"{np.size(item)} states cannot fill {width} by {height} cells")
-    return cleared.union(from_rows(value.empty(), np.reshape(item, (height, width)), x, y))
+
+        def states(chunk: slice) -> ArrayLike:
+            # NumPy's global generator is what scripts seed.
+            count = chunk.stop - chunk.start
+            return np.asarray(np.random.choice([*item], count, p=weights / weights.sum()))
+
+        return cleared.union(_grid(value.empty(), rect, states))
+    array = np.asarray(item) if np.ndim(item) else np.broadcast_to(item, (height, width))
+    if array.size != width * height:
+        raise InputError(f"{array.size} states cannot fill {width} by {height} cells")
+    return cleared.union(_grid(value.empty(), rect, lambda chunk: array.flat[chunk]))

@@ -1,9 +1,12 @@
 """The library's engines, of which each rule needs its own."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 from . import _core
 from ._arguments import FilePath, natural, warn
+from .errors import InputError
 
 _MOST_RULES = 8
 
@@ -13,6 +16,7 @@ class Engines:
 
     def __init__(self, memory: int | None, threads: int | None, like_lifelib: bool) -> None:
         self.like_lifelib = like_lifelib
+        self.limits = memory, threads
         self.options = options(memory, threads, like_lifelib)
         self._empties: dict[str, _core.Value] = {}
 
@@ -29,9 +33,15 @@ class Engines:
             return self.empty(rule or "b3s23")
         return self.adopt(*self.options.parse(text.encode(errors="replace"), rule))
 
-    def load(self, path: FilePath, rule: str | None) -> _core.Value:
-        """Reads a file."""
-        return self.adopt(*self.options.load(path, rule))
+    def load(self, path: FilePath, rule: str | None, number: int | None = None) -> _core.Value:
+        """Reads a file, or just one of its patterns."""
+        if number is not None and natural(number, "the pattern's number") == 0:
+            raise InputError("the patterns of a file are numbered from 1")
+        return self.adopt(*self.options.load(path, rule, number))
+
+    def load_each(self, path: FilePath, rule: str | None) -> Iterator[_core.Value]:
+        """Reads each pattern of a file in turn."""
+        return (self.adopt(*it) for it in iter(self.options.load_each(path, rule).read, None))
 
     def adopt(self, value: _core.Value, warnings: list[str]) -> _core.Value:
         """Takes a pattern that has just been read into a new engine."""
@@ -57,5 +67,14 @@ def options(memory: int | None, threads: int | None, like_lifelib: bool = False)
 
 rule_name = lru_cache(maxsize=256)(_core.rule_name)
 
-SHARED = {like_lifelib: Engines(None, None, like_lifelib) for like_lifelib in (False, True)}
-"""For patterns that are made without an engine, and for those that are unpickled."""
+_IN_USE: WeakValueDictionary[tuple[int | None, int | None, bool], Engines] = WeakValueDictionary()
+
+
+def shared(memory: int | None, threads: int | None, like_lifelib: bool) -> Engines:
+    """The engines that all unpickled patterns with these settings go to."""
+    key = memory, threads, like_lifelib
+    return _IN_USE.get(key) or _IN_USE.setdefault(key, Engines(*key))
+
+
+DEFAULT = shared(None, None, like_lifelib=False)
+"""For patterns that are made without an engine."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from . import _cells
 from ._arguments import NO_STATES, unsupported
 from ._core import Value
-from ._engines import SHARED, Engines
+from ._engines import DEFAULT, Engines
 from .errors import InputError
 
 # lifelib's names for the orientations, and then those of ours that differ.
@@ -43,7 +43,7 @@ class Handle:
 
     def __init__(self, rle: str = "", rule: str | None = None) -> None:
         """Reads RLE, an apgcode or the text of any pattern file. The default rule is Life."""
-        self._engines = SHARED[False]
+        self._engines = DEFAULT
         self._value = self._engines.parse(rle, rule)
 
     @classmethod

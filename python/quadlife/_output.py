@@ -4,10 +4,11 @@ import operator
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ._arguments import NO_NETWORK, FilePath, natural, unsupported, warn
 from ._core import Value
-from ._engines import SHARED
+from ._engines import options, shared
 from ._handle import Handle
 from ._progress import Progress, reporting
 from .errors import InputError, UnsupportedError
@@ -25,13 +26,16 @@ class Output(Handle):
         """The comments of the file that it came from. They are saved with it."""
         return self._value.comments()
 
-    def __getstate__(self) -> tuple[bytes, bool]:
-        return self._with_comments(None).write("mc"), self._engines.like_lifelib
+    def __getstate__(self) -> tuple[bytes, bool, int | None, int | None]:
+        engines = self._engines
+        return self._with_comments(None).write("mc"), engines.like_lifelib, *engines.limits
 
-    def __setstate__(self, state: tuple[bytes, bool]) -> None:
-        macrocell, like_lifelib = state
-        self._engines = SHARED[like_lifelib]
-        self._value = self._engines.adopt(*SHARED[False].options.parse(macrocell, None))
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        # The first version of the format has no limits.
+        macrocell, like_lifelib, *limits = state
+        memory, threads = limits or (None, None)
+        self._engines = shared(memory, threads, like_lifelib)
+        self._value = self._engines.adopt(*options(memory, threads).parse(macrocell, None))
 
     def rle_string(self) -> str:
         """The shape and rule as RLE text. As in lifelib, it is the same wherever the cells lie."""

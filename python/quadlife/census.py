@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from . import _core
 from ._arguments import FilePath, natural
-from ._engines import SHARED, options
+from ._engines import DEFAULT, options
 from ._progress import Progress, reporting
 from .errors import InputError, LimitError
 from .pattern import Pattern
@@ -93,7 +93,7 @@ class Census:
 
     def soup(self, number: int) -> Pattern:
         """The soup with this number."""
-        engines = SHARED[False]
+        engines = DEFAULT
         seed = f"{self.seed}{natural(number, 'the number of a soup')}"
         return Pattern._of(engines.empty(self.rule).soup(seed, self.symmetry), engines)
 

@@ -1,20 +1,25 @@
 """Where patterns come from."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ._arguments import NO_NETWORK, NO_STATES, FilePath, unsupported
-from ._engines import SHARED, Engines, rule_name
+from ._engines import DEFAULT, Engines, rule_name
 from .errors import InputError, UnsupportedError
 from .pattern import Pattern
 
 
-def load(path: FilePath, rule: str | None = None) -> Pattern:
+def load(path: FilePath, rule: str | None = None, *, pattern: int | None = None) -> Pattern:
     """Loads a pattern file in any format, or a classic by its name, such as `gosper-gun`.
 
-    `rule` overrules the file's own.
+    `rule` overrules the file's own, and `pattern` picks one of several in the file, from 1.
     """
-    return Pattern._of(SHARED[False].load(path, rule), SHARED[False])
+    return Pattern._of(DEFAULT.load(path, rule, pattern), DEFAULT)
+
+
+def load_each(path: FilePath, rule: str | None = None) -> Iterator[Pattern]:
+    """Loads each pattern of a file in turn."""
+    return (Pattern._of(value, DEFAULT) for value in DEFAULT.load_each(path, rule))
 
 
 class Engine:
@@ -32,9 +37,15 @@ class Engine:
         """Reads RLE, an apgcode or the text of any pattern file."""
         return Pattern._of(self._engines.parse(rle, rule), self._engines)
 
-    def load(self, filename: FilePath, *, rule: str | None = None) -> Pattern:
+    def load(
+        self, filename: FilePath, *, rule: str | None = None, pattern: int | None = None
+    ) -> Pattern:
         """Loads a pattern file, which may be gzipped, or a classic by its name."""
-        return Pattern._of(self._engines.load(filename, rule), self._engines)
+        return Pattern._of(self._engines.load(filename, rule, pattern), self._engines)
+
+    def load_each(self, filename: FilePath, *, rule: str | None = None) -> Iterator[Pattern]:
+        """Loads each pattern of a file in turn."""
+        return (Pattern._of(it, self._engines) for it in self._engines.load_each(filename, rule))
 
     def hashsoup(self, rule: str, symmetry: str, seed: str) -> Pattern:
         """The soup that Catagolue has for a seed, such as `hashsoup("b3s23", "C1", "k_test0")`."""
@@ -84,9 +95,10 @@ class Lifetree(Engine):
         tempfile: object = None,
         *,
         rule: str | None = None,
+        pattern: int | None = None,
     ) -> Pattern:
         """Loads a pattern file. `compressed` and `tempfile` are not needed, and have no effect."""
-        return super().load(filename, rule=rule)
+        return super().load(filename, rule=rule, pattern=pattern)
 
     loadu = load
 

@@ -38,8 +38,13 @@ class Pattern(Shapes, Output):
         return empty._new(_cells.from_rows(empty._value, rows, x, y))
 
     def to_numpy(self, region: Sequence[int] | None = None) -> NDArray[np.uint8]:
-        """An array of 0 and 1, indexed `[y, x]`, of the bounding box or of x, y, width, height."""
-        x, y, *sides = (self.getrect() or (0, 0, 0, 0)) if region is None else region
+        """An array of states, indexed `[y, x]`, of the region with this x, y, width and height.
+
+        The default is the smallest that holds every cell which is not in state 0.
+        """
+        if region is None:
+            region = self._value.occupied().bounding_box() or (0, 0, 0, 0)
+        x, y, *sides = region
         width, height = (natural(side, "a region's side") for side in sides)
         return _cells.to_rows(self._value, [operator.index(x), operator.index(y), width, height])
 
@@ -57,7 +62,7 @@ class Pattern(Shapes, Output):
         if isinstance(key, tuple):
             if any(isinstance(span, slice) for span in key):
                 return self._new(_cells.crop(self._value, key))
-            return int(not self._value.crop(_cells.area(key, None)).is_empty())
+            return _cells.state(self._value, key)
         if isinstance(key, np.ndarray) and key.ndim:
             return _cells.read(self._value, key)
         return self.advance(key)

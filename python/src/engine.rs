@@ -1,14 +1,14 @@
 //! Starting an engine, with nothing in it or with a pattern that is read.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::cell::RefCell;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use quadlife::{CancelHandle, Engine, Error, Loaded, Loader, Rule, Settings, Warning};
+use quadlife::{Engine, Error, Loaded, Loader, Rule, Settings, Warning};
 
 use crate::call;
-use crate::errors::{cancelled, exception, unsupported};
+use crate::errors::{exception, unsupported};
 use crate::value::Value;
 
 pub fn rule(text: &str) -> PyResult<Rule> {
@@ -22,12 +22,7 @@ pub fn rule_name(text: &str) -> PyResult<String> {
 }
 
 pub fn messages(warnings: &[Warning]) -> Vec<String> {
-    let message = |warning: &Warning| match warning {
-        // The library's own message points to an option that the package does not have.
-        Warning::MarksDropped { .. } => "only the live cells were kept, and not the marks".into(),
-        _ => warning.to_string(),
-    };
-    warnings.iter().map(message).collect()
+    warnings.iter().map(Warning::to_string).collect()
 }
 
 /// How new engines use the machine, and where they put what they read.
@@ -37,20 +32,12 @@ pub struct Options {
     like_lifelib: bool,
 }
 
-/// A stream that fails after Ctrl-C.
-struct Interruptible(File, CancelHandle);
-
-impl Read for Interruptible {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        if self.1.is_cancelled() { Err(io::Error::other(cancelled())) } else { self.0.read(bytes) }
-    }
-}
-
 impl Options {
     fn loader(&self, chosen: Option<&str>) -> PyResult<Loader> {
         let loader = Loader::new()
             .settings(call::watched(self.settings.clone()))
             .like_lifelib(self.like_lifelib);
+        let loader = if self.like_lifelib { loader.history(false) } else { loader };
         Ok(if let Some(text) = chosen { loader.rule(rule(text)?) } else { loader })
     }
 
@@ -58,9 +45,7 @@ impl Options {
     fn checked(&self, (value, warnings): (Value, Vec<Warning>)) -> PyResult<(Value, Vec<String>)> {
         if self.like_lifelib && warnings.iter().any(|it| matches!(it, Warning::MarksDropped { .. }))
         {
-            return Err(unsupported(
-                "the pattern is multistate; quadlife.load reads just its live cells",
-            ));
+            return Err(unsupported("the pattern is multistate; quadlife.load reads its states"));
         }
         Ok((value, messages(&warnings)))
     }
@@ -98,21 +83,27 @@ impl Options {
         py: Python<'_>,
         path: PathBuf,
         rule: Option<&str>,
+        number: Option<NonZeroU64>,
     ) -> PyResult<(Value, Vec<String>)> {
-        let loader = self.loader(rule)?;
-        let read = || {
-            let Some(file) = File::open(&path).ok().filter(|_| !path.is_dir()) else {
-                return loader.load_object(&path).map(unpack);
-            };
-            loader.read(Interruptible(file, call::interrupt())).map(unpack).map_err(|mut error| {
-                if let Error::Read { path: named, .. } | Error::Parse { path: named, .. } =
-                    &mut error
-                {
-                    *named = Some(path.clone());
-                }
-                error
-            })
-        };
+        let loader = number.into_iter().fold(self.loader(rule)?, Loader::pattern);
+        let read = || loader.clone().cancel_with(call::interrupt()).load_object(&path).map(unpack);
         self.checked(call::run_long(py, None, || call::unshared(read))?)
+    }
+
+    fn load_each(&self, path: PathBuf, rule: Option<&str>) -> PyResult<Patterns> {
+        let patterns = self.loader(rule)?.load_each(path).map_err(exception)?;
+        Ok(Patterns(RefCell::new(Box::new(patterns))))
+    }
+}
+
+/// The patterns of a file that have not been read yet.
+#[pyclass(frozen, unsendable, module = "quadlife._core")]
+pub struct Patterns(RefCell<Box<dyn Iterator<Item = Result<Loaded, Error>>>>);
+
+#[pymethods]
+impl Patterns {
+    fn read(&self) -> PyResult<Option<(Value, Vec<String>)>> {
+        let next = self.0.borrow_mut().next().transpose().map_err(exception)?;
+        Ok(next.map(unpack).map(|(value, warnings)| (value, messages(&warnings))))
     }
 }

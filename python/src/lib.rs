@@ -16,7 +16,7 @@ mod _core {
     #[pymodule_export]
     use crate::census::Census;
     #[pymodule_export]
-    use crate::engine::{Options, rule_name};
+    use crate::engine::{Options, Patterns, rule_name};
     #[pymodule_export]
     use crate::value::Value;
 }

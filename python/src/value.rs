@@ -155,7 +155,8 @@ impl Value {
     }
 
     fn empty(&self) -> Value {
-        Value(self.0.engine().empty())
+        let empty = self.0.engine().empty();
+        Value(if self.0.rule().has_history() { empty.with_history() } else { empty })
     }
 
     /// Another pattern in this one's engine.
@@ -221,13 +222,27 @@ impl Value {
         })
     }
 
-    /// A byte for each of these cells, which is 1 if it is alive.
+    /// The state of each of these cells.
     fn states(&self, py: Python<'_>, places: &[u8]) -> PyResult<Vec<u8>> {
-        self.ask(py, |it| cells(places).map(|(x, y)| it.is_alive(x, y).into()).collect())
+        self.ask(py, |it| cells(places).map(|(x, y)| it.state(x, y)).collect())
     }
 
-    fn with_all_alive(&self, py: Python<'_>, places: &[u8]) -> PyResult<Value> {
-        self.map(py, |it| Ok(it.with_all_alive(cells(places))))
+    fn with_states(&self, py: Python<'_>, places: &[u8], states: &[u8]) -> PyResult<Value> {
+        self.map(py, |it| it.with_states(cells(places).zip(states).map(|((x, y), &to)| (x, y, to))))
+    }
+
+    /// The cells that are not in state 0, as live ones.
+    fn occupied(&self) -> Value {
+        Value(self.0.history().map_or_else(|| self.0.clone(), |it| it.touched))
+    }
+
+    /// Fails unless the memory cap holds this many bytes.
+    fn check_room(&self, py: Python<'_>, what: &str, bytes: BigUint) -> PyResult<()> {
+        self.room_for(py, what, &bytes, 1).map(drop)
+    }
+
+    fn clear(&self, py: Python<'_>, #[pyo3(from_py_with = rect)] area: Rect) -> PyResult<Value> {
+        self.map(py, |it| it.clear_rect(&area))
     }
 
     fn translate(

@@ -231,7 +231,6 @@ def test_what_is_missing_says_so():
         (lambda: lt.pattern("x = 3, y = 1, rule = LifeHistory\nABC!"), "multistate"),
         (p.layers, "states 0 and 1"),
         (lambda: p << 1, "states 0 and 1"),
-        (lambda: p.__setitem__((0, 0), 2), "states 0 and 1"),
         (lambda: p.stream([0, -40, 0]), "negative"),
         (lambda: lt.load(GUN).apgcode, "gun"),
     ]:

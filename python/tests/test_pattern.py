@@ -129,7 +129,7 @@ def test_a_warning_points_at_the_caller(tmp_path):
 @pytest.mark.parametrize(
     ("call", "error", "cause"),
     [
-        (lambda: ql.Pattern("x = 3, y = 1\n3z!"), ql.InputError, "line 2"),
+        (lambda: ql.Pattern("x = 3, y = 1\n3k!"), ql.InputError, "line 2"),
         (lambda: ql.Pattern("o!", "B9/S"), ql.InputError, "B9"),
         (lambda: ql.Pattern(5), TypeError, "RLE text"),
         (lambda: ql.load(Path("no-such.rle")), FileNotFoundError, "no-such.rle"),

@@ -4,19 +4,38 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::timeline::Timeline;
-use super::{Analysis, cycle, search};
+use super::{Analysis, Kind, cycle, search};
 use crate::{Error, Pattern, Universe};
+
+/// Before this generation, a rise with no rhythm may be just a methuselah's.
+const YOUNG: u32 = 1 << 20;
+
+/// Takes back a verdict of growth that an interruption has left with too little behind it.
+fn founded(analysis: Analysis) -> Analysis {
+    let Analysis { kind: Kind::Grows, period: None, interruption: Some(_), .. } = analysis else {
+        return analysis;
+    };
+    if analysis.searched_to >= YOUNG.into() {
+        return analysis;
+    }
+    Analysis { kind: Kind::Unknown, growth_exponent: None, ..analysis }
+}
 
 impl Pattern {
     /// Finds out what the pattern does. See [`Universe::analyze`].
     pub fn analyze(&self) -> Analysis {
+        founded(self.best_guess())
+    }
+
+    /// Like [`Pattern::analyze`], but after an interruption any rise counts as growth.
+    pub(crate) fn best_guess(&self) -> Analysis {
         search::run(Timeline::new(self), None)
     }
 
     /// Like [`Pattern::analyze`], but looks this many generations ahead, however much work that
     /// is, and no further. It never looks beyond 2^60.
     pub fn analyze_within(&self, generations: &BigUint) -> Analysis {
-        search::run(Timeline::new(self), Some(generations.to_u64().unwrap_or(u64::MAX)))
+        founded(search::run(Timeline::new(self), Some(generations.to_u64().unwrap_or(u64::MAX))))
     }
 
     /// Checks that the pattern is back after `period` generations. Returns `None` if it is not,

@@ -3,8 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::Placement;
-use crate::pattern::{Edit, flatten};
-use crate::tree::Operation;
+use crate::pattern::flatten;
 use crate::{Error, Orientation, Pattern, Universe};
 
 /// An object that is not back within this many generations is looked for only as it is.
@@ -68,7 +67,8 @@ impl Pattern {
     /// Those of [`Pattern::matches`].
     pub fn find(&self, object: &Pattern) -> Result<Copies, Error> {
         let (cells, mut object) = (self.unbounded(), self.unbounded_copy_of(object)?);
-        let square = cells.engine.empty().with_all_alive((0..9).map(|at| (at % 3 - 1, at / 3 - 1)));
+        let square =
+            cells.engine.empty().try_with_all_alive((0..9).map(|at| (at % 3 - 1, at / 3 - 1)))?;
         let symmetries =
             Placement::ORIENTATIONS.into_iter().filter(|&it| self.rule().table().is_symmetric(it));
         let (mut forms, mut shapes) = (Vec::new(), Vec::new());
@@ -121,14 +121,15 @@ impl Pattern {
 
     /// It also returns how many of the new cells were left out for lying off a bounded grid.
     fn replace_copies(&self, copies: &Copies, new: &Pattern) -> Result<(Pattern, BigUint), Error> {
-        let new = self.unbounded_copy_of(new)?;
+        let new = self.unbounded().engine.empty().try_union(new)?;
         let (mut kept, mut added) = (self.clone(), new.engine.empty());
         for Form { orientation, phase, cells, moves, .. } in &copies.0 {
             kept = kept.try_difference(&moves.convolve(cells)?)?;
-            added =
-                added.try_union(&moves.convolve(&new.advance(*phase)?.orient(*orientation)?)?)?;
+            let new = new.advance(*phase)?.orient(*orientation)?;
+            added = added.try_union(&new.map_all(|layer| moves.convolve(layer))?)?;
         }
-        kept.apply(Edit::Combine(Operation::UNION, &added))
+        let (added, lost) = added.wrapped_on(self.rule())?;
+        Ok((kept.try_union(&added)?, lost))
     }
 }
 

@@ -28,6 +28,7 @@ mod search;
 mod sentence;
 mod squares;
 mod timeline;
+mod until;
 mod verdict;
 
 pub(crate) use census::{codes_of_objects, heeded};

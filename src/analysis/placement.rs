@@ -52,12 +52,13 @@ impl Placement {
     /// # Errors
     /// Those of [`Pattern::advance`] and [`Pattern::translate`].
     pub fn apply(&self, object: &Pattern) -> Result<Pattern, Error> {
-        let turned = object.unbounded().advance(self.phase)?.orient(self.orientation)?;
-        let moved = match turned.bounding_box() {
+        let turned = object.off_grid().advance(self.phase)?.orient(self.orientation)?;
+        let moved = match turned.bounding_box().or_else(|| turned.history()?.touched.bounding_box())
+        {
             Some(bounds) => turned.translate(&self.x - bounds.x, &self.y - bounds.y)?,
             None => turned,
         };
-        object.with_cells_of(&moved)
+        object.with_cells_of(&moved.wrapped_on(object.rule())?.0)
     }
 }
 

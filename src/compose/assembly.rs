@@ -45,10 +45,10 @@ pub(super) struct Assembly {
 
 impl Assembly {
     /// Starts from a pattern that has no grid.
-    pub fn on(all: Pattern) -> Assembly {
-        let square = all.engine.empty().with_all_alive(around((0, 0)));
+    pub fn on(all: Pattern) -> Result<Assembly, Error> {
+        let square = all.engine.empty().try_with_all_alive(around((0, 0)))?;
         let (warnings, origin, batch) = Default::default();
-        Assembly { warnings, all, square, origin, batch, batch_cells: 0 }
+        Ok(Assembly { warnings, all, square, origin, batch, batch_cells: 0 })
     }
 
     pub fn add(&mut self, row: &Row, form: Form) -> Result<(), Error> {
@@ -101,7 +101,8 @@ impl Assembly {
             return Ok(());
         }
         let ([x, y], batch) = (self.origin.clone(), std::mem::take(&mut self.batch));
-        let parts = self.all.engine.empty().with_all_alive(batch.iter().flat_map(Waiting::live));
+        let parts =
+            self.all.engine.empty().try_with_all_alive(batch.iter().flat_map(Waiting::live))?;
         let parts = parts.translate(x.clone(), y.clone())?;
         let mut earlier: AHashSet<_> =
             self.cells_near(&parts)?.translate(-&x, -&y)?.live_cells().collect();
@@ -127,7 +128,7 @@ impl Assembly {
         if self.warnings.is_full() || self.all.is_empty() {
             return Ok(self.all.engine.empty());
         }
-        self.all.try_intersection(&parts.convolve(&self.square)?)
+        self.all.without_layers().try_intersection(&parts.convolve(&self.square)?)
     }
 }
 

@@ -5,10 +5,13 @@ use std::rc::Rc;
 
 use ahash::{AHashMap, AHashSet};
 
+use super::folders::Folders;
 use super::list::Row;
+use super::rule::ListRule;
 use super::warnings::Warnings;
 use crate::format::{parse_error, quote};
-use crate::{Engine, Error, Loaded, Loader, Orientation, Pattern, Placement};
+use crate::object::named;
+use crate::{Engine, Error, History, Loaded, Loader, Orientation, Pattern, Placement};
 
 /// A form with more cells than this, or a longer side, is handled as a tree.
 const MOST_CELLS: u64 = 1 << 10;
@@ -42,10 +45,12 @@ struct Object {
     forms: AHashMap<(Orientation, u64), Form>,
 }
 
-pub(super) struct Forms<'a> {
+pub(super) struct Forms {
+    pub rule: ListRule,
     engine: Engine,
     cap: usize,
-    folder: &'a Path,
+    folders: Folders,
+    keeps_marks: bool,
     objects: AHashMap<String, Object>,
     bytes: usize,
 }
@@ -55,13 +60,15 @@ pub(super) fn around((x, y): Cell) -> impl Iterator<Item = Cell> {
     (0..9).map(move |at| (x + at % 3 - 1, y + at / 3 - 1))
 }
 
-impl<'a> Forms<'a> {
-    /// Objects are brought into `engine`, which has no grid, and files are looked for in `folder`.
-    pub fn new(engine: Engine, cap: usize, folder: &'a Path) -> Forms<'a> {
-        Forms { engine, cap, folder, objects: AHashMap::new(), bytes: 0 }
+impl Forms {
+    /// Objects are brought into the store of `engine`.
+    pub fn new(engine: Engine, rule: ListRule, folders: Folders, keeps_marks: bool) -> Forms {
+        let cap = engine.read().store.cap();
+        Forms { rule, engine, cap, folders, keeps_marks, objects: AHashMap::new(), bytes: 0 }
     }
 
     pub fn of(&mut self, row: &Row, warnings: &mut Warnings) -> Result<Form, Error> {
+        self.rule.take_row(row)?;
         let Placement { orientation, phase, .. } = row.placement;
         let known = self.objects.get(row.object).and_then(|it| it.forms.get(&(orientation, phase)));
         if let Some(form) = known {
@@ -77,7 +84,7 @@ impl<'a> Forms<'a> {
         }
         let object = self.objects.get_mut(row.object).expect("just loaded");
         let pattern = Placement::new(0, 0, orientation, phase).apply(&object.pattern)?;
-        if pattern.is_empty() {
+        if pattern.history().map_or(pattern.is_empty(), |it| it.touched.is_empty()) {
             warnings.add(row.line, format!("this part has no live cells in phase {phase}"));
         }
         let form = Form::of(pattern);
@@ -89,11 +96,13 @@ impl<'a> Forms<'a> {
         Ok(form)
     }
 
-    fn load(&self, row: &Row, warnings: &mut Warnings) -> Result<Pattern, Error> {
-        if row.object.contains('$')
-            && !row.object.contains('!')
-            && !self.folder.join(row.object).exists()
-        {
+    fn load(&mut self, row: &Row, warnings: &mut Warnings) -> Result<Pattern, Error> {
+        let (name, path) = (quote(row.object.as_bytes()), self.folders.home.join(row.object));
+        if !self.folders.allow(row.object) {
+            let cause =
+                format!("{name} is outside the list's folder; allow its own with --include DIR");
+            return Err(parse_error(row.line, cause));
+        } else if row.object.contains('$') && !row.object.contains('!') && !path.exists() {
             return Err(parse_error(
                 row.line,
                 "this RLE text does not end in !; was it cut short?",
@@ -103,8 +112,9 @@ impl<'a> Forms<'a> {
             // The other half is for its copy.
             let room = self.cap.saturating_sub(self.engine.stats().memory_bytes) / 2;
             let settings = self.engine.settings().memory_cap(room.max(LEAST_ROOM));
-            let loader = Loader::new().settings(settings).rule(self.engine.rule().clone());
-            loader.load_object_in(self.folder, Path::new(row.object))
+            let mut loader = Loader::new().settings(settings).history(self.keeps_marks);
+            loader.rule = self.rule.overrules_files().then(|| self.rule.rule().without_grid());
+            loader.load_object_in(&self.folders.home, Path::new(row.object))
         };
         let loaded = load().or_else(|error| match error {
             Error::OutOfMemory {} => {
@@ -113,30 +123,42 @@ impl<'a> Forms<'a> {
             }
             _ => Err(error),
         });
-        let name = quote(row.object.as_bytes());
-        let Loaded { universe, warnings: remarks } = loaded.map_err(|error| match error {
-            Error::Parse { path: None, cause, .. } => {
-                parse_error(row.line, format!("{name} is not a file, and {cause}"))
-            }
-            Error::Parse { line, cause, .. } => {
-                parse_error(row.line, format!("in {name}, line {line}: {cause}"))
-            }
-            Error::Read { source, .. } => parse_error(
-                row.line,
-                format!("{name} is not a name, an apgcode, RLE text or a readable file: {source}"),
-            ),
-            _ => error,
-        })?;
+        let Loaded { universe, warnings: remarks, file_rule } =
+            loaded.map_err(|error| match error {
+                Error::Parse { path: None, cause, .. } => {
+                    parse_error(row.line, format!("{name} is not a file, and {cause}"))
+                }
+                Error::Parse { line, cause, .. } => {
+                    parse_error(row.line, format!("in {name}, line {line}: {cause}"))
+                }
+                Error::Read { source, .. } => parse_error(
+                    row.line,
+                    format!(
+                        "{name} is not a name, an apgcode, RLE text or a readable file: {source}"
+                    ),
+                ),
+                _ => error,
+            })?;
         remarks.iter().for_each(|remark| warnings.add(row.line, format!("{name}: {remark}")));
+        // A name stands for its cells in any rule.
+        let file_rule = file_rule.filter(|_| path.is_file() || named(row.object).is_none());
+        self.rule.take_file(row, file_rule.as_ref())?;
         // Comments would be held outside the cap.
-        self.engine.import(&universe.pattern().with_metadata(Default::default()))
+        let mut object = universe.pattern().with_metadata(Default::default());
+        let has_marks = |it: History| it.touched != object || !it.marked.is_empty();
+        if !file_rule.is_some_and(|it| it.has_history()) && !object.history().is_some_and(has_marks)
+        {
+            object = object.without_history();
+        }
+        self.engine.under(self.rule.for_parts()).import(&object)
     }
 }
 
 impl Form {
     fn of(pattern: Pattern) -> Form {
         let side_log = pattern.bounding_box().map_or(0, |it| it.width.max(it.height).bits());
-        if pattern.population() > MOST_CELLS.into() || side_log > LONGEST_SIDE_LOG {
+        let is_large = pattern.population() > MOST_CELLS.into() || side_log > LONGEST_SIDE_LOG;
+        if is_large || pattern.rule().has_history() {
             return Form::Large(pattern);
         }
         let live: Vec<_> = pattern.live_cells().collect();

@@ -8,9 +8,11 @@ use num_bigint::BigInt;
 use crate::format::{decoded_text, parse_error, quote};
 use crate::{Error, Orientation, Placement, parse_number};
 
-const COLUMNS: [&str; 5] = ["object", "x", "y", "orientation", "phase"];
+const COLUMNS: [&str; 6] = ["object", "x", "y", "orientation", "phase", "rule"];
 /// The first so many of those must be there.
 const REQUIRED: usize = 3;
+/// A list under Life has no need of the last.
+const USUAL: usize = 5;
 /// What `objects` adds.
 const DESCRIPTIONS: [&str; 5] = ["name", "period", "dx", "dy", ""];
 
@@ -24,13 +26,15 @@ pub(super) struct Row<'a> {
     pub line: u64,
     pub object: &'a str,
     pub placement: Placement,
+    /// It may be empty.
+    pub rule: &'a str,
 }
 
 pub(super) struct List<'a> {
     table: Table<'a>,
     header: ByteRecord,
     /// Where each of [`COLUMNS`] is.
-    columns: [Option<usize>; 5],
+    columns: [Option<usize>; 6],
 }
 
 impl<'a> List<'a> {
@@ -56,7 +60,7 @@ impl<'a> List<'a> {
 
     /// A warning if a column may be an optional one under another name.
     pub fn doubt(&self) -> Option<(u64, String)> {
-        let missing = COLUMNS[self.columns.iter().position(Option::is_none)?];
+        let missing = COLUMNS[self.columns[..USUAL].iter().position(Option::is_none)?];
         let is_known = |field| COLUMNS.iter().chain(&DESCRIPTIONS).any(|name| is(field, name));
         let unknown = quote(self.header.iter().find(|field| !is_known(field))?);
         let doubt = format!("the column {unknown} is ignored, and there is none named {missing}");
@@ -123,7 +127,12 @@ impl<'a> List<'a> {
             name => name.parse().map_err(|error: Error| error.to_string())?,
         };
         let phase = number(4)?.try_into().map_err(|_| "phase must be from 0 to 2^64 - 1")?;
-        Ok(Row { line: *line, object, placement: Placement { x, y, orientation, phase } })
+        Ok(Row {
+            line: *line,
+            object,
+            placement: Placement { x, y, orientation, phase },
+            rule: text(5)?,
+        })
     }
 }
 
@@ -152,7 +161,10 @@ fn find_header(head: &[u8]) -> Result<(u8, u64, ByteRecord), Error> {
         }
     }
     let (_, line, cause) = nearest;
-    Err(parse_error(line, format!("{cause}; a list of parts starts with {}", COLUMNS.join(","))))
+    Err(parse_error(
+        line,
+        format!("{cause}; a list of parts starts with {}", COLUMNS[..USUAL].join(",")),
+    ))
 }
 
 fn whole_number(text: &str, delimiter: u8) -> Result<BigInt, String> {

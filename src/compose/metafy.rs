@@ -94,7 +94,7 @@ impl Pattern {
         border: impl Into<BigUint>,
     ) -> Result<Pattern, Error> {
         let (pitch, border) = (BigInt::from(pitch.into()), border.into());
-        let [off_rule, rule] = [off, on].map(|unit| unit.rule().without_grid());
+        let [off_rule, rule] = [off, on].map(|unit| unit.rule().without_grid().without_history());
         let refuse = |cause: &str| Err(Error::Setting { cause: cause.into() });
         if pitch.is_zero() {
             return refuse("the pitch must be at least 1");
@@ -107,7 +107,7 @@ impl Pattern {
         let [x, y] = [x, y].map(|at| at - BigInt::from(border.clone()));
         let size = [width, height].map(|side| side + &border * 2u8);
         let empty = self.engine.fresh(rule).empty();
-        let units = [empty.unbounded_copy_of(off)?, empty.unbounded_copy_of(on)?];
+        let units = [empty.try_union(off)?, empty.try_union(on)?];
 
         let levels = size.clone().map(|side| (side - 1u8).bits());
         let cells = empty.unbounded_copy_of(self)?.translate(-&x, -&y)?;

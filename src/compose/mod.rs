@@ -3,10 +3,12 @@
 //! [`list`] reads rows, [`forms`] turns each into cells, and [`assembly`] adds those up.
 
 mod assembly;
+mod folders;
 mod forms;
 mod list;
 mod metafy;
 mod parts;
+mod rule;
 mod stream;
 mod warnings;
 

@@ -83,7 +83,7 @@ impl Pattern {
         let refuse = |cause: &str| Error::Setting { cause: cause.into() };
         let Ship { phases, displacement: [dx, dy] } = Ship::of(self)?;
         let cells = self.unbounded_copy_of(stream)?;
-        let square = cells.engine.empty().with_all_alive(around((0, 0)));
+        let square = cells.engine.empty().try_with_all_alive(around((0, 0)))?;
         let most = cells.query(|store, _| store.cap()) / (8 * size_of::<BigInt>());
         let (mut first, mut times) = (None, Vec::new());
         let possible = phases.iter().enumerate().filter(|(_, it)| it.is_odd() == stream.is_odd());

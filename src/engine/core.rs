@@ -170,31 +170,6 @@ impl Core {
             .map(|it| self.pin(it))
     }
 
-    /// Commits an edit for a caller that cannot report an error. If the cap has no room even after
-    /// a collection, the pattern outgrows it rather than lose the change.
-    pub fn commit_regardless(
-        &mut self,
-        cells: &Pin,
-        mut edit: impl FnMut(&mut Store, Tree) -> Result<Tree, CapacityError>,
-    ) -> Pin {
-        let mut with_room_left = |store: &mut Store, [cells]: [Tree; 1]| {
-            edit(store, cells).and_then(|edited| trimmed_with_room(store, edited))
-        };
-        let within_cap = if self.gc.would_free_little(self.used_bytes(), self.store.cap()) {
-            with_room_left(&mut self.store, [cells.tree()])
-        } else {
-            self.with_room([cells.tree()], with_room_left)
-        };
-        let edited = within_cap.or_else(|_| {
-            self.store.ignoring_cap(|store| {
-                edit(store, cells.tree()).and_then(|it| tree::trim(store, it))
-            })
-        });
-        let pin = self.pin(edited.expect("memory for an edit"));
-        self.collect_after_edit();
-        pin
-    }
-
     /// Makes room to query the patterns again, after work that did not end in a new one.
     pub fn restore_room(&mut self) {
         // This fails only if edits or a new cap have left the patterns themselves too large.

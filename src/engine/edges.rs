@@ -3,15 +3,14 @@
 //! Cells that are far from every edge leap as on an unbounded grid. Where edges are joined, the
 //! grid is first given a margin of copies of itself, as wide as the leap is long.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::leap::{Abandoned, Advance};
 use super::{Core, Pin};
 use crate::rule::{Area, Grid};
-use crate::store::{CapacityError, Store, Tree};
-use crate::tree::{self, Operation};
-use crate::{Rect, Rule};
+use crate::store::{CapacityError, Tree};
+use crate::{Rule, tree};
 
 /// A leap through joined edges covers this part of the shorter side. A longer one would spend
 /// most of its work on the margin.
@@ -78,9 +77,10 @@ impl Advance<'_> {
             && let (Some(gap), Some(margin)) = (self.gap(cells, grid), generations.to_u32())
             && gap < margin.into()
         {
-            let area = inset(grid, -i64::from(margin));
-            cells =
-                self.core.with_room([cells], |store, [cells]| tiled(store, cells, grid, &area))?;
+            let area = grid.inset(-i64::from(margin));
+            cells = self
+                .core
+                .with_room([cells], |store, [cells]| tree::tiled(store, cells, grid, &area))?;
         }
         let cells = self.leap(cells, generations, odd, work_limit)?;
         Ok(self.core.confine(cells, &grid.ranges())?)
@@ -105,47 +105,6 @@ impl Core {
 
     /// The part of a tree that lies in an area.
     pub(super) fn confine(&mut self, cells: Tree, area: &Area) -> Result<Tree, CapacityError> {
-        self.with_room([cells], |store, [cells]| within(store, cells, area))
+        self.with_room([cells], |store, [cells]| tree::within(store, cells, area))
     }
-}
-
-/// The grid without this many lines at each finite edge.
-pub(super) fn inset(grid: Grid, lines: i64) -> Area {
-    grid.ranges().map(|range| range.map(|range| range.start() + lines..=range.end() - lines))
-}
-
-/// Moves the cells of a grid along its free axes. Those that leave one edge enter at another.
-pub(super) fn moved_on(
-    store: &mut Store,
-    cells: Tree,
-    grid: Grid,
-    offset: &[BigInt; 2],
-) -> Result<Tree, CapacityError> {
-    let offset = grid.shortened(offset.clone());
-    let source = tiled(store, cells, grid, &grid.before_move(&offset))?;
-    tree::translate(store, source, &offset)
-}
-
-/// An area of the unbounded grid that is tiled with copies of these cells.
-fn tiled(store: &mut Store, cells: Tree, grid: Grid, area: &Area) -> Result<Tree, CapacityError> {
-    let mut whole = Tree::EMPTY;
-    for tile in grid.tiles(area) {
-        let part = within(store, cells, &tile.source)?;
-        if !part.id.is_empty() {
-            let part = tree::orient(store, part, tile.orientation, &tile.offset.map(BigInt::from))?;
-            whole = tree::combine(store, Operation::UNION, [whole, part])?;
-        }
-    }
-    tree::trim(store, whole)
-}
-
-fn within(store: &mut Store, cells: Tree, area: &Area) -> Result<Tree, CapacityError> {
-    let [(x, width), (y, height)] = area.clone().map(|range| match range {
-        Some(range) => (
-            BigInt::from(*range.start()),
-            BigUint::try_from(range.end() - range.start() + 1).unwrap_or_default(),
-        ),
-        None => (BigInt::from(-1) << cells.level, BigUint::from(2u8) << cells.level),
-    });
-    tree::crop(store, cells, &Rect { x, y, width, height })
 }

@@ -42,11 +42,6 @@ impl GcPolicy {
         self.baseline = node_bytes;
     }
 
-    /// Whether the patterns crowd the cap, and little has been added since the last collection.
-    pub fn would_free_little(&self, node_bytes: usize, cap: usize) -> bool {
-        self.live > cap / 2 && node_bytes < self.kept + self.kept / 8
-    }
-
     fn allowance_for_patterns(&self) -> usize {
         // A deep tree's tables cost more than its few nodes, and a pin takes as long as a node.
         let in_use = self.live.max(self.kept / 6) + self.pins * NODE_BYTES / 4;

@@ -33,7 +33,8 @@ pub struct Engine {
     shared: Arc<Shared>,
     /// A universe that changes its rule keeps its store, so handles may differ in this. The
     /// stepper forgets its results whenever it is given another rule.
-    rule: Arc<Rule>,
+    /// It is here as given, then without LifeHistory's states, and then with them.
+    rules: Arc<[Rule; 3]>,
 }
 
 struct Shared {
@@ -82,12 +83,21 @@ impl Engine {
             watcher: Mutex::new(watcher),
             identity: Arc::default(),
         };
-        Engine { shared: Arc::new(shared), rule: Arc::new(rule) }
+        Engine { shared: Arc::new(shared), rules: Engine::rules(rule) }
     }
 
     /// The rule, with the shape of the grid.
     pub fn rule(&self) -> &Rule {
-        &self.rule
+        &self.rules[0]
+    }
+
+    /// The rule of one of its patterns.
+    pub(crate) fn rule_of(&self, state: &State) -> &Rule {
+        &self.rules[1 + usize::from(state.layers.history.is_some())]
+    }
+
+    fn rules(rule: Rule) -> Arc<[Rule; 3]> {
+        Arc::new([rule.clone(), rule.without_history(), rule.with_history()])
     }
 
     /// The memory and work used so far, by all of the engine's patterns.
@@ -102,7 +112,7 @@ impl Engine {
 
     /// The same store under another rule.
     pub(crate) fn under(&self, rule: Rule) -> Engine {
-        Engine { shared: Arc::clone(&self.shared), rule: Arc::new(rule) }
+        Engine { shared: Arc::clone(&self.shared), rules: Engine::rules(rule) }
     }
 
     pub(crate) fn set_options(&self, options: Options, watcher: Option<Arc<Watcher>>) {
@@ -171,7 +181,7 @@ impl Default for Engine {
 impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Engine")
-            .field("rule", &format_args!("{}", self.rule))
+            .field("rule", &format_args!("{}", self.rule()))
             .finish_non_exhaustive()
     }
 }

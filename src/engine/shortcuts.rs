@@ -3,14 +3,13 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
-use super::edges::{inset, moved_on};
 use super::layers::Reached;
 use super::leap::{Abandoned, Advance};
 use super::{Pin, slicer};
-use crate::Rect;
 use crate::rule::Grid;
 use crate::store::CapacityError;
 use crate::tree::{self, Operation};
+use crate::{Orientation, Rect};
 
 /// Brent's cycle detection: compares each root with a landmark that moves up at doubling intervals.
 pub(super) struct Shortcuts {
@@ -89,7 +88,7 @@ impl Shortcuts {
             let offset = offset.map(|moved| moved * BigInt::from(laps.clone()));
             let moved =
                 advance.core.with_room([advance.state.cells.tree()], |store, [cells]| {
-                    moved_on(store, cells, self.grid, &offset)
+                    tree::moved_on(store, cells, self.grid, Orientation::Identity, &offset)
                 })?;
             let cells = advance.core.commit(moved)?;
             return Ok(Some((laps * period, Reached { cells, layers })));
@@ -151,7 +150,7 @@ impl Advance<'_> {
         let work_limit =
             self.core.stepper.context.work + slicer::LONG * self.core.options.tuning.slice_work;
         for width in (4..28).step_by(2).map(|log| 1u64 << log) {
-            let inner = self.core.confine(self.state.cells.tree(), &inset(grid, width as i64))?;
+            let inner = self.core.confine(self.state.cells.tree(), &grid.inset(width as i64))?;
             let Some(gap) = self.gap(inner, grid) else { break };
             if gap < 4 * width {
                 continue;

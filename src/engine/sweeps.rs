@@ -3,9 +3,9 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
-use super::edges::moved_on;
 use super::leap::{Abandoned, Advance};
 use super::{Layers, Pin};
+use crate::Orientation;
 use crate::rule::Grid;
 use crate::step::Lived;
 use crate::tree::{self, Operation};
@@ -102,7 +102,7 @@ impl Advance<'_> {
             for (part, count) in [doubling].into_iter().chain(one_more) {
                 let offset = offset.each_ref().map(|moved| moved * &done);
                 let both = self.core.with_room([swept.tree(), part.tree()], |store, [a, b]| {
-                    let moved = moved_on(store, b, grid, &offset)?;
+                    let moved = tree::moved_on(store, b, grid, Orientation::Identity, &offset)?;
                     tree::combine(store, lived.operation(), [a, moved])
                 })?;
                 swept = self.core.commit(both)?;

@@ -2,16 +2,17 @@
 //! share or the `!` lines of plaintext. Every line written starts with a mark and a space, so no
 //! text can turn into a directive or into cells.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 
 use super::text::{LOOKAHEAD, strip_prefix};
-use super::warning::{COMMENT_BUDGET, Warning};
-use crate::Metadata;
+use crate::{Error, Metadata};
 
 /// What keeping a line costs beyond its text. It also puts any line that was cut near the lookahead
-/// over the budget, so that no comment is kept in part.
+/// over that length, so that no comment is kept in part.
 const LINE_COST: usize = 32;
-const _: () = assert!(COMMENT_BUDGET <= LOOKAHEAD);
+
+/// Comments may take this part of the memory cap, or the lookahead if that is more.
+const PART_OF_CAP: usize = 32;
 
 /// The most text written on one line, in bytes. Golly cuts lines near 10,000 bytes, and would read
 /// the remainder as cells.
@@ -21,10 +22,16 @@ const LINE_LIMIT: usize = 8000;
 #[derive(Clone, Default)]
 pub(super) struct Comments {
     metadata: Metadata,
+    pub budget: usize,
     spent: usize,
+    has_cut_line: bool,
 }
 
 impl Comments {
+    pub fn within(cap: usize) -> Comments {
+        Comments { budget: LOOKAHEAD.max(cap / PART_OF_CAP), ..Comments::default() }
+    }
+
     /// Keeps a line that starts with `#`.
     pub fn add_marked(&mut self, line: &[u8]) {
         if !self.afford(line) {
@@ -67,16 +74,21 @@ impl Comments {
         }
     }
 
-    pub fn finish(self, warnings: &mut Vec<Warning>) -> Metadata {
-        if self.spent > COMMENT_BUDGET {
-            warnings.push(Warning::CommentsDropped {});
+    pub fn finish(self) -> Result<Metadata, Error> {
+        if self.has_cut_line {
+            let cause = format!("a comment passes the limit of {} MiB a line", LOOKAHEAD >> 20);
+            Err(Error::Read { path: None, source: io::Error::new(ErrorKind::InvalidData, cause) })
+        } else if self.spent > self.budget {
+            Err(Error::OutOfMemory {})
+        } else {
+            Ok(self.metadata)
         }
-        self.metadata
     }
 
     fn afford(&mut self, line: &[u8]) -> bool {
         self.spent = self.spent.saturating_add(line.len() + LINE_COST);
-        self.spent <= COMMENT_BUDGET
+        self.has_cut_line |= line.len() + LINE_COST > LOOKAHEAD;
+        self.spent <= self.budget && !self.has_cut_line
     }
 }
 

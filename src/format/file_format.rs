@@ -22,10 +22,10 @@ pub enum Format {
     Rle,
     /// Golly's quadtree format. Its size follows the distinct nodes, so it holds any universe.
     Macrocell,
-    /// A picture in `.` and `O`, with comments. Its size follows the bounding box, and it holds no
-    /// rule, position or generation.
+    /// A picture in `.` and `O`, with comments and the rule. Its size follows the bounding box, and
+    /// it holds no position or generation.
     Plaintext,
-    /// Life 1.06, a list of the live cells' coordinates. It holds nothing else.
+    /// Life 1.06, a list of the live cells' coordinates. Besides those it holds only the rule.
     Life106,
 }
 

@@ -5,9 +5,9 @@ use num_bigint::BigUint;
 use super::comments::{Comments, split_mark};
 use super::errors::parse_error;
 use super::states::{Marks, Reducer};
-use super::text::{Line, split_word, strip_prefix};
+use super::text::{Line, strip_prefix};
 use super::warning::Warning;
-use crate::rule::Grid;
+use crate::rule::{Grid, States};
 use crate::{Error, Rule};
 
 /// Everything that a reader learns from a file, other than its live cells.
@@ -19,8 +19,10 @@ pub(super) struct Header {
     pub file_rule: Option<Rule>,
     /// The bounded grid that the file gives, even for a rule that we cannot run.
     file_grid: Option<Grid>,
-    /// A word in a comment that may be meant as the rule, and its line.
-    possible_rule: Option<(String, u64)>,
+    /// Whether the caller wants LifeHistory's states, if it has said.
+    wants_history: Option<bool>,
+    /// The line on which another pattern starts.
+    pub next_pattern: Option<u64>,
     pub reducer: Reducer,
     /// Whether the cells go where lifelib would put them, and not where Golly would.
     pub like_lifelib: bool,
@@ -32,14 +34,24 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// An empty header. A `chosen_rule` overrules the file's.
-    pub fn new(chosen_rule: Option<Rule>) -> Header {
-        Header { chosen_rule, ..Header::default() }
+    /// An empty header, for a file that has `default_rule` unless it names one. A `chosen_rule`
+    /// overrules both.
+    pub fn new(default_rule: Rule, chosen_rule: Option<Rule>, history: Option<bool>) -> Header {
+        let mut header =
+            Header { default_rule, chosen_rule, wants_history: history, ..Header::default() };
+        header.set_file_rule(None);
+        header
     }
 
-    /// An empty header, for a file that has this rule unless it names one.
-    pub fn assuming(default_rule: Rule) -> Header {
-        Header { default_rule, ..Header::default() }
+    /// A file with no rule that we run may use the states of the rule that it will get.
+    fn set_file_rule(&mut self, rule: Option<(Rule, States)>) {
+        let states;
+        (self.file_rule, states) = rule.unzip();
+        let given = self.chosen_rule.as_ref().or(self.file_rule.as_ref());
+        let has_history = given.unwrap_or(&self.default_rule).has_history();
+        self.reducer.keeps_history = self.wants_history.unwrap_or(has_history);
+        self.reducer.states =
+            states.unwrap_or(if has_history { States::History } else { States::Two });
     }
 
     /// Takes the rule that the file states on `line`. One that we cannot run is an error, unless
@@ -48,7 +60,7 @@ impl Header {
         let text = String::from_utf8_lossy(text.trim_ascii());
         self.state_grid(text.split_once(':').map_or("", |(_, grid)| grid));
         match Rule::with_states(&text) {
-            Ok((rule, states)) => (self.file_rule, self.reducer.states) = (Some(rule), states),
+            Ok(rule) => self.set_file_rule(Some(rule)),
             Err(cause) => self.refuse_rule(cause.to_string(), line)?,
         }
         Ok(())
@@ -59,34 +71,16 @@ impl Header {
         self.file_grid = format!("B3/S23:{text}").parse().ok().and_then(|rule: Rule| rule.grid());
     }
 
-    /// Keeps a `#` line as a comment. If it is like `#R WireWorld`, it may be meant as the rule.
-    pub fn take_comment(&mut self, line: &Line) {
-        if let (Some(b'R' | b'r'), text) = split_mark(&line.text)
-            && let (word, []) = split_word(text)
-            && word.iter().any(u8::is_ascii_alphabetic)
-        {
-            self.possible_rule = Some((String::from_utf8_lossy(word).into_owned(), line.number));
-        }
-        self.comments.add_marked(line.comment());
-    }
-
-    /// Call at the end of the file. Warns if the pattern may not run as the file means it to.
-    pub fn warn_about_rule(&mut self) {
-        let warning = match (&self.chosen_rule, &self.file_rule) {
-            (Some(chosen), _) if chosen.grid().is_none() => {
-                self.file_grid.map(|grid| Warning::GridDropped { grid: grid.to_string() })
-            }
-            (None, None) => {
-                self.possible_rule.take().map(|(name, line)| Warning::RuleIgnored { name, line })
-            }
-            _ => None,
-        };
-        self.warnings.extend(warning);
+    /// Call at the end of the file.
+    pub fn warn_about_grid(&mut self) {
+        let is_dropped = self.chosen_rule.as_ref().is_some_and(|it| it.grid().is_none());
+        let dropped = self.file_grid.filter(|_| is_dropped);
+        self.warnings.extend(dropped.map(|grid| Warning::GridDropped { grid: grid.to_string() }));
     }
 
     /// Fails for a rule that we cannot run, unless the caller has chosen another.
     pub fn refuse_rule(&mut self, cause: String, line: u64) -> Result<(), Error> {
-        self.file_rule = None;
+        self.set_file_rule(None);
         if self.chosen_rule.is_some() { Ok(()) } else { Err(parse_error(line, cause)) }
     }
 
@@ -111,6 +105,7 @@ impl Header {
     /// The rule that the pattern will run.
     pub fn rule(&self) -> Rule {
         let rule = self.chosen_rule.as_ref().or(self.file_rule.as_ref());
-        rule.unwrap_or(&self.default_rule).clone()
+        let rule = rule.unwrap_or(&self.default_rule);
+        if self.reducer.keeps_history { rule.with_history() } else { rule.without_history() }
     }
 }

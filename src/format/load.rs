@@ -1,21 +1,26 @@
 //! Loading: runs the right reader over a stream, and makes a pattern of what it finds.
 
 use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::io::{Read, Write};
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use num_traits::Zero;
+use parking_lot::Mutex;
 
+use super::cancellable::Cancellable;
 use super::codec::{InputFormat, apgcode, dblife, life106, macrocell, mcell, picture, rle};
+use super::comments::Comments;
 use super::detect;
 use super::errors::in_file;
 use super::header::Header;
-use super::text::Source;
+use super::text::{LOOKAHEAD, Source};
 use super::warning::Warning;
 use crate::engine::{Core, History, Layers, Pin, State};
+use crate::metadata::OtherPatterns;
 use crate::store::{CapacityError, Store, Tree};
-use crate::{BigUint, Engine, Error, Pattern, Rule, Settings, Universe};
+use crate::{BigUint, CancelHandle, Engine, Error, Metadata, Pattern, Rule, Settings, Universe};
 
 /// Loads patterns with chosen settings or a chosen rule, from files or any stream, and reports
 /// warnings. The format is recognised by content, and gzip is unpacked.
@@ -31,10 +36,13 @@ use crate::{BigUint, Engine, Error, Pattern, Rule, Settings, Universe};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
-    settings: Settings,
-    rule: Option<Rule>,
-    history: bool,
+    pub(crate) settings: Settings,
+    pub(crate) rule: Option<Rule>,
+    pub(crate) history: Option<bool>,
     like_lifelib: bool,
+    cancel: CancelHandle,
+    number: Option<NonZeroU64>,
+    pub(crate) includes: Vec<PathBuf>,
 }
 
 /// What a [`Loader`] returns.
@@ -45,6 +53,8 @@ pub struct Loaded {
     pub universe: Universe,
     /// What the user should be told about the file. Usually empty.
     pub warnings: Vec<Warning>,
+    /// The rule that the file names, if it can be run.
+    pub file_rule: Option<Rule>,
 }
 
 impl Loader {
@@ -61,15 +71,16 @@ impl Loader {
     }
 
     /// Uses this rule instead of the file's, which then need not be one that is supported.
-    /// The file's bounded grid goes with its rule; see [`Warning::GridDropped`].
+    /// The file's bounded grid goes with its rule, and so do its trails and marks unless
+    /// [`Loader::history`] keeps them.
     #[must_use]
     pub fn rule(mut self, rule: Rule) -> Loader {
         self.rule = Some(rule);
         self
     }
 
-    /// Keeps LifeHistory's states 0 to 5 from RLE and macrocell, in any History or Super rule. A
-    /// two-state file starts its history as [`Pattern::with_history`] does.
+    /// Keeps LifeHistory's states, or only the live cells, whatever the rule says. A two-state file
+    /// starts its history as [`Pattern::with_history`] does.
     ///
     /// ```
     /// let text = "x = 3, y = 1, rule = LifeHistory\nABC!";
@@ -80,7 +91,7 @@ impl Loader {
     /// ```
     #[must_use]
     pub fn history(mut self, keep: bool) -> Loader {
-        self.history = keep;
+        self.history = Some(keep);
         self
     }
 
@@ -92,13 +103,27 @@ impl Loader {
         self
     }
 
+    /// Lets this handle stop a load, with [`Error::Cancelled`].
+    #[must_use]
+    pub fn cancel_with(self, cancel: CancelHandle) -> Loader {
+        Loader { cancel, ..self }
+    }
+
+    /// Reads just this pattern of a file that has several, counting from 1. Otherwise the first is
+    /// read, and carries the text of the others along.
+    #[must_use]
+    pub fn pattern(mut self, number: NonZeroU64) -> Loader {
+        self.number = Some(number);
+        self
+    }
+
     /// Loads the file at `path`.
     ///
     /// # Errors
     ///
     /// As for [`read`](Loader::read), with the file named in the error.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded, Error> {
-        with_file(path.as_ref(), |file| self.read(file))
+        with_file(path.as_ref(), |mut file| self.read_from(&mut file, Some(path.as_ref())))
     }
 
     /// Reads `input` to its end. It need not be buffered.
@@ -109,13 +134,96 @@ impl Loader {
     /// a supported rule, [`Error::TooDeep`] if the pattern lies too far out, and
     /// [`Error::OutOfMemory`] if it does not fit.
     pub fn read(&self, mut input: impl Read) -> Result<Loaded, Error> {
-        let engine = Engine::with_settings(Rule::default(), self.settings.clone());
-        let mut header = Header::new(self.rule.clone());
-        header.reducer.keeps_history = self.history;
-        header.like_lifelib = self.like_lifelib;
-        let (pattern, warnings) = read_into(&engine, &mut input, header, |it| Ok(it.rule()))?;
-        Ok(Loaded { universe: Universe::around(pattern), warnings })
+        self.read_from(&mut input, None)
     }
+
+    /// Reads each pattern of `input` in turn, each into an engine of its own. The list ends after
+    /// an error, which is as for [`Loader::read`].
+    pub fn read_each<'a, R: Read + 'a>(
+        &self,
+        input: R,
+    ) -> impl Iterator<Item = Result<Loaded, Error>> + use<'a, R> {
+        let (loader, mut next) = (self.clone(), Some(Source::new(input)));
+        std::iter::from_fn(move || {
+            Some(next.take()?.and_then(|mut source| {
+                let (loaded, next_line) = loader.read_next(&mut source)?;
+                next = next_line.map(|_| Ok(source));
+                Ok(loaded)
+            }))
+        })
+    }
+
+    /// Like [`Loader::read_each`], from the file at `path`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Read`] if it cannot be opened.
+    pub fn load_each<P: Into<PathBuf>>(
+        &self,
+        path: P,
+    ) -> Result<impl Iterator<Item = Result<Loaded, Error>> + use<P>, Error> {
+        let path = path.into();
+        let patterns = self.read_each(with_file(&path, Ok)?);
+        Ok(patterns.map(move |loaded| loaded.map_err(|error| in_file(error, &path))))
+    }
+
+    fn read_from(&self, input: &mut dyn Read, path: Option<&Path>) -> Result<Loaded, Error> {
+        let outcome = self.read_wanted(&mut Cancellable(input, &self.cancel), path);
+        outcome
+            .map_err(|error| if self.cancel.is_cancelled() { Error::Cancelled {} } else { error })
+    }
+
+    fn read_wanted(&self, input: &mut dyn Read, path: Option<&Path>) -> Result<Loaded, Error> {
+        let (mut source, wanted) = (Source::new(input)?, self.number.map_or(1, u64::from));
+        for count in 1..wanted {
+            // A pattern that is passed over need not be in a rule that can be run.
+            let any_states = "LifeSuper".parse().expect("a rule");
+            let lenient = self.clone().rule(any_states).history(false);
+            if lenient.read_next(&mut source)?.1.is_none() {
+                return Err(
+                    source.error(format!("there is no pattern {wanted}; the file has {count}"))
+                );
+            }
+        }
+        let (mut loaded, next_line) = self.read_next(&mut source)?;
+        let carries_text = self.number.is_none() && next_line.is_some();
+        let others = other_patterns(&mut source, path, carries_text)?;
+        if wanted > 1 || next_line.is_some() {
+            loaded.universe.metadata_mut().others = Some(others.into());
+        }
+        loaded.warnings.extend(
+            next_line.filter(|_| carries_text).map(|line| Warning::SeveralPatterns { line }),
+        );
+        Ok(loaded)
+    }
+
+    /// Reads one pattern, and also returns the line on which another starts.
+    fn read_next(&self, source: &mut Source) -> Result<(Loaded, Option<u64>), Error> {
+        let engine = Engine::with_settings(Rule::default(), self.settings.clone());
+        let mut header = Header::new(Rule::default(), self.rule.clone(), self.history);
+        header.like_lifelib = self.like_lifelib;
+        let pattern = read_into(&engine, source, &mut header, |it| Ok(it.rule()))?;
+        let Header { warnings, file_rule, next_pattern, .. } = header;
+        Ok((Loaded { universe: Universe::around(pattern), warnings, file_rule }, next_pattern))
+    }
+}
+
+/// Reads the rest of a file, and perhaps keeps its text.
+fn other_patterns(
+    source: &mut Source,
+    path: Option<&Path>,
+    keeps_text: bool,
+) -> Result<OtherPatterns, Error> {
+    let mut text = keeps_text.then(|| Ok(tempfile::spooled_tempfile(LOOKAHEAD)));
+    source.finish(|bytes| {
+        if let Some(Ok(file)) = &mut text
+            && let Err(error) = file.write_all(bytes)
+        {
+            text = Some(Err(error));
+        }
+    })?;
+    let text = text.map(|file| file.map(Mutex::new));
+    Ok(OtherPatterns { file: path.and_then(|it| it.canonicalize().ok()), text })
 }
 
 fn with_file<T>(path: &Path, read: impl FnOnce(File) -> Result<T, Error>) -> Result<T, Error> {
@@ -123,17 +231,20 @@ fn with_file<T>(path: &Path, read: impl FnOnce(File) -> Result<T, Error>) -> Res
     file.and_then(read).map_err(|error| in_file(error, path))
 }
 
-/// Reads `input` to its end, into an engine's store. `rule_for` decides the pattern's rule.
+/// Reads one pattern into an engine's store. `rule_for` decides the pattern's rule.
 fn read_into(
     engine: &Engine,
-    input: &mut dyn Read,
-    mut header: Header,
+    source: &mut Source,
+    header: &mut Header,
     rule_for: impl FnOnce(&Header) -> Result<Rule, Error>,
-) -> Result<(Pattern, Vec<Warning>), Error> {
-    let (mut source, mut core) = (Source::new(input)?, engine.write());
-    let loaded = core.load(|store| read_cells(&mut source, store, &mut header)).and_then(|cells| {
-        source.finish()?;
-        let rule = rule_for(&header)?;
+) -> Result<Pattern, Error> {
+    let mut core = engine.write();
+    header.comments = Comments::within(core.store.cap());
+    let loaded = core.load(|store| read_cells(source, store, header)).and_then(|cells| {
+        if header.next_pattern.is_none() {
+            source.finish(|_| {})?;
+        }
+        let rule = rule_for(header)?;
         let marks = header.marks.unwrap_or([Tree::EMPTY; 3]);
         // Committing may collect, which only pins survive.
         let marks = header.reducer.keeps_history.then(|| marks.map(|layer| core.pin(layer)));
@@ -147,8 +258,8 @@ fn read_into(
     let ((cells, count), history, rule) = loaded?;
     let (history, marks_off_grid) = history.unzip();
 
-    header.warn_about_rule();
-    let mut warnings = header.warnings;
+    header.warn_about_grid();
+    let warnings = &mut header.warnings;
     if header.reducer.dropped_marks {
         let keeps_some = header.reducer.keeps_history;
         warnings.push(if keeps_some {
@@ -163,11 +274,15 @@ fn read_into(
     if !count.is_zero() {
         warnings.push(Warning::CellsOutsideGrid { count });
     }
-    let metadata = header.comments.finish(&mut warnings).into();
-    let state =
-        State { cells, generation: header.generation.into(), metadata, layers: Layers::default() };
+    let metadata = std::mem::take(&mut header.comments).finish()?.into();
+    let state = State {
+        cells,
+        generation: header.generation.clone().into(),
+        metadata,
+        layers: Layers::default(),
+    };
     let pattern = Pattern { engine: engine.under(rule), state };
-    Ok((pattern.adopt(Layers { history, ..Layers::default() })?, warnings))
+    pattern.adopt(Layers { history, ..Layers::default() })
 }
 
 /// Commits a reader's marks, and counts the cells in states 2 to 5 that lie off the grid.
@@ -216,7 +331,9 @@ impl Engine {
     /// [`Error::Setting`] if the file names another rule, and those of [`Loader::load`].
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Pattern, Error> {
         let path = path.as_ref();
-        self.read_with_room(path.is_file(), || with_file(path, |mut it| self.read_pattern(&mut it)))
+        self.read_with_room(path.is_file(), || {
+            with_file(path, |mut it| self.read_pattern(&mut it, Some(path)))
+        })
     }
 
     /// Like [`Engine::load`], from the text of a pattern file or an apgcode. RLE needs no header.
@@ -225,7 +342,7 @@ impl Engine {
     ///
     /// As for [`Engine::load`].
     pub fn parse(&self, text: &str) -> Result<Pattern, Error> {
-        self.read_with_room(true, || self.read_pattern(&mut text.as_bytes()))
+        self.read_with_room(true, || self.read_pattern(&mut text.as_bytes(), None))
     }
 
     /// A reader cannot collect. So garbage is freed for a second try, or first if there is none.
@@ -241,15 +358,24 @@ impl Engine {
         read()
     }
 
-    fn read_pattern(&self, input: &mut dyn Read) -> Result<Pattern, Error> {
+    fn read_pattern(&self, input: &mut dyn Read, path: Option<&Path>) -> Result<Pattern, Error> {
         let ours = self.rule();
         let rule_for = |header: &Header| match &header.file_rule {
-            Some(theirs) if theirs != ours => Err(Error::Setting {
-                cause: format!("the pattern's rule is {theirs}, but the engine runs {ours}"),
-            }),
+            Some(theirs) if theirs.without_history() != ours.without_history() => {
+                Err(Error::Setting {
+                    cause: format!("the pattern's rule is {theirs}, but the engine runs {ours}"),
+                })
+            }
             _ => Ok(ours.clone()),
         };
-        Ok(read_into(self, input, Header::assuming(ours.clone()), rule_for)?.0)
+        let mut header = Header::new(ours.clone(), None, ours.has_history().then_some(true));
+        let mut source = Source::new(input)?;
+        let pattern = read_into(self, &mut source, &mut header, rule_for)?;
+        if header.next_pattern.is_none() {
+            return Ok(pattern);
+        }
+        let others = Some(other_patterns(&mut source, path, true)?.into());
+        Ok(pattern.with_metadata(Metadata { others, ..pattern.metadata().clone() }))
     }
 }
 

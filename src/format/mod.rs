@@ -5,6 +5,7 @@
 //! into the store and notes everything else in a [`header`]. Writers walk the tree and stream too.
 //! Only [`load`] and [`save`] deal with universes.
 
+mod cancellable;
 mod codec;
 mod comments;
 mod detect;

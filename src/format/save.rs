@@ -1,22 +1,22 @@
 //! Saving: to any stream, or to a file that is replaced in one step.
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use parking_lot::RwLockWriteGuard;
 
-use super::codec::macrocell::Stacks;
+use super::cancellable::Cancellable;
 use super::codec::{PatternRef, life106, macrocell, plaintext, rle};
 use super::errors::write_error;
 use super::file_format::{Format, names_gzip};
 use super::output_file::OutputFile;
-use super::states::Marks;
 use super::text::FREE_UNPACKED_BYTES;
 use super::warning::Warning;
-use crate::engine::Core;
-use crate::{BigUint, CancelHandle, Error, Pattern, Rule, Universe};
+use crate::metadata::OtherPatterns;
+use crate::tree;
+use crate::{BigUint, CancelHandle, Error, Pattern, Universe};
 
 /// A file to save universes to, which can be checked before the work that fills it.
 ///
@@ -91,7 +91,8 @@ impl Saver {
     ///
     /// # Errors
     ///
-    /// As for [`Universe::write`]. After an error an existing file is as it was.
+    /// [`Error::Setting`] if that would lose the other patterns of the file that it was loaded from,
+    /// and those of [`Universe::write`]. After an error an existing file is as it was.
     pub fn save(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
         self.save_pattern(universe.pattern())
     }
@@ -102,6 +103,16 @@ impl Saver {
     ///
     /// As for [`Saver::save`].
     pub fn save_pattern(&self, pattern: &Pattern) -> Result<Vec<Warning>, Error> {
+        if let Some(OtherPatterns { file: Some(file), text }) = pattern.metadata().others.as_deref()
+            && (text.is_none() || self.format != Format::Rle)
+            && self.file.path.canonicalize().is_ok_and(|path| path == *file)
+        {
+            let cause = format!(
+                "{} has other patterns, which would be lost; save under another name",
+                self.file.path.display()
+            );
+            return Err(Error::Setting { cause });
+        }
         self.file.replace(|out| {
             let outcome = self.encode(pattern, &mut Cancellable(out, &self.cancel));
             outcome.map_err(
@@ -147,19 +158,6 @@ impl<W: Write> Write for Limited<W> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
-    }
-}
-
-/// A stream that fails once a handle is cancelled.
-struct Cancellable<'a>(&'a mut dyn Write, &'a CancelHandle);
-
-impl Write for Cancellable<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.1.is_cancelled() { Err(io::Error::other("cancelled")) } else { self.0.write(bytes) }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
     }
 }
 
@@ -223,38 +221,29 @@ impl Pattern {
     /// As for [`Universe::write`].
     pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
         let (rule, generation, metadata) = (self.rule(), &*self.state.generation, self.metadata());
-        let (core, stacks) = if format == Format::Macrocell && self.state.layers.history.is_some() {
-            let mut core = self.engine.write();
-            let stacks = self.list_stacks(&mut core)?;
-            (RwLockWriteGuard::downgrade(core), stacks)
-        } else {
-            (self.engine.read(), None)
-        };
-        let (store, root, marks) = (&core.store, core.tree(&self.state.cells), self.marks(&core));
+        let mut core = self.engine.write();
+        // The writer of the multistate form can use all the room that there is.
+        let is_crowded = core.store.memory_bytes() > core.store.cap() / 2;
+        if is_crowded && format == Format::Macrocell && rule.has_history() {
+            core.free_all_unused();
+        }
+        let history = self.state.layers.history.iter();
+        let layers = history.flat_map(|it| [&it.touched, &it.marked, &it.never_died]);
+        let mut trees =
+            Vec::from_iter([&self.state.cells].into_iter().chain(layers).map(|it| core.tree(it)));
+        if let (Format::Macrocell, Ok(four)) = (format, <[_; 4]>::try_from(&trees[..])) {
+            let top = four.iter().fold(0, |top, tree| tree.level.max(top));
+            trees = core.with_room(four, |store, four| {
+                four.into_iter().map(|it| tree::pad(store, it, top)).collect()
+            })?;
+        }
+        let core = RwLockWriteGuard::downgrade(core);
+        let (store, root, marks) = (&core.store, trees[0], trees[1..].try_into().ok());
         write_pattern(
             &mut out,
             PatternRef { store, root, marks, rule, generation, metadata },
-            stacks,
             format,
         )
-    }
-
-    fn marks(&self, core: &Core) -> Option<Marks> {
-        let history = self.state.layers.history.as_ref()?;
-        Some([&history.touched, &history.marked, &history.never_died].map(|pin| core.tree(pin)))
-    }
-
-    /// If the cap has no room even after a collection, the list outgrows it rather than lose a run.
-    fn list_stacks(&self, core: &mut Core) -> Result<Option<Stacks>, Error> {
-        let trees = |core: &Core| {
-            let [touched, marked, never_died] = self.marks(core)?;
-            Some([core.tree(&self.state.cells), touched, marked, never_died])
-        };
-        if let Some(Ok(stacks)) = trees(core).map(|trees| core.with_room(trees, Stacks::of)) {
-            return Ok(Some(stacks));
-        }
-        let listed = trees(core).map(|trees| core.store.ignoring_cap(|it| Stacks::of(it, trees)));
-        Ok(listed.transpose()?)
     }
 }
 
@@ -263,19 +252,28 @@ impl Pattern {
 fn write_pattern(
     out: &mut dyn Write,
     pattern: PatternRef,
-    stacks: Option<Stacks>,
     format: Format,
 ) -> Result<Vec<Warning>, Error> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let mut warnings = Vec::new();
     match format {
         Format::Rle => rle::write(&mut out, pattern, &mut warnings)?,
-        Format::Macrocell => macrocell::write(&mut out, pattern, stacks, &mut warnings)?,
+        Format::Macrocell => macrocell::write(&mut out, pattern, &mut warnings)?,
         Format::Plaintext => plaintext::write(&mut out, pattern, &mut warnings)?,
         Format::Life106 => life106::write(&mut out, pattern, &mut warnings)?,
     }
-    if !format.is_lossless() && *pattern.rule != Rule::default() {
-        warnings.push(Warning::RuleNotSaved { rule: pattern.rule.clone() });
+    match pattern.metadata.others.as_ref().and_then(|it| it.text.as_ref()) {
+        Some(Ok(text)) if format == Format::Rle => {
+            let text = &mut *text.lock();
+            text.rewind().and_then(|()| io::copy(text, &mut out)).map_err(write_error)?;
+        }
+        Some(Err(error)) if format == Format::Rle => {
+            let cause =
+                format!("the later patterns could not be kept in a temporary file: {error}");
+            return Err(write_error(io::Error::new(error.kind(), cause)));
+        }
+        Some(_) => warnings.push(Warning::LaterPatternsNotSaved {}),
+        None => {}
     }
     if !format.is_lossless() && *pattern.generation != BigUint::ZERO {
         warnings.push(Warning::GenerationNotSaved { generation: pattern.generation.clone() });

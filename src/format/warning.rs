@@ -5,14 +5,6 @@ use std::fmt;
 use num_bigint::{BigInt, BigUint};
 
 use super::file_format::Format;
-use super::text::quote;
-use crate::Rule;
-
-/// The memory that a file's comments may take, in bytes.
-pub(super) const COMMENT_BUDGET: usize = 1 << 20;
-
-/// Golly breaks a plaintext row of this many cells or more into several rows.
-pub(super) const GOLLY_ROW_LIMIT: u32 = 20_000;
 
 /// Something the user should know about a load or a save that succeeded. It displays as one line.
 ///
@@ -33,33 +25,16 @@ pub enum Warning {
         /// How many.
         count: BigUint,
     },
-    /// The file has more comments than are kept, and the later ones were left out.
-    #[non_exhaustive]
-    CommentsDropped {},
-    /// Another pattern follows the one that was read.
+    /// Another pattern follows the one that was read. Saving as RLE keeps it.
     #[non_exhaustive]
     SeveralPatterns {
         /// The line where it was noticed, counting from 1.
         line: u64,
     },
-    /// An RLE pattern has no closing `!` and stops above the last row that its header gives, as it
-    /// would if it were cut short.
-    #[non_exhaustive]
-    MissingRows {
-        /// How many.
-        count: u64,
-    },
-    /// A macrocell file has nodes that no other node uses, as it would if it were cut short.
-    #[non_exhaustive]
-    UnusedNodes {
-        /// How many, apart from the root.
-        count: u64,
-    },
     /// The RLE is exact, but Golly will misplace it, because its coordinates exceed 32 bits.
     #[non_exhaustive]
     BeyondGollyRange {},
-    /// A History or Super pattern was reduced to two states, which lost its trails and marks.
-    /// [`Loader::history`](crate::Loader::history) keeps them.
+    /// A History or Super pattern was reduced to its live cells, as the loader was asked to.
     #[non_exhaustive]
     MarksDropped {},
     /// Although history was kept, some states were reduced to dead and alive: those above 6 in a
@@ -75,12 +50,9 @@ pub enum Warning {
     /// The format holds only the live cells, and the pattern has a trail or marks too.
     #[non_exhaustive]
     MarksNotSaved {},
-    /// The format holds no rule, so the file will be read as Life on an unbounded grid.
+    /// The format holds one pattern, and the file that it came from has more.
     #[non_exhaustive]
-    RuleNotSaved {
-        /// The universe's rule.
-        rule: Rule,
-    },
+    LaterPatternsNotSaved {},
     /// The format holds no position, so the file will be read with its top-left corner at 0,0.
     #[non_exhaustive]
     PositionNotSaved {
@@ -104,20 +76,13 @@ pub enum Warning {
         /// The file's grid as it is spelt after the colon of a rule, such as `T30,20`.
         grid: String,
     },
-    /// The file was read as Life, although a comment such as `#R WireWorld` may name another rule.
-    #[non_exhaustive]
-    RuleIgnored {
-        /// The word in the comment.
-        name: String,
-        /// Its line, counting from 1.
-        line: u64,
-    },
-    /// The file is exact, but Golly will refuse or misread it. It is macrocell in a B0 rule whose
-    /// background flashes, or plaintext with a row of 20,000 cells or more.
+    /// The file is exact, but Golly will refuse or misread it.
     #[non_exhaustive]
     UnreadableInGolly {
         /// The format that was written.
         format: Format,
+        /// What Golly does with it.
+        cause: &'static str,
     },
 }
 
@@ -126,7 +91,7 @@ impl Warning {
     ///
     /// ```
     /// let text = "x = 3, y = 1, rule = LifeHistory\nABC!";
-    /// let loaded = quadlife::Loader::new().read(text.as_bytes())?;
+    /// let loaded = quadlife::Loader::new().history(false).read(text.as_bytes())?;
     /// assert!(loaded.warnings[0].is_partial_load());
     /// # Ok::<(), quadlife::Error>(())
     /// ```
@@ -134,9 +99,6 @@ impl Warning {
         matches!(
             self,
             Warning::CellsOutsideGrid { .. }
-                | Warning::CommentsDropped {}
-                | Warning::SeveralPatterns { .. }
-                | Warning::UnusedNodes { .. }
                 | Warning::MarksDropped {}
                 | Warning::StatesDropped {}
                 | Warning::MarksOutsideGrid { .. }
@@ -156,27 +118,15 @@ impl fmt::Display for Warning {
             Warning::CellsOutsideGrid { count } => {
                 write!(f, "{count} live cells lie outside the bounded grid and were left out")
             }
-            Warning::CommentsDropped {} => {
-                let mebibytes = COMMENT_BUDGET >> 20;
-                write!(f, "comments past the first {mebibytes} MiB were left out")
-            }
             Warning::SeveralPatterns { line } => {
-                write!(f, "only the first pattern was read; another starts on line {line}")
+                write!(f, "this is the file's first pattern; another starts on line {line}")
             }
-            Warning::MissingRows { count } => write!(
-                f,
-                "the pattern has no closing ! and lacks {count} of the rows in its header; \
-                 the file may have been cut short"
-            ),
-            Warning::UnusedNodes { count } => write!(
-                f,
-                "the last node is the pattern and leaves {count} of the others unused; \
-                 the file may have been cut short"
-            ),
-            Warning::MarksDropped {} => f.write_str(
-                "the History or Super states were reduced to dead and alive, \
-                 and their trails and marks were left out; --history keeps states 0 to 5",
-            ),
+            Warning::LaterPatternsNotSaved {} => {
+                f.write_str("this format holds one pattern; use .rle to keep the later ones")
+            }
+            Warning::MarksDropped {} => {
+                f.write_str("only the live cells were kept, and not the trails and marks")
+            }
             Warning::StatesDropped {} => f.write_str(
                 "history holds only states 0 to 5 of RLE and macrocell, \
                  so the file's other states were reduced to dead and alive",
@@ -186,9 +136,6 @@ impl fmt::Display for Warning {
             }
             Warning::MarksNotSaved {} => {
                 write!(f, "this format cannot hold trails or marks; {USE_ANOTHER} them")
-            }
-            Warning::RuleNotSaved { rule } => {
-                write!(f, "this format cannot hold the rule {rule}; {USE_ANOTHER} it")
             }
             Warning::PositionNotSaved { x, y } => {
                 write!(f, "this format cannot hold the position {x},{y}; {USE_ANOTHER} it")
@@ -204,21 +151,9 @@ impl fmt::Display for Warning {
                 "the file's bounded grid was dropped with its rule; \
                  add :{grid} to the new rule to keep it"
             ),
-            Warning::RuleIgnored { name, line } => write!(
-                f,
-                "{} on line {line} is not a rule that can be run, \
-                 so it was taken for a comment and the pattern was read as B3/S23",
-                quote(name.as_bytes())
-            ),
-            Warning::UnreadableInGolly { format: Format::Macrocell } => f.write_str(
-                "Golly cannot read macrocell in a B0 rule whose background flashes; \
-                 save it as RLE (.rle) for Golly",
-            ),
-            Warning::UnreadableInGolly { .. } => write!(
-                f,
-                "Golly misreads plaintext rows of {GOLLY_ROW_LIMIT} cells or more; \
-                 save it as RLE (.rle) for Golly"
-            ),
+            Warning::UnreadableInGolly { cause, .. } => {
+                write!(f, "Golly {cause}; save it as RLE (.rle) for Golly")
+            }
             Warning::BeyondGollyRange {} => f.write_str(
                 "the pattern lies beyond the 32-bit coordinates that Golly reads from RLE; \
                  save it as macrocell (.mc) for Golly",

@@ -1,24 +1,18 @@
 //! Moving, turning, cutting and combining patterns, at a cost that follows their nodes.
 
-use std::convert::Infallible;
-
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::Pattern;
-use super::layers::changed_by;
 use crate::engine::{Core, State};
 use crate::store::{CapacityError, Store, Tree};
 use crate::tree::{self, LARGEST_NOISE_LOG, Operation};
 use crate::{Engine, Error, Orientation, Rect, Rule};
 
-/// How many single cells are sorted and built at a time, in a buffer of 4 MiB.
-const BATCH: usize = 1 << 18;
-
 /// A change to a pattern's cells.
 pub(crate) enum Edit<'a> {
-    Translate([BigInt; 2]),
-    Orient(Orientation),
+    /// A turn and then a move, round any joined edges.
+    Move(Orientation, [BigInt; 2]),
     Crop(&'a Rect),
     Clear(&'a Rect),
     Fill(&'a Rect),
@@ -38,10 +32,12 @@ impl Engine {
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn import(&self, pattern: &Pattern) -> Result<Pattern, Error> {
-        pattern.map_all(|layer| {
-            let cells = self.empty().try_union(layer)?.state.cells;
-            Ok(Pattern { engine: self.clone(), state: State { cells, ..layer.state.clone() } })
-        })
+        let imported = pattern.map_all(|layer| {
+            let cells = self.empty().without_layers().try_union(layer)?.state.cells;
+            let state = State { cells, ..layer.state.clone() };
+            Ok::<_, Error>(Pattern { engine: self.clone(), state })
+        })?;
+        Ok(if self.rule().has_history() { imported.with_history() } else { imported })
     }
 }
 
@@ -55,7 +51,7 @@ impl Pattern {
         dx: impl Into<BigInt>,
         dy: impl Into<BigInt>,
     ) -> Result<Pattern, Error> {
-        self.edited(Edit::Translate([dx.into(), dy.into()]))
+        self.edited(Edit::Move(Orientation::Identity, [dx.into(), dy.into()]))
     }
 
     /// The cells rotated or reflected about the one at 0,0. The rule and its grid are not turned.
@@ -63,7 +59,7 @@ impl Pattern {
     /// # Errors
     /// As for [`Pattern::translate`].
     pub fn orient(&self, orientation: Orientation) -> Result<Pattern, Error> {
-        self.edited(Edit::Orient(orientation))
+        self.edited(Edit::Move(orientation, Default::default()))
     }
 
     /// The cells inside a rectangle.
@@ -141,62 +137,20 @@ impl Pattern {
         self.engine.fresh(rule).import(self)
     }
 
-    /// The pattern with the cell at `x`, `y` alive or dead.
-    #[must_use]
-    pub fn with_cell(&self, x: i64, y: i64, alive: bool) -> Pattern {
-        if !self.is_on_grid(x, y) {
-            return self.clone();
-        }
-        self.set_regardless(alive, |store, root| tree::with_cell(store, root, x, y, alive))
-    }
-
-    /// The pattern with each of these cells alive. They may come in any order, and repeat.
-    #[must_use]
-    pub fn with_all_alive(&self, cells: impl IntoIterator<Item = (i64, i64)>) -> Pattern {
-        let mut cells = cells.into_iter().filter(|&(x, y)| self.is_on_grid(x, y)).fuse();
-        let (mut pattern, mut batch) = (self.clone(), Vec::new());
-        loop {
-            batch.clear();
-            batch.extend(cells.by_ref().take(BATCH));
-            if batch.is_empty() {
-                return pattern;
-            }
-            pattern =
-                pattern.set_regardless(true, |store, root| tree::scatter(store, root, &mut batch));
-        }
-    }
-
     pub(crate) fn is_on_grid(&self, x: i64, y: i64) -> bool {
         self.rule().grid().is_none_or(|grid| grid.contains(x, y))
     }
 
-    /// A copy in a new engine with the same settings, even if it is larger than the cap.
-    pub(crate) fn copy(&self) -> Pattern {
-        let engine = self.engine.fresh(self.rule().clone());
-        let Ok(copy) = self.map_all(|layer| {
-            let mut core = engine.write();
-            let copy = layer.query(|from, root| {
-                core.load(|store| store.ignoring_cap(|store| tree::import(store, from, root)))
-            });
-            let state =
-                State { cells: core.pin(copy.expect("memory for a copy")), ..layer.state.clone() };
-            Ok::<_, Infallible>(Pattern { engine: engine.clone(), state })
-        });
-        copy
+    /// A copy in a new engine with the same settings.
+    pub(crate) fn copy(&self) -> Result<Pattern, Error> {
+        self.with_rule(self.rule().clone())
     }
 
-    /// Applies an edit that only brings cells to life, or only kills them.
-    fn set_regardless(
-        &self,
-        alive: bool,
-        mut edit: impl FnMut(&mut Store, Tree) -> Result<Tree, CapacityError>,
-    ) -> Pattern {
-        let mut pattern = self.clone();
-        let State { cells, layers, .. } = &mut pattern.state;
-        for pin in changed_by(alive, layers).chain([cells]) {
-            *pin = self.engine.write().commit_regardless(pin, &mut edit);
-        }
-        pattern
+    /// The same cells, which may lie anywhere, taken round the joined edges of a rule's grid. It also
+    /// returns how many live cells that lost.
+    pub(crate) fn wrapped_on(&self, rule: &Rule) -> Result<(Pattern, BigUint), Error> {
+        let on_grid = Pattern { engine: self.engine.under(rule.clone()), ..self.clone() };
+        on_grid.apply(Edit::Move(Orientation::Identity, Default::default()))
     }
 
     fn edited(&self, edit: Edit) -> Result<Pattern, Error> {
@@ -229,8 +183,10 @@ impl Pattern {
         let (cells, off_grid) = self.work_with(
             other,
             |store, [ours, theirs]| match *edit {
-                Edit::Translate(ref offset) => tree::translate(store, ours, offset),
-                Edit::Orient(to) => tree::orient(store, ours, to, &[BigInt::ZERO; 2]),
+                Edit::Move(to, ref offset) => match self.rule().grid() {
+                    Some(grid) => tree::moved_on(store, ours, grid, to, offset),
+                    None => tree::orient(store, ours, to, offset),
+                },
                 Edit::Crop(rect) => tree::crop(store, ours, rect),
                 Edit::Clear(rect) => tree::without(store, ours, rect),
                 Edit::Fill(rect) => {
@@ -248,7 +204,10 @@ impl Pattern {
             },
             |core, edited| core.commit_on_grid(edited, self.rule()),
         )?;
-        Ok((self.with_cells(cells), off_grid))
+        let edited = self.with_cells(cells);
+        let is_move_on_grid = matches!(edit, Edit::Move(..)) && self.rule().grid().is_some();
+        let lost = if is_move_on_grid { self.population() - edited.population() } else { off_grid };
+        Ok((edited, lost))
     }
 
     /// Runs `operation` on both trees in this pattern's store, again after a collection if need be,

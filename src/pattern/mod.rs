@@ -1,6 +1,7 @@
 //! [`Pattern`]: an immutable value in an engine. Each operation on cells is written here once.
 
 mod advance;
+mod cells;
 mod components;
 mod diff;
 mod edit;
@@ -12,6 +13,7 @@ mod query;
 mod shapes;
 mod value;
 
+pub(crate) use cells::or_panic;
 pub(crate) use components::{Cluster, flatten};
 pub use diff::Diff;
 pub(crate) use edit::Edit;

@@ -5,7 +5,7 @@ use std::ops::{
     Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign,
 };
 
-use super::Pattern;
+use super::{Pattern, or_panic};
 
 macro_rules! operator {
     ($trait:ident::$method:ident, $assign_trait:ident::$assign:ident, $fallible:ident) => {
@@ -13,7 +13,7 @@ macro_rules! operator {
             type Output = Pattern;
 
             fn $method(self, other: Other) -> Pattern {
-                self.$fallible(other.borrow()).unwrap_or_else(|error| panic!("{error}"))
+                or_panic(self.$fallible(other.borrow()))
             }
         }
 

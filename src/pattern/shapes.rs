@@ -173,7 +173,7 @@ impl Pattern {
         moves: &Pattern,
         [live, dead]: &[Pattern; 2],
     ) -> Result<Pattern, Error> {
-        let (mut found, dot) = (self.engine.empty(), self.engine.empty().with_cell(0, 0, true));
+        let (mut found, dot) = (self.engine.empty(), self.engine.empty().with_state(0, 0, 1)?);
         for cell in moves.cells_anywhere() {
             let [x, y] = cell?;
             let moved = |shape: &Pattern| shape.translate(x.clone(), y.clone());
@@ -198,7 +198,13 @@ impl Pattern {
 
     /// The live cells alone, in the same store but with no grid to fall off.
     pub(crate) fn unbounded(&self) -> Pattern {
-        Pattern { engine: self.engine.under(self.rule().without_grid()), ..self.without_layers() }
+        self.without_layers().off_grid()
+    }
+
+    /// The same with its history.
+    pub(crate) fn off_grid(&self) -> Pattern {
+        let rule = self.rule().without_grid().without_history();
+        Pattern { engine: self.engine.under(rule), ..self.clone() }
     }
 
     /// Likewise, another pattern's cells in this one's store, at generation 0.

@@ -15,7 +15,7 @@ use crate::{Engine, Metadata, Rule, tree};
 ///
 /// Every operation returns a new pattern in the same [`Engine`], and a clone takes constant time.
 /// Patterns are compared and hashed by their rule and their cells in place, whatever their engines,
-/// generations and metadata. x grows rightwards and y downwards.
+/// generations, metadata, trails and marks. x grows rightwards and y downwards.
 ///
 /// `|` and `+` are union, `&` is intersection, `-` is difference and `^` is exclusive or. The result
 /// has the left pattern's engine, rule, generation and metadata. The operators panic if the memory
@@ -23,7 +23,8 @@ use crate::{Engine, Metadata, Rule, tree};
 ///
 /// It keeps the left one's [history](Pattern::with_history) too, and a union adds the right one's.
 ///
-/// On a bounded grid, any cells that an operation puts outside it are removed.
+/// A move or a turn takes cells round the joined edges of a grid. Any other cells that an operation
+/// puts outside it are removed.
 ///
 /// ```
 /// use quadlife::{Orientation, Pattern};
@@ -51,7 +52,8 @@ impl Engine {
             metadata: Arc::default(),
             layers: Layers::default(),
         };
-        Pattern { engine: self.clone(), state }
+        let empty = Pattern { engine: self.clone(), state };
+        if self.rule().has_history() { empty.with_history() } else { empty }
     }
 }
 
@@ -63,7 +65,7 @@ impl Pattern {
 
     /// The rule, with the shape of the grid.
     pub fn rule(&self) -> &Rule {
-        self.engine.rule()
+        self.engine.rule_of(&self.state)
     }
 
     /// The number of generations since the start, counting any that a loaded file gave.
@@ -149,7 +151,7 @@ impl Pattern {
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Pattern) -> bool {
-        self.rule() == other.rule() && self.same_cells(other)
+        self.rule().without_history() == other.rule().without_history() && self.same_cells(other)
     }
 }
 
@@ -159,7 +161,7 @@ impl Hash for Pattern {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let cells =
             self.query(|store, root| (tree::digest(store, root), tree::bounding_box(store, root)));
-        (self.rule(), cells).hash(state);
+        (self.rule().without_history(), cells).hash(state);
     }
 }
 

@@ -13,6 +13,7 @@ mod table;
 mod tiling;
 
 pub(crate) use grid::{Grid, MAX_SIDE};
+pub(crate) use names::is_name;
 pub(crate) use spelling::States;
 pub use spelling::{Rule, RuleError};
 pub(crate) use symmetry::Symmetry;

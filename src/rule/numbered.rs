@@ -10,8 +10,17 @@ use super::table::{CENTRE, RuleTable, Square};
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
+/// Which cell each bit of a hexagonal table's index stands for. Golly has two orders.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum HexOrder {
+    /// That of a plain two-state rule, with the top and bottom rows swapped.
+    HashLife,
+    /// That of every family with more states, and of the other neighbourhoods.
+    Reading,
+}
+
 /// Reads what follows `MAP`.
-pub(super) fn parse_map(text: &str) -> Result<RuleTable, String> {
+pub(super) fn parse_map(text: &str, hex_order: HexOrder) -> Result<RuleTable, String> {
     let text = text.strip_suffix("==").unwrap_or(text);
     let cells = match text.len() {
         86 => 511,
@@ -20,9 +29,9 @@ pub(super) fn parse_map(text: &str) -> Result<RuleTable, String> {
         other => return Err(format!("a MAP rule has 86, 22 or 6 characters, not {other}")),
     };
     let bytes = BASE64.decode(text).map_err(|_| "a MAP rule is written in base64")?;
-    // The cells, from the index's highest bit. For a hexagonal rule Golly's order is unusual.
+    // The cells, from the index's highest bit.
     let order: Vec<Square> = match text.len() {
-        22 => vec![2, 1, 32, CENTRE, 8, 256, 128],
+        22 if hex_order == HexOrder::HashLife => vec![2, 1, 32, CENTRE, 8, 256, 128],
         _ => (0..9).rev().map(|bit| 1 << bit).filter(|cell| cells & cell != 0).collect(),
     };
     Ok(RuleTable::from_fn(|square| {

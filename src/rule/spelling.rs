@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::grid::Grid;
+use super::numbered::HexOrder;
 use super::table::RuleTable;
 use super::{counts, names, numbered};
 
@@ -13,7 +14,7 @@ const MANY_STATES: &str = "and only rules with two states are supported";
 ///
 /// It can be any rule with two states on the 3x3 neighbourhood: B/S in any spelling, with `V`, `H`,
 /// Hensel letters or hexagonal ones, MAP, Wolfram or a common name. A suffix such as `:T30,20`
-/// bounds the grid. Two spellings of one rule are equal, and display alike. Under a B0 rule,
+/// bounds the grid, and `History` before that adds LifeHistory's states. Two spellings of one rule are equal, and display alike. Under a B0 rule,
 /// "alive" means unlike the background.
 ///
 /// ```
@@ -28,6 +29,7 @@ const MANY_STATES: &str = "and only rules with two states are supported";
 pub struct Rule {
     table: RuleTable,
     grid: Option<Grid>,
+    has_history: bool,
 }
 
 /// A rule string that is malformed or not supported. Its message quotes the rule and says why.
@@ -63,17 +65,39 @@ impl Rule {
     }
 
     pub(crate) fn life_on(grid: Grid) -> Rule {
-        Rule { table: RuleTable::LIFE, grid: Some(grid) }
+        Rule { grid: Some(grid), ..Rule::default() }
     }
 
     pub(super) fn unbounded(table: RuleTable) -> Rule {
-        Rule { table, grid: None }
+        Rule { table, grid: None, has_history: false }
     }
 
     /// The same rule on an unbounded grid.
     #[must_use]
     pub fn without_grid(&self) -> Rule {
         Rule { grid: None, ..*self }
+    }
+
+    /// How many states a cell can have, counting 0.
+    pub fn states(&self) -> usize {
+        if self.has_history { 7 } else { 2 }
+    }
+
+    /// The same rule with LifeHistory's states.
+    #[must_use]
+    pub fn with_history(&self) -> Rule {
+        Rule { has_history: true, ..*self }
+    }
+
+    /// The rule that the live cells follow.
+    #[must_use]
+    pub fn without_history(&self) -> Rule {
+        Rule { has_history: false, ..*self }
+    }
+
+    /// Whether it has LifeHistory's states.
+    pub fn has_history(&self) -> bool {
+        self.has_history
     }
 
     pub(crate) fn table(&self) -> &RuleTable {
@@ -99,17 +123,15 @@ impl Rule {
         self.spell(counts::write(&self.table).filter(|it| !counts::has_hexagonal_letters(it)))
     }
 
-    /// The spelling for a file with LifeHistory's states. Older Gollys know only that one name.
-    pub(crate) fn for_history_file(&self) -> String {
-        let plain = self.for_file();
-        let (name, grid) = plain.split_at(plain.find(':').unwrap_or(plain.len()));
-        format!("{}History{grid}", if self.table == RuleTable::LIFE { "Life" } else { name })
-    }
-
     /// The whole rule, from its B/S spelling if it is to have one.
     fn spell(&self, counts: Option<String>) -> String {
         let name = counts.or_else(|| numbered::write_wolfram(&self.table));
         let name = name.unwrap_or_else(|| numbered::write_map(&self.table));
+        let name = match self.has_history {
+            true if self.table == RuleTable::LIFE => "LifeHistory".into(),
+            true => name + "History",
+            false => name,
+        };
         name + &self.grid.map(|grid| format!(":{grid}")).unwrap_or_default()
     }
 
@@ -119,9 +141,9 @@ impl Rule {
         let (name, suffix) =
             text.split_once(':').map_or((text, None), |(name, suffix)| (name, Some(suffix)));
         let (name, states) = without_marks(name.trim());
-        let table = parse_table(name).map_err(refuse)?;
+        let table = parse_table(name, states).map_err(refuse)?;
         let grid = suffix.map_or(Ok(None), |suffix| Grid::parse(suffix.trim())).map_err(refuse)?;
-        Ok((Rule { table, grid }, states))
+        Ok((Rule { table, grid, has_history: states != States::Two }, states))
     }
 }
 
@@ -139,7 +161,7 @@ fn without_marks(name: &str) -> (&str, States) {
     (name, States::Two)
 }
 
-fn parse_table(name: &str) -> Result<RuleTable, String> {
+fn parse_table(name: &str, states: States) -> Result<RuleTable, String> {
     let lower: String = name.to_ascii_lowercase().split_whitespace().collect();
     let lower = names::spelling(&lower).unwrap_or(&lower);
     let starts_numbered = |letter| {
@@ -148,7 +170,7 @@ fn parse_table(name: &str) -> Result<RuleTable, String> {
             .is_some_and(|rest: &str| rest.starts_with(|it: char| it.is_ascii_digit()))
     };
     if name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) {
-        parse_map(&name[3..])
+        parse_map(&name[3..], states)
     } else if lower.is_empty() {
         Err("it is empty".into())
     } else if starts_numbered('w') && lower[1..].bytes().all(|byte| byte.is_ascii_digit()) {
@@ -173,10 +195,11 @@ fn parse_table(name: &str) -> Result<RuleTable, String> {
 }
 
 /// Reads what follows `MAP`. A slash may be part of the table, or come before a number of states.
-fn parse_map(text: &str) -> Result<RuleTable, String> {
-    numbered::parse_map(text).or_else(|cause| {
+fn parse_map(text: &str, states: States) -> Result<RuleTable, String> {
+    let order = if states == States::Two { HexOrder::HashLife } else { HexOrder::Reading };
+    numbered::parse_map(text, order).or_else(|cause| {
         let split = text.rsplit_once('/').filter(|(_, states)| states.parse::<u16>().is_ok());
-        match split.map(|(map, states)| (numbered::parse_map(map), states)) {
+        match split.map(|(map, states)| (numbered::parse_map(map, HexOrder::Reading), states)) {
             Some((Ok(table), states)) => expect_two_states(states).map(|()| table),
             _ => Err(cause),
         }
@@ -212,7 +235,7 @@ fn expect_two_states(states: &str) -> Result<(), String> {
 /// Life, B3/S23, on an unbounded grid.
 impl Default for Rule {
     fn default() -> Rule {
-        Rule { table: RuleTable::LIFE, grid: None }
+        Rule::unbounded(RuleTable::LIFE)
     }
 }
 
@@ -224,16 +247,18 @@ impl FromStr for Rule {
     }
 }
 
-/// In the first notation that can hold it: B/S, `V`, `H`, with letters, Wolfram or MAP.
 impl Rule {
     /// The spelling of Catagolue and lifelib, such as `b3s23`, or the usual one if they have none.
     pub fn catagolue_name(&self) -> String {
-        let text = self.to_string();
-        let is_known = text.starts_with('B') && self.grid().is_none();
-        if is_known { text.to_ascii_lowercase().replace('/', "") } else { text }
+        let base = self.without_history().to_string();
+        if !base.starts_with('B') || self.grid().is_some() {
+            return self.to_string();
+        }
+        base.to_ascii_lowercase().replace('/', "") + if self.has_history { "History" } else { "" }
     }
 }
 
+/// In the first notation that can hold it: B/S, `V`, `H`, with letters, Wolfram or MAP.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.spell(counts::write(&self.table)))

@@ -10,7 +10,6 @@
 use std::ops::RangeInclusive;
 
 use num_bigint::BigInt;
-use num_traits::{Euclid, ToPrimitive};
 
 use super::grid::{Grid, Shape};
 use super::table::RuleTable;
@@ -120,13 +119,23 @@ impl Grid {
         self.sides().map(|side| side == 0 || matches!(self.shape, Shape::Torus { .. }))
     }
 
-    /// A move along the free axes as one that goes round no finite side, and has the same effect.
-    pub fn shortened(&self, mut offset: [BigInt; 2]) -> [BigInt; 2] {
+    /// For each finite axis of a grid with joined edges, the move twice round it, which takes
+    /// every cell to a copy of itself. The first may also move along the second axis.
+    pub fn periods(&self) -> impl Iterator<Item = (usize, [i64; 2])> {
         let along = usize::from(self.slide(1, 1) != 0);
-        for axis in [1 - along, along].into_iter().filter(|&axis| self.sides()[axis] != 0) {
-            let (laps, rest) = offset[axis].div_rem_euclid(&self.sides()[axis].into());
-            offset[1 - axis] -= laps * self.slide(1 - axis, 1);
-            offset[axis] = rest;
+        let axes = [1 - along, along].into_iter();
+        axes.filter(|&axis| !self.is_plane() && self.sides()[axis] != 0).map(|axis| {
+            let mut period = [self.slide(1 - axis, 2); 2];
+            period[axis] = 2 * self.sides()[axis];
+            (axis, period)
+        })
+    }
+
+    /// A move that goes round the grid less than twice, and has the same effect.
+    pub fn shortened(&self, mut offset: [BigInt; 2]) -> [BigInt; 2] {
+        for (axis, period) in self.periods() {
+            let laps = &offset[axis] / period[axis];
+            offset = [0, 1].map(|axis| &offset[axis] - &laps * period[axis]);
         }
         offset
     }
@@ -159,14 +168,6 @@ impl Grid {
                 Shape::Torus { .. } => greatest - least + 2 < self.sides()[axis],
                 _ => *range.start() < least && greatest < *range.end(),
             }
-        })
-    }
-
-    /// The area that a shortened move brings onto the grid.
-    pub fn before_move(&self, offset: &[BigInt; 2]) -> Area {
-        [0, 1].map(|axis| {
-            let (range, moved) = (self.ranges()[axis].clone()?, offset[axis].to_i64()?);
-            Some(range.start() - moved..=range.end() - moved)
         })
     }
 }

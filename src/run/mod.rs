@@ -8,7 +8,6 @@ mod follow;
 mod json;
 mod summary;
 mod transform;
-mod until;
 
 pub use condition::Condition;
 pub use coordinates::parse_offset;

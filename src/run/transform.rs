@@ -2,11 +2,12 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::{Error, Orientation, Rect, Rule, Universe};
+use crate::pattern::Edit;
+use crate::{Error, Orientation, Rect, Universe};
 
 /// A crop, then turns and flips, then a move. They apply in that order, however they were given.
 ///
-/// A bounded grid cuts off only the cells that end outside it, so the move can bring back what a
+/// A bounded plane cuts off only the cells that end outside it, so the move can bring back what a
 /// turn took off the grid. The separate methods of [`Universe`] would lose those cells.
 ///
 /// ```
@@ -22,8 +23,8 @@ use crate::{Error, Orientation, Rect, Rule, Universe};
 #[derive(Clone, Debug, Default)]
 pub struct Transform {
     crop: Option<Rect>,
-    orientations: Vec<Orientation>,
-    offset: Option<(BigInt, BigInt)>,
+    orientation: Orientation,
+    offset: [BigInt; 2],
 }
 
 impl Transform {
@@ -40,44 +41,26 @@ impl Transform {
 
     /// Rotates or reflects about the cell at 0,0, after any orientations given before.
     #[must_use]
-    pub fn orient(mut self, orientation: Orientation) -> Transform {
-        self.orientations.push(orientation);
-        self
+    pub fn orient(self, orientation: Orientation) -> Transform {
+        Transform { orientation: self.orientation.then(orientation), ..self }
     }
 
     /// Moves `dx` to the right and `dy` down, in place of any move given before.
     #[must_use]
     pub fn translate(self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Transform {
-        Transform { offset: Some((dx.into(), dy.into())), ..self }
+        Transform { offset: [dx.into(), dy.into()], ..self }
     }
 
-    /// Changes the cells of `universe`. Returns how many ended outside a bounded grid, and so were
-    /// removed.
+    /// Changes the cells of `universe`. Returns how many were lost, as [`Universe::orient`] does.
     ///
     /// # Errors
     /// Those of [`Universe::translate`]. Nothing has changed then.
     pub fn apply(&self, universe: &mut Universe) -> Result<BigUint, Error> {
-        let before = universe.snapshot();
-        self.apply_in_turn(universe).or_else(|error| universe.restore(&before).and(Err(error)))
-    }
-
-    fn apply_in_turn(&self, universe: &mut Universe) -> Result<BigUint, Error> {
-        if let Some(rect) = &self.crop {
-            universe.crop(rect)?;
-        }
-        if self.orientations.is_empty() && self.offset.is_none() {
-            return Ok(BigUint::ZERO);
-        }
-        // The default rule has no grid to fall off.
-        let rule = universe.rule().clone();
-        universe.set_rule(Rule::default())?;
-        for &orientation in &self.orientations {
-            universe.orient(orientation)?;
-        }
-        if let Some((dx, dy)) = self.offset.clone() {
-            universe.translate(dx, dy)?;
-        }
-        universe.set_rule(rule)
+        let whole = universe.pattern();
+        let cropped = self.crop.as_ref().map_or(Ok(whole.clone()), |rect| whole.crop(rect))?;
+        let (moved, lost) = cropped.apply(Edit::Move(self.orientation, self.offset.clone()))?;
+        universe.pattern = moved;
+        Ok(lost)
     }
 }
 

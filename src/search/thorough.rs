@@ -64,7 +64,7 @@ fn counts(fresh_soup: impl Fn() -> Pattern) -> Result<Vec<(String, u64)>, Error>
     if explodes(&soup)? {
         return Ok(vec![(codes::EXPLOSIVE.into(), 1)]);
     }
-    let analysis = soup.analyze();
+    let analysis = soup.best_guess();
     if let Some(census) = &analysis.census {
         let remarks = codes::remarks(&analysis).filter(|_| is_life).map(|code| (code, 1));
         return Ok(census.iter().map(|it| (it.apgcode.clone(), it.count)).chain(remarks).collect());

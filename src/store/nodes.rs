@@ -76,14 +76,6 @@ impl Store {
         self.budget.set_cap(bytes - bytes / 64);
     }
 
-    pub fn ignoring_cap<T>(&mut self, operation: impl FnOnce(&mut Store) -> T) -> T {
-        let cap = self.cap();
-        self.budget.set_cap(usize::MAX);
-        let outcome = operation(self);
-        self.budget.set_cap(cap.min(self.cap()));
-        outcome
-    }
-
     /// Checks that any tree in the store could be queried within the cap.
     pub fn check_room_for_queries(&self) -> Result<(), CapacityError> {
         let spare = self.budget.spare();

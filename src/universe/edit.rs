@@ -9,10 +9,10 @@ use crate::{Error, Orientation, Rect};
 
 /// Editing. These calls change the cells alone, and after an error they have changed nothing.
 ///
-/// Those that can put whole patterns outside a bounded grid remove them, even where the edges are
-/// joined, and return how many there were. On an unbounded grid that is always 0.
+/// A move or a turn takes cells round the joined edges of a grid. Any other cells that end up outside
+/// it are removed, and the call returns how many there were. On an unbounded grid that is always 0.
 impl Universe {
-    /// Moves every cell `dx` to the right and `dy` down. Returns how many left a bounded grid.
+    /// Moves every cell `dx` to the right and `dy` down. Returns how many left a bounded plane.
     ///
     /// ```
     /// use quadlife::{BigInt, Universe};
@@ -30,11 +30,11 @@ impl Universe {
         dx: impl Into<BigInt>,
         dy: impl Into<BigInt>,
     ) -> Result<BigUint, Error> {
-        self.apply(Edit::Translate([dx.into(), dy.into()]))
+        self.apply(Edit::Move(Orientation::Identity, [dx.into(), dy.into()]))
     }
 
     /// Rotates or reflects the cells about the one at 0,0. The rule and its grid are not turned.
-    /// Returns how many cells left a bounded grid.
+    /// Returns how many cells left a bounded plane, or wrapped round onto another live cell.
     ///
     /// ```
     /// use quadlife::{Orientation, Universe};
@@ -48,7 +48,7 @@ impl Universe {
     /// # Errors
     /// As for [`Universe::translate`].
     pub fn orient(&mut self, orientation: Orientation) -> Result<BigUint, Error> {
-        self.apply(Edit::Orient(orientation))
+        self.apply(Edit::Move(orientation, Default::default()))
     }
 
     /// Kills every cell outside a rectangle: all of them, if its width or height is 0.
@@ -165,6 +165,15 @@ impl Universe {
     /// Makes a cell dead. Returns `false` if it is outside a bounded grid.
     pub fn set_dead(&mut self, x: i64, y: i64) -> bool {
         self.set_cell(x, y, false)
+    }
+
+    /// Puts a cell in a state of the rule. Returns `false` if it is outside a bounded grid.
+    ///
+    /// # Errors
+    /// As for [`Pattern::with_states`].
+    pub fn set_state(&mut self, x: i64, y: i64, state: u8) -> Result<bool, Error> {
+        self.pattern = self.pattern.with_state(x, y, state)?;
+        Ok(self.pattern.is_on_grid(x, y))
     }
 
     fn set_cell(&mut self, x: i64, y: i64, alive: bool) -> bool {

@@ -1,7 +1,7 @@
 //! The envelope of a run that is made of many advances.
 
 use super::Universe;
-use crate::Pattern;
+use crate::{Error, Pattern};
 
 impl Universe {
     /// Starts to record every cell that is alive, now or at any generation that advances pass.
@@ -16,6 +16,21 @@ impl Universe {
     /// ```
     pub fn start_envelope(&mut self) {
         self.pattern.start_envelope();
+    }
+
+    /// Like [`Universe::start_envelope`], but goes on from the envelope of an earlier run.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`].
+    pub fn continue_envelope(&mut self, earlier: &Pattern) -> Result<(), Error> {
+        let both = self.pattern.without_layers().try_union(earlier)?;
+        self.pattern.state.layers.envelope = Some(both.state.cells);
+        Ok(())
+    }
+
+    /// What [`Universe::take_envelope`] would return. The recording goes on.
+    pub fn envelope_so_far(&self) -> Option<Pattern> {
+        self.pattern.clone().take_envelope()
     }
 
     /// Ends the recording, and returns its cells with the present rule and generation. That is

@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::Present;
 use crate::engine::Lead;
+use crate::pattern::or_panic;
 use crate::rule::{Grid, MAX_SIDE};
 use crate::tree::Run;
 use crate::{Error, Rule, Universe};
@@ -186,10 +187,6 @@ impl GameOfLife {
     pub fn print(&self) {
         println!("{self}");
     }
-}
-
-fn or_panic<T>(outcome: Result<T, Error>) -> T {
-    outcome.unwrap_or_else(|error| panic!("{error}"))
 }
 
 impl Clone for GameOfLife {

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::{Settings, Snapshot};
 use crate::engine::Pin;
-use crate::pattern::Edit;
+use crate::pattern::{Edit, or_panic};
 use crate::{Diff, Digest, Engine, Error, Metadata, Pattern, Rect, Rule, Stats, Viewport};
 
 /// A grid of cells, unbounded unless its [`Rule`] says otherwise, at some generation.
@@ -22,8 +22,7 @@ use crate::{Diff, Digest, Engine, Error, Metadata, Pattern, Rect, Rule, Stats, V
 /// A clone has the same cells and none of the remembered results. Two universes are equal when
 /// they have the same rule and the same cells in the same places, whatever their generations.
 ///
-/// Cloning, queries and setting a cell return no error. Like the standard collections, they give
-/// up with a panic if the system itself has no memory for them.
+/// Cloning and setting a cell return no error. They panic if the memory cap has no room for them.
 ///
 /// ```
 /// use quadlife::Universe;
@@ -95,8 +94,9 @@ impl Universe {
     /// [`Error::OutOfMemory`] if there is no room to cut the pattern to the grid. Nothing has
     /// changed then.
     pub fn set_rule(&mut self, rule: Rule) -> Result<BigUint, Error> {
-        let under_rule =
-            Pattern { engine: self.pattern.engine.under(rule), ..self.pattern.clone() };
+        let pattern =
+            if rule.has_history() { self.pattern.with_history() } else { self.pattern.clone() };
+        let under_rule = Pattern { engine: self.pattern.engine.under(rule), ..pattern };
         under_rule.apply(Edit::Nothing).map(|edited| self.take(edited))
     }
 
@@ -236,6 +236,11 @@ impl Universe {
         self.pattern.is_alive(x, y)
     }
 
+    /// The state of the cell at `x`, `y`.
+    pub fn state(&self, x: i64, y: i64) -> u8 {
+        self.pattern.state(x, y)
+    }
+
     /// The x and y of each live cell, found lazily and in no set order. Cells whose coordinates
     /// do not fit in an `i64` are left out; [`Universe::bounding_box`] shows if there are any.
     pub fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
@@ -325,7 +330,7 @@ impl Universe {
 /// Copies the pattern into an engine of its own, with the same settings.
 impl From<Pattern> for Universe {
     fn from(pattern: Pattern) -> Universe {
-        Universe::around(pattern.copy())
+        Universe::around(or_panic(pattern.copy()))
     }
 }
 

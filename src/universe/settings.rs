@@ -45,8 +45,8 @@ impl Settings {
     /// MiB of buffers for reading or writing a file come on top.
     ///
     /// An advance that reaches the cap forgets its least useful results and goes on. It fails
-    /// with [`Error::OutOfMemory`] only when the pattern itself no longer fits. Setting a cell
-    /// never fails, so a pattern that is drawn larger than the cap does exceed it.
+    /// with [`Error::OutOfMemory`] only when the pattern itself no longer fits. A call that
+    /// cannot return an error panics then, and changes nothing.
     ///
     /// ```
     /// use quadlife::{Loader, Settings};

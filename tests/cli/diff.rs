@@ -42,7 +42,7 @@ fn a_difference_is_counted_and_located() {
 #[test]
 fn any_trouble_gives_2_and_no_verdict() {
     let sandbox = Sandbox::new();
-    sandbox.write("bad.rle", "x = 3, y = 1\n3z!");
+    sandbox.write("bad.rle", "x = 3, y = 1\n3k!");
     for (arguments, phrase) in [
         ("missing.rle glider.rle", "missing.rle"),
         ("glider.rle bad.rle", "bad.rle: line 2"),

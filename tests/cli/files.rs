@@ -67,20 +67,16 @@ fn an_apgcode_stands_for_a_file_unless_there_is_one() {
 fn a_simple_format_says_what_it_cannot_hold() {
     let sandbox = Sandbox::new();
     let run = |out| sandbox.run(&format!("run glider.rle -g 4 --rule HighLife -o {out}"));
-    run("a.cells").failure(0, &["rule B36/S23", "position 1,1", "generation 4"]);
-    assert_eq!(sandbox.read("a.cells"), ".O\n..O\nOOO\n");
-    assert!(!run("a.lif").failure(0, &["rule", "generation"]).stderr.contains("position"));
-    assert_eq!(sandbox.read("a.lif"), "#Life 1.06\n2 1\n3 2\n1 3\n2 3\n3 3\n");
+    run("a.cells").failure(0, &["rule in plaintext", "position 1,1", "generation 4"]);
+    assert_eq!(sandbox.read("a.cells"), "!Rule: B36/S23\n.O\n..O\nOOO\n");
+    assert!(!run("a.lif").failure(0, &["generation"]).stderr.contains("position"));
+    assert_eq!(sandbox.read("a.lif"), "#Life 1.06\n#R B36/S23\n2 1\n3 2\n1 3\n2 3\n3 3\n");
 }
 
 #[cfg(unix)]
 #[test]
 fn an_input_that_was_read_in_part_is_not_overwritten() {
-    for text in [
-        "x = 3, y = 1, rule = LifeHistory\nABC!",
-        "x = 1, y = 1\no!\nx = 2, y = 1\n2o!",
-        "x = 9, y = 1, rule = B3/S23:P4,4\n9o!",
-    ] {
+    for text in ["x = 3, y = 1, rule = LifeSuper\nABG!", "x = 9, y = 1, rule = B3/S23:P4,4\n9o!"] {
         let sandbox = Sandbox::new();
         sandbox.write("in.rle", text);
         fs::hard_link(sandbox.path("in.rle"), sandbox.path("hard.rle")).unwrap();

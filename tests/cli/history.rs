@@ -5,12 +5,14 @@ use super::*;
 const BLINKER: &str = "x = 6, y = 1, rule = LifeHistory\nAEE2.D!";
 
 #[test]
-fn a_run_keeps_the_marks_only_if_asked() {
+fn a_run_keeps_the_marks_unless_asked_not_to() {
     let sandbox = Sandbox::new();
     sandbox.write("a.rle", BLINKER);
-    sandbox.run("run a.rle -g 1 -o a.rle").failure(2, &["--history keeps", "is the input"]);
-    assert_eq!(sandbox.run("run a.rle --history -g 1 -o a.mc").success().stderr, "");
-    sandbox.run("run a.mc --history -g 1 -o a.rle").success();
+    sandbox
+        .run("run a.rle --rule Life -g 1 -o a.rle")
+        .failure(2, &["only the live cells", "is the input"]);
+    assert_eq!(sandbox.run("run a.rle -g 1 -o a.mc").success().stderr, "");
+    sandbox.run("run a.mc -g 1 -o a.rle").success();
     let expected = "#CXRLE Pos=0,-1 Gen=2\nx = 6, y = 3, rule = LifeHistory\n.B$AEC2.D$.B!\n";
     assert_eq!(sandbox.read("a.rle"), expected);
     assert_same_state(&sandbox.json("info a.rle --history"), &sandbox.json("info a.rle"));

@@ -17,10 +17,13 @@ pub fn mosaic(kinds: usize, level: u32) -> String {
     let mut below = 1..kinds + 1;
     for height in 4..=level {
         let count = 4usize.pow(level - height).min(kinds * 4usize.pow(height - 4));
+        // Each node is used at least once.
+        let mut unused = below.clone();
         for _ in 0..count {
             text += &height.to_string();
             for word in random.by_ref().take(4) {
-                text += &format!(" {}", below.start + (word >> 32) as usize % below.len());
+                let any = below.start + (word >> 32) as usize % below.len();
+                text += &format!(" {}", unused.next().unwrap_or(any));
             }
             text.push('\n');
         }

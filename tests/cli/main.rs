@@ -5,6 +5,7 @@ mod common;
 
 mod analyze;
 mod building;
+mod defaults;
 mod diff;
 mod drawing;
 mod every;

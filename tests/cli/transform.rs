@@ -49,9 +49,9 @@ fn bad_numbers_are_usage_errors() {
 #[test]
 fn cells_pushed_off_a_grid_are_reported_and_the_input_is_kept() {
     let sandbox = Sandbox::new();
-    let full = "x = 4, y = 1, rule = B3/S23:T4,1\n4o!";
+    let full = "x = 4, y = 1, rule = B3/S23:P4,1\n4o!";
     sandbox.write("full.rle", full);
-    sandbox.run("convert full.rle out.rle --translate 3,0").failure(0, &["left out 3", "T4,1"]);
+    sandbox.run("convert full.rle out.rle --translate 3,0").failure(0, &["left out 3", "P4,1"]);
     assert_eq!(sandbox.json("info out.rle")["population"], "1");
     sandbox.run("convert full.rle full.rle --flip x").failure(2, &["left out 1", "is the input"]);
     assert_eq!(sandbox.read("full.rle"), full);

@@ -33,7 +33,7 @@ fn wrong_usage_exits_2_and_says_what_is_wrong() {
         ("run glider.rle -g 1 --time-limit -1s", "90s"),
         ("run glider.rle -g 1 --checkpoint-every 1m", "-o"),
         ("run glider.rle -g 1 --checkpoint-every 1m -o -", "file"),
-        ("run missing.rle -g 1 --checkpoint-every 1m -o a.cells", "no rule or generation"),
+        ("run missing.rle -g 1 --checkpoint-every 1m -o a.cells", "no generation"),
         ("run glider.rle -g 1 --checkpoint-every 1m -o a.mc --format life106", "life106"),
         ("convert glider.rle", "OUT"),
         ("convert glider.rle a.rle -o b.rle", "cannot be used with"),

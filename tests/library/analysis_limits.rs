@@ -87,3 +87,21 @@ fn cells_do_not_touch_through_an_ignored_neighbour() {
         assert_eq!(counted, objects, "{cells} under {rule}");
     }
 }
+
+#[test]
+fn a_methuselah_is_never_said_to_grow_wherever_it_is_stopped() {
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+    for name in ["acorn", "rabbits"] {
+        for stop in [1100u32, 2100, 4200, 8300, 16_400] {
+            let (handle, reports) = (quadlife::CancelHandle::new(), AtomicU32::new(0));
+            let settings = Settings::new().cancel_with(handle.clone()).on_progress(move |it| {
+                if *it.generation() >= stop.into() && reports.fetch_add(1, Relaxed) == 2 {
+                    handle.cancel();
+                }
+            });
+            let mut universe = crate::common::pattern(name);
+            universe.set_settings(settings);
+            assert_ne!(universe.analyze().kind, Kind::Grows, "{name} at {stop}");
+        }
+    }
+}

@@ -77,13 +77,19 @@ fn a_load_that_does_not_fit_is_an_error() {
 }
 
 #[test]
-fn edits_are_never_lost_to_the_cap() {
-    for bytes in [0, 4096, MIB / 8] {
-        let mut universe = Universe::with_settings(Settings::new().memory_cap(bytes));
-        (0..5000).for_each(|i| assert!(universe.set_alive(i * 37, i * i % 1009)));
-        assert_eq!(universe.population_u64(), Some(5000));
-        assert_eq!(universe.clone(), universe);
-    }
+fn an_edit_that_passes_the_cap_panics_and_changes_nothing() {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+    let cell = |at: i64| (at * 37, at * at % 1009);
+    let mut universe = Universe::with_settings(Settings::new().memory_cap(MIB / 8));
+    let mut fits = |&at: &i64| {
+        catch_unwind(AssertUnwindSafe(|| universe.set_alive(cell(at).0, cell(at).1))).is_ok()
+    };
+    let count = (0..50_000).find(|at| !fits(at)).unwrap();
+    assert!(catch_unwind(AssertUnwindSafe(|| universe.extend((0..50_000).map(cell)))).is_err());
+    let states = (0..50_000).map(|at| (cell(at).0, cell(at).1, 1));
+    assert!(matches!(universe.pattern().with_states(states), Err(Error::OutOfMemory { .. })));
+    assert!(count > 100 && universe.stats().memory_bytes <= MIB / 8);
+    assert_eq!(universe, (0..count).map(cell).collect());
 }
 
 #[test]

@@ -64,3 +64,16 @@ fn a_released_haul_and_parts_list_open_whole() {
     pentomino.advance(1000).unwrap();
     assert_eq!(parts.digest(), pentomino.digest());
 }
+
+/// `later` has what the release made of each file in three more generations.
+#[test]
+fn every_released_history_opens_whole_and_runs_as_it_did() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/history-1");
+    for name in ["life.rle", "life.mc", "b0-torus.rle", "wolfram.mc.gz", "hexagonal.mc"] {
+        let (mut universe, mut text) = (Universe::load(folder.join(name)).unwrap(), Vec::new());
+        universe.advance(3).unwrap();
+        universe.write(&mut text, quadlife::Format::Rle).unwrap();
+        let expected = fs::read_to_string(folder.join(format!("later/{name}.rle"))).unwrap();
+        assert_eq!(String::from_utf8(text).unwrap(), expected, "{name}");
+    }
+}

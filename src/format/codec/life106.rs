@@ -90,10 +90,14 @@ pub(in crate::format) fn write(
     if let Some(bounds) = &bounds {
         check_size(pattern, bounds)?;
     }
-    if *pattern.metadata != Metadata::default() {
+    let Metadata { name, author, comments, .. } = pattern.metadata;
+    if name.is_some() || author.is_some() || !comments.is_empty() {
         warnings.push(Warning::MetadataNotSaved {});
     }
     out.write_all(b"#Life 1.06\n").map_err(write_error)?;
+    if let Some(rule) = pattern.rule_unless_life() {
+        writeln!(out, "#R {rule}").map_err(write_error)?;
+    }
     let Some(bounds) = bounds else { return Ok(()) };
     let small_left = bounds.x.to_i64().map(i128::from);
     let (mut row, mut ending) = (None, String::new());

@@ -38,9 +38,11 @@ impl PatternRef<'_> {
         }
     }
 
-    /// The rule as RLE and macrocell spell it.
-    pub(super) fn rule_name(self) -> String {
-        if self.marks.is_some() { self.rule.for_history_file() } else { self.rule.for_file() }
+    /// The rule of the live cells, for a format that takes Life for granted.
+    pub(super) fn rule_unless_life(self) -> Option<String> {
+        Some(self.rule.without_history())
+            .filter(|it| *it != Rule::default())
+            .map(|it| it.for_file())
     }
 
     /// Hands `write` the runs of live cells in reading order, measured from the corner of `bounds`.

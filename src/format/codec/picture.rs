@@ -8,15 +8,18 @@
 //!                      ***
 //! ```
 
+use super::plaintext::RULE_MARK;
 use super::scatter::Scatter;
 use super::shape::{block_corner, is_alive, is_picture_row, is_prose, starts_pattern};
 use super::signature::{InputFormat, signature};
 use super::tail;
-use crate::Error;
 use crate::format::errors::lines_joined;
 use crate::format::header::Header;
-use crate::format::text::{LOOKAHEAD, Lookahead, Source, quote, quote_first, split_word};
+use crate::format::text::{
+    LOOKAHEAD, Lookahead, Source, quote, quote_first, split_word, strip_prefix,
+};
 use crate::store::{Store, Tree};
+use crate::{BigInt, Error, Rect, tree};
 
 /// Reads a picture into `store`. `format` is plaintext or Life 1.05.
 pub(in crate::format) fn read(
@@ -44,6 +47,8 @@ pub(in crate::format) fn read(
             (canvas.left, canvas.y) = parse_corner(corner).map_err(|cause| line.error(cause))?;
         } else if text.starts_with(b"#") {
             header.take_life_line(&line)?;
+        } else if let Some(rule) = strip_prefix(text, RULE_MARK) {
+            header.state_rule(rule, line.number)?;
         } else if text.starts_with(b"!") {
             header.comments.add_plaintext(line.comment());
         } else if text.is_empty() && !line.is_cut {
@@ -58,7 +63,17 @@ pub(in crate::format) fn read(
         return Err(source.error("the plaintext file has comments but no row of cells"));
     }
     tail::read(source, header, |line| is_picture_row(line) && line.iter().any(is_alive))?;
-    Ok(canvas.cells.finish()?)
+    let cells = canvas.cells.finish()?;
+    // Plaintext has no position, so it is centred on its own grid.
+    let has_grid = header.file_rule.as_ref().is_some_and(|rule| rule.grid().is_some());
+    match tree::bounding_box(store, cells).filter(|_| has_grid && format == InputFormat::Plaintext)
+    {
+        Some(Rect { x, y, width, height }) => {
+            let offset = [(x, width), (y, height)].map(|(at, side)| -at - BigInt::from(side / 2u8));
+            Ok(tree::translate(store, cells, &offset)?)
+        }
+        None => Ok(cells),
+    }
 }
 
 /// Whether the picture ahead draws its dead cells as dots.

@@ -6,11 +6,17 @@ use super::pattern_ref::PatternRef;
 use crate::format::comments;
 use crate::format::errors::{too_large, write_error};
 use crate::format::file_format::Format;
-use crate::format::warning::{GOLLY_ROW_LIMIT, Warning};
+use crate::format::warning::Warning;
 use crate::{BigInt, BigUint, Error};
 
 /// The most cells and line ends that the bounding box may hold, as a power of two.
 const AREA_LOG: u32 = 30;
+
+/// Golly breaks a row of this many cells or more into several rows.
+const GOLLY_ROW_LIMIT: u32 = 20_000;
+
+/// What starts the line that gives the rule. A comment is written with a space after its `!`.
+pub(super) const RULE_MARK: &str = "!Rule:";
 
 /// Writes `pattern` as plaintext, or nothing at all if it is too large for that.
 pub(in crate::format) fn write(
@@ -27,10 +33,16 @@ pub(in crate::format) fn write(
             warnings.push(Warning::PositionNotSaved { x: bounds.x.clone(), y: bounds.y.clone() });
         }
         if bounds.width >= GOLLY_ROW_LIMIT.into() {
-            warnings.push(Warning::UnreadableInGolly { format: Format::Plaintext });
+            let cause = "misreads plaintext rows of 20,000 cells or more";
+            warnings.push(Warning::UnreadableInGolly { format: Format::Plaintext, cause });
         }
     }
     comments::write_plaintext(out, pattern.metadata).map_err(write_error)?;
+    if let Some(rule) = pattern.rule_unless_life() {
+        writeln!(out, "{RULE_MARK} {rule}").map_err(write_error)?;
+        let cause = "takes the rule in plaintext for a comment";
+        warnings.push(Warning::UnreadableInGolly { format: Format::Plaintext, cause });
+    }
     let Some(bounds) = bounds else { return out.write_all(b".\n").map_err(write_error) };
     let (mut x, mut y) = (0, 0);
     pattern.runs(&bounds, "plaintext", |run| {

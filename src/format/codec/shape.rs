@@ -8,7 +8,15 @@ use crate::format::text::{number, quote, split_word, strip_prefix};
 
 /// Whether `line` is an RLE header: `x`, `=` and a digit.
 pub fn is_rle_header(line: &[u8]) -> bool {
-    value_of("x", line).and_then(number::leading).is_some()
+    value_of("x", line).and_then(length).is_some()
+}
+
+/// Splits off a width or a height. Some programs write a negative one, which says nothing.
+fn length(text: &[u8]) -> Option<(u64, &[u8])> {
+    match text.strip_prefix(b"-") {
+        Some(digits) => number::leading(digits).map(|(_, rest)| (0, rest)),
+        None => number::leading(text),
+    }
 }
 
 /// What follows `key =`, in any case and spacing.
@@ -19,7 +27,7 @@ pub fn value_of<'t>(key: &str, text: &'t [u8]) -> Option<&'t [u8]> {
 
 /// Splits `key = 12,` into the number and what follows.
 fn side<'t>(key: &str, text: &'t [u8]) -> Result<(u64, &'t [u8]), String> {
-    let (length, rest) = value_of(key, text).and_then(number::leading).ok_or_else(|| {
+    let (length, rest) = value_of(key, text).and_then(length).ok_or_else(|| {
         let found = quote(text.trim_ascii());
         format!("expected \"{key} =\" and a number in the header, but found {found}")
     })?;
@@ -52,20 +60,22 @@ pub fn joined_header(line: &[u8]) -> Option<usize> {
 pub fn starts_rle_body(word: &[u8]) -> bool {
     let items = word.split(|&byte| byte == b'!').next().unwrap_or(word);
     let is_item =
-        |byte: &u8| matches!(byte, b'0'..=b'9' | b'b' | b'o'..=b'y' | b'A'..=b'X' | b'.' | b'$');
+        |byte: &u8| matches!(byte, b'0'..=b'9' | b'b' | b'o'..=b'z' | b'A'..=b'X' | b'.' | b'$');
     items.iter().all(is_item)
         && (word.iter().any(|byte| b"$!o.".contains(byte)) || word.ends_with(b"b"))
 }
 
 /// Whether `byte` can stand in an RLE body that has no header.
 pub fn is_rle_symbol(byte: u8) -> bool {
-    byte.is_ascii_digit() || byte.is_ascii_whitespace() || b"bo.A$BO".contains(&byte)
+    matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'b' | b'o' | b'.' | b'$')
+        || byte.is_ascii_whitespace()
 }
 
 /// Whether a line is rows of an RLE body, and nothing else.
 pub fn is_rle_rows(line: &[u8]) -> bool {
     let body = line.strip_suffix(b"!").unwrap_or(line);
-    body.contains(&b'$') && body.contains(&b'o') && body.iter().copied().all(is_rle_symbol)
+    let has_cells = body.contains(&b'o') || body.contains(&b'A') && !body.contains(&b' ');
+    body.contains(&b'$') && has_cells && body.iter().copied().all(is_rle_symbol)
 }
 
 /// Whether `byte` is a live cell in a picture.
@@ -137,6 +147,13 @@ pub fn resembles_rule(text: &[u8]) -> bool {
     let parses = || str::from_utf8(word).is_ok_and(|word| word.parse::<Rule>().is_ok());
     !word.iter().any(u8::is_ascii_whitespace)
         && (has_shape || word.first().is_some_and(u8::is_ascii_alphabetic) && parses())
+}
+
+/// Whether the text of an `#R` line is meant as a rule: one word with a letter in it, or like `23/3`.
+pub fn names_rule(text: &[u8]) -> bool {
+    let is_word =
+        matches!(split_word(text), (word, []) if word.iter().any(u8::is_ascii_alphabetic));
+    is_word || resembles_rule(text)
 }
 
 /// Whether a line opens a pattern in any format.

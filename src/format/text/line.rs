@@ -14,7 +14,7 @@ pub struct Line<'t> {
     pub number: u64,
     /// Whether the line goes on after this piece.
     pub is_cut: bool,
-    written: &'t [u8],
+    pub written: &'t [u8],
 }
 
 impl<'t> Line<'t> {

@@ -152,9 +152,26 @@ impl<'a> Source<'a> {
         self.buffer[self.start..][..rest.len()].copy_from_slice(rest);
     }
 
-    /// Reads to the end of the file, since only there does damaged gzip data show.
-    pub fn finish(mut self) -> Result<(), Error> {
+    /// Goes back over some text that has been passed, which started on this line.
+    pub fn put_back(&mut self, text: &[u8], line: u64) {
+        match self.start.checked_sub(text.len()) {
+            Some(start) => {
+                self.buffer[start..self.start].copy_from_slice(text);
+                self.start = start;
+            }
+            None => {
+                self.buffer.splice(..self.start, text.iter().copied());
+                (self.start, self.end) = (0, self.end - self.start + text.len());
+            }
+        }
+        (self.line, self.peeked) = (line, 0);
+    }
+
+    /// Reads to the end of the file, since only there does damaged gzip data show, and hands on
+    /// the text.
+    pub fn finish(&mut self, mut take: impl FnMut(&[u8])) -> Result<(), Error> {
         while !self.fill(1)?.is_empty() {
+            take(self.window());
             self.line += count_lines(self.window());
             self.start = self.end;
         }

@@ -44,7 +44,7 @@ fn a_selection_can_hold_a_googol_of_cells() {
 #[test]
 fn a_paste_that_would_lose_cells_is_refused() {
     let sandbox = Sandbox::new();
-    let mut viewer = Session::start(&sandbox, "glider.rle --rule B3/S23:T10,8");
+    let mut viewer = Session::start(&sandbox, "glider.rle --rule B3/S23:P10,8");
     viewer.select((0, 0), (79, 21)).press("cp").see("nothing was pasted").see("pop 5 ");
     viewer.press("b").see("nothing further back");
 }

@@ -99,8 +99,18 @@ proptest! {
             assert_holds(&universe, &kept);
             assert_eq!(universe.rule(), start.rule());
         };
-        check(naive::moved(&cells, dx, dy), &|it| it.translate(dx, dy));
-        check(turned(&cells, Orientation::RotateCw), &|it| it.orient(Orientation::RotateCw));
+        let wrap = |at: i128, side: i128| (at + side / 2).rem_euclid(side) - side / 2;
+        let check_move = |expected: Cells, edit: &dyn Fn(&mut Universe) -> Result<BigUint, Error>| {
+            if shape == "P" {
+                return check(expected, edit);
+            }
+            let wrapped: Cells = expected.iter().map(|&(x, y)| (wrap(x, width), wrap(y, height))).collect();
+            let mut universe = start.clone();
+            assert_eq!(edit(&mut universe).unwrap(), (expected.len() - wrapped.len()).into());
+            assert_holds(&universe, &wrapped);
+        };
+        check_move(naive::moved(&cells, dx, dy), &|it| it.translate(dx, dy));
+        check_move(turned(&cells, Orientation::RotateCw), &|it| it.orient(Orientation::RotateCw));
         check(&cells | &other, &|it| it.union_with(&collected(&other)));
         check(&cells ^ &other, &|it| it.xor_with(&collected(&other)));
         check(&cells | &other, &|it| Ok(it.set_all_alive(collected(&other).live_cells()).into()));

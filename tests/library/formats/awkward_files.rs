@@ -34,10 +34,7 @@ fn good_files_give_the_expected_answers() {
         universe.advance(30).unwrap();
         found.push(universe.population().to_string());
         assert_eq!(found, row[2..7], "{}", row[0]);
-        match row[0] {
-            "life-history.rle" => assert!(matches!(warnings[..], [Warning::MarksDropped { .. }])),
-            name => assert_eq!(warnings, [], "{name}"),
-        }
+        assert_eq!(warnings, [], "{}", row[0]);
     }
 }
 

@@ -4,8 +4,6 @@
 use std::fmt::Write;
 use std::thread;
 
-use quadlife::Warning;
-
 use super::*;
 
 /// A macrocell file in which each level holds the one below in the quarters marked `n`.
@@ -97,15 +95,13 @@ fn a_body_may_be_one_long_line() {
 }
 
 #[test]
-fn excess_comments_are_dropped_with_a_warning() {
-    for comments in [format!("#C {}\n", "o".repeat(3 << 20)), "#C\n".repeat(100_000)] {
-        for text in [format!("#N Dot\n{comments}o!"), format!("[M2]\n#N Dot\n{comments}1 0 1 0 0")]
-        {
-            let loaded = read(text);
-            assert!(matches!(loaded.warnings[..], [Warning::CommentsDropped { .. }]));
-            assert_eq!(loaded.universe, with_cells([(0, 0)]));
-            assert_eq!(loaded.universe.metadata().name.as_deref(), Some("Dot"));
-            assert!(loaded.universe.metadata().comments.len() < 40_000);
-        }
+fn comments_are_all_kept_or_else_the_file_is_refused() {
+    let capped = quadlife::Loader::new().settings(quadlife::Settings::new().memory_cap(8 << 20));
+    let (many, long) = ("#C\n".repeat(100_000), format!("#C {}\n", "o".repeat(3 << 20)));
+    for (before, after) in [("", "o!"), ("o!\n", ""), ("[M2]\n", "1 0 1 0 0")] {
+        let [many, long] = [&many, &long].map(|comments| format!("{before}{comments}{after}"));
+        assert_eq!(parse(&many).metadata().comments.len(), 100_000);
+        assert!(matches!(capped.read(many.as_bytes()), Err(Error::OutOfMemory { .. })));
+        assert!(long.parse::<Universe>().unwrap_err().to_string().contains("1 MiB a line"));
     }
 }

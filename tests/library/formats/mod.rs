@@ -9,6 +9,7 @@ mod pasting;
 mod reading;
 mod round_trips;
 mod saving;
+mod several;
 mod states;
 mod warnings;
 

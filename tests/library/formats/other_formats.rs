@@ -118,11 +118,11 @@ fn only_what_is_lost_is_warned_of() {
     use Warning::*;
     assert!(matches!(
         warnings(&universe, Format::Plaintext)[..],
-        [PositionNotSaved { .. }, RuleNotSaved { .. }, GenerationNotSaved { .. }]
+        [PositionNotSaved { .. }, UnreadableInGolly { .. }, GenerationNotSaved { .. }]
     ));
     assert!(matches!(
         warnings(&universe, Format::Life106)[..],
-        [MetadataNotSaved { .. }, RuleNotSaved { .. }, GenerationNotSaved { .. }]
+        [MetadataNotSaved { .. }, GenerationNotSaved { .. }]
     ));
 }
 
@@ -132,4 +132,22 @@ fn a_rule_in_another_family_s_spelling_loads_as_its_own() {
     assert_eq!((glider.rule().to_string(), glider.population_u64()), ("B36/S23".into(), Some(5)));
     let block = super::parse("[M2] (golly 3.3)\n#R 23/3/2\n1 1 1 1 1\n2 0 0 0 1\n");
     assert_eq!((block.rule().to_string(), block.population_u64()), ("B3/S23".into(), Some(4)));
+}
+
+#[test]
+fn every_format_carries_the_rule() {
+    for rule in
+        ["B36/S23", "B2-a/S12", "B2o/S2m34H", "W22", "B3/S23:T4,3", "B36/S23:K3*,5", "B3/S23:P0,3"]
+    {
+        let universe = parse(format!("#C Rule: none\nx = 3, y = 3, rule = {rule}\nbo$2bo$3o!"));
+        for format in [Format::Plaintext, Format::Life106] {
+            let mut file = Vec::new();
+            universe.write(&mut file, format).unwrap();
+            let loaded = read(file);
+            assert_eq!(loaded.warnings, [], "{rule} in {format}");
+            assert_eq!(loaded.universe.rule(), universe.rule());
+            assert_eq!(loaded.universe.digest(), universe.digest());
+        }
+    }
+    assert!("!Rule: NoSuchRule\nOO".parse::<Universe>().is_err());
 }

@@ -88,7 +88,7 @@ fn mistakes_are_refused_with_their_line_and_cause() {
         ("x = 3, y = 1\n0b3o!", 2, "count cannot be 0"),
         ("x = 3, y = 1\no3", 2, "count"),
         ("x = 3, y = 1\no3", 2, "count"),
-        ("x = 3, y = 1\r\no$\r\nzo!", 3, "\"z\""),
+        ("x = 3, y = 1\r\no$\r\nko!", 3, "\"k\""),
         ("x = 3, y = 1\no\x1b[2J!", 2, "\"\\u{1b}\""),
         ("x = 3, y = 1\nAB!", 2, "state 2 (B)"),
         ("x = 3, y = 1\n2yO!", 2, "state 255 (yO)"),
@@ -184,23 +184,38 @@ fn a_macrocell_root_of_any_level_lies_one_row_below_the_centre() {
 }
 
 #[test]
-fn a_macrocell_file_cut_between_lines_gets_a_warning() {
-    let loaded = read("[M2]\n*$\n4 1 0 0 0\n4 0 1 0 0\n");
-    assert!(matches!(loaded.warnings[..], [Warning::UnusedNodes { count: 1, .. }]));
-    assert_eq!(loaded.universe, with_cells([(0, -7)]));
+fn a_macrocell_file_cut_between_lines_is_refused() {
+    let cut = "[M2]\n*$\n4 1 0 0 0\n4 0 1 0 0\n";
+    assert!(cut.parse::<Universe>().unwrap_err().to_string().contains("cut short"));
+    assert_eq!(parse(format!("{cut}#FRAMES 2 0 1^0\n")), with_cells([(0, -7)]));
 }
 
 #[test]
-fn an_rle_file_cut_above_its_last_row_gets_a_warning() {
+fn an_rle_file_cut_above_its_last_row_is_refused() {
     let (header, body) = ("x = 3, y = 4\n", "bo$obo$obo$bo!");
     let last_row = body.rfind('$').unwrap() + 1;
     for length in 0..=body.len() {
-        let warnings = read(format!("{header}{}", &body[..length])).warnings;
-        let warned = matches!(warnings[..], [Warning::MissingRows { .. }]);
-        assert_eq!(warned, length <= last_row, "{length}");
+        let error = format!("{header}{}", &body[..length]).parse::<Universe>().err();
+        assert_eq!(
+            error.is_some_and(|it| it.to_string().contains("cut short")),
+            length <= last_row
+        );
     }
-    assert!(read("x = 3, y = 4\nbo$o").warnings[0].to_string().contains("lacks 2 of"));
     assert_eq!(read("x = 3, y = 4\nbo!").warnings, []);
+}
+
+#[test]
+fn what_old_tools_write_is_read() {
+    let expected = parse("x = 3, y = 2, rule = B36/S23\nbo$3o!");
+    for text in [
+        "x = 0, y = 0, rule = B3/S23\nx = 3, y = 2, rule = B36/S23\nbo$3o!",
+        "x = 9, y = 9, rule = B36/S23\n\n#CXRLE Pos=0,0\nx = 3, y = 2\nbo$3o!",
+        "x = -3, y = -2, rule = B36/S23\nbo$3o",
+        "x = 3, y = 2, rule = B36/S23\nbz$xyz!",
+    ] {
+        let loaded = read(text);
+        assert_eq!((loaded.universe, loaded.warnings), (expected.clone(), vec![]), "{text}");
+    }
 }
 
 #[test]

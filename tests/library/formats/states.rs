@@ -21,9 +21,9 @@ fn odd_states_live_and_the_impossible_ones_are_refused() {
                     continue;
                 }
                 let Loaded { universe, warnings, .. } = read(&text);
-                assert_eq!(universe.rule().to_string(), "B36/S23");
+                assert_eq!(universe.rule().to_string(), "B36/S23History");
                 assert_eq!(universe.is_alive(0, 0), state % 2 == 1, "{text}");
-                assert_eq!(matches!(warnings[..], [Warning::MarksDropped { .. }]), state > 1);
+                assert_eq!(matches!(warnings[..], [Warning::StatesDropped { .. }]), state > 6);
             }
         }
     }

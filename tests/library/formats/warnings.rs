@@ -26,12 +26,10 @@ fn a_chosen_rule_that_drops_the_grid_is_warned_of() {
 }
 
 #[test]
-fn a_comment_that_may_name_the_rule_is_warned_of() {
-    for text in ["#N A\n#R WireWorld\nx = 1, y = 1\no!", "[M2]\n#r WireWorld\n1 0 1 0 0"] {
-        let Loaded { universe, warnings, .. } = read(text);
-        assert_eq!(universe, with_cells([(0, 0)]));
-        assert!(matches!(warnings[..], [Warning::RuleIgnored { line: 2, .. }]));
-        assert!(warnings[0].to_string().starts_with("\"WireWorld\" on line 2"));
+fn a_comment_that_names_an_unknown_rule_is_refused() {
+    for text in ["#N A\n#R NoSuchRule\nx = 1, y = 1\no!", "[M2]\n#r NoSuchRule\n1 0 1 0 0"] {
+        let error = text.parse::<Universe>().unwrap_err().to_string();
+        assert!(error.starts_with("line 2: cannot run the rule \"NoSuchRule\""), "{error}");
         assert_eq!(warnings_under("B3/S23", text), []);
     }
     for head in ["#R WireWorld\nx = 1, y = 1, rule = B2/S", "#R see 1/2", "#R -1 -1", "#Remark"] {

@@ -72,8 +72,8 @@ fn states_that_cannot_be_kept_are_refused_or_mentioned() {
     assert!(
         matches!(&off_grid[..], [Warning::MarksOutsideGrid { count, .. }] if *count == 2u8.into())
     );
-    let unused = read("[M2]\n#R LifeHistory\n1 0 4 0 0\n1 0 1 0 0").warnings;
-    assert!(matches!(unused[..], [Warning::UnusedNodes { count: 1, .. }]));
+    let cut = "[M2]\n#R LifeHistory\n1 0 4 0 0\n1 0 1 0 0".parse::<quadlife::Universe>();
+    assert!(cut.unwrap_err().to_string().contains("cut short"));
     assert!([loaded.warnings, off_grid].concat().iter().all(Warning::is_partial_load));
 }
 
@@ -107,4 +107,35 @@ fn a_full_store_can_be_saved_in_the_middle_of_an_advance() {
         assert!(saved == free && saved.pattern().history() == free.pattern().history());
     }
     assert_eq!(free.generation_u64(), Some(2000));
+}
+
+#[test]
+fn states_are_kept_whenever_the_file_or_the_rule_has_them() {
+    use quadlife::{Engine, Loader, Pattern};
+    let row =
+        |pattern: &Pattern| (pattern.rule().to_string(), [0, 1, 2].map(|x| pattern.state(x, 0)));
+    let load =
+        |loader: Loader, text: &str| row(loader.read(text.as_bytes()).unwrap().universe.pattern());
+    let under = |rule: &str| Loader::new().rule(rule.parse().unwrap());
+    let (file, kept) =
+        ("x = 3, y = 1, rule = LifeHistory\nEBD!", ("LifeHistory".to_string(), [5, 2, 4]));
+    assert_eq!(row(&file.parse().unwrap()), kept);
+    assert_eq!(row(&Engine::default().parse(file).unwrap()), kept);
+    assert_eq!(row(&Engine::new("LifeHistory".parse().unwrap()).parse("EBD!").unwrap()), kept);
+    for text in [file, "EBD!", "x = 3, y = 1, rule = LifeBellman\nEBD!", "[M2]\n2 0 0 0 0\n"] {
+        assert_eq!(load(under("LifeHistory"), text).0, "LifeHistory");
+    }
+    assert_eq!(load(under("LifeHistory"), "EBD!"), kept);
+    assert_eq!(load(under("B36/S23").history(true), file), ("B36/S23History".into(), [5, 2, 4]));
+    assert_eq!(load(under("Life"), file), ("B3/S23".into(), [1, 0, 0]));
+}
+
+#[test]
+fn every_state_can_be_set_over_every_other() {
+    let empty = quadlife::Engine::new("LifeHistory".parse().unwrap()).empty();
+    let all = || (0..6).flat_map(|x| (0..6).map(move |y| (x, y)));
+    let first = empty.with_states(all().map(|(x, y)| (x, y, x as u8))).unwrap();
+    let second = first.with_states(all().flat_map(|(x, y)| [(x, y, 3), (x, y, y as u8)])).unwrap();
+    assert!(all().all(|(x, y)| first.state(x, y) == x as u8 && second.state(x, y) == y as u8));
+    assert!(empty.without_history().with_state(0, 0, 2).is_err());
 }

@@ -7,3 +7,4 @@ mod model;
 mod spellings;
 mod tiles;
 mod unbounded;
+mod wrapping;

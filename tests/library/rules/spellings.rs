@@ -16,15 +16,14 @@ const LIFE_MAP: &str =
 #[test]
 fn each_spelling_has_one_written_form() {
     let padded = format!("{LIFE_MAP}==");
-    let life = "B3/S23 S23/B3 B3S23 b3s23 B3/23 23/B3 23/3 S23B3 b33/s32 LIFE Conway LifeHistory";
-    for text in
-        life.split(' ').chain([LIFE_MAP, &padded, "b3/s23super", " B3 / S23 ", "B3/S23:T0,0"])
-    {
+    let life = "B3/S23 S23/B3 B3S23 b3s23 B3/23 23/B3 23/3 S23B3 b33/s32 LIFE Conway";
+    for text in life.split(' ').chain([LIFE_MAP, &padded, " B3 / S23 ", "B3/S23:T0,0"]) {
         assert_eq!(rule(text).to_string(), "B3/S23", "{text}");
     }
     for (text, written) in [
         ("highlife", "B36/S23"),
-        ("B36/S23History:t30+5,20", "B36/S23:T30+5,20"),
+        ("b3/s23super", "LifeHistory"),
+        ("B36/S23History:t30+5,20", "B36/S23History:T30+5,20"),
         ("Seeds", "B2/S"),
         ("/2", "B2/S"),
         ("B234", "B234/S"),
@@ -107,7 +106,10 @@ fn the_names_in_the_manual_mean_what_it_says() {
         let (names, spelling) = row.trim_end_matches(" |").split_once("` | ").unwrap();
         names.split("`, `").for_each(|name| assert_written(&[(name, spelling)]));
     }
-    assert_written(&[("day-and-night:T9", "B3678/S34678:T9,9"), ("LeapLifeHistory", "B2n3/S23-q")]);
+    assert_written(&[
+        ("day-and-night:T9", "B3678/S34678:T9,9"),
+        ("LeapLifeHistory", "B2n3/S23-qHistory"),
+    ]);
 }
 
 #[test]
@@ -195,5 +197,31 @@ proptest! {
         if let Ok(read) = text.parse::<Rule>() {
             prop_assert_eq!(rule(&read.to_string()), read);
         }
+    }
+}
+
+#[test]
+fn only_a_hyphen_between_words_is_ignored() {
+    let rule = |text: &str| text.parse::<Rule>().ok().map(|it| it.to_string());
+    assert_eq!(rule("Conway--").as_deref(), Some("B3/S2-ei3"));
+    assert_eq!(rule("day-and-night").as_deref(), Some("B3678/S34678"));
+    assert_eq!(rule("High - Life").as_deref(), Some("B36/S23"));
+    for text in ["Conway-", "-Life", "Life--", "High--Life", "Li-fe", "Conway---"] {
+        assert_eq!(rule(text), None, "{text}");
+    }
+    assert!(quadlife::Loader::new().load_object("glider-").is_err());
+}
+
+#[test]
+fn a_hexagonal_map_is_in_reading_order_in_every_family_but_the_plain_one() {
+    // Only the entry with just its highest bit set: a birth from that one neighbour.
+    let child = |suffix: &str| {
+        let rule = format!("MAPAAAAAAAAAACAAAAAAAAAAA{suffix}");
+        let dot: quadlife::Pattern = format!("x = 1, y = 1, rule = {rule}\no!").parse().unwrap();
+        Vec::from_iter(dot.step().unwrap().live_cells())
+    };
+    assert_eq!(child(""), [(0, -1)]);
+    for suffix in ["History", "Super", "/2"] {
+        assert_eq!(child(suffix), [(1, 1)], "{suffix}");
     }
 }

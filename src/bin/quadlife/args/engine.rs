@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, io};
 
 use clap::{Args, value_parser};
-use quadlife::{Error, Kernel, Loaded, Loader, Method, Rule, Settings, Universe};
+use quadlife::{Error, Kernel, Loaded, Loader, Method, Rule, Settings, Universe, Warning};
 
 use super::paths::{is_standard_stream, name_of};
 use super::units;
@@ -18,7 +18,7 @@ pub struct EngineOptions {
     #[arg(long, display_order = 100)]
     rule: Option<Rule>,
 
-    /// Keep LifeHistory's states 0 to 5: marks stay, and state 2 follows the run
+    /// Keep LifeHistory's states, starting a history if the pattern has none
     #[arg(long, display_order = 100)]
     history: bool,
 
@@ -45,20 +45,25 @@ impl EngineOptions {
         self.rule.clone()
     }
 
-    pub fn load(&self, file: &Path, settings: Settings) -> Result<Loaded, Failure> {
-        let mut loader = Loader::new().settings(settings).history(self.history);
-        if let Some(rule) = &self.rule {
-            loader = loader.rule(rule.clone());
-        }
-        self.load_with(&loader, file)
+    /// A loader with `--rule` and `--history`.
+    pub fn loader(&self, settings: Settings) -> Loader {
+        let loader = self.rule.iter().cloned().fold(Loader::new().settings(settings), Loader::rule);
+        if self.history { loader.history(true) } else { loader }
     }
 
-    /// A universe with no cells, under `--rule` or else Life.
-    pub fn empty_universe(&self) -> Result<Universe, Failure> {
-        let mut universe = Universe::with_settings(self.settings()?);
-        universe.set_rule(self.rule.clone().unwrap_or_default())?;
-        universe.keep_history(self.history);
-        Ok(universe)
+    pub fn load(&self, file: &Path, settings: Settings) -> Result<Loaded, Failure> {
+        self.load_with(&self.loader(settings), file)
+    }
+
+    /// The rule that a pattern was loaded under, even if only its live cells were kept.
+    pub fn whole_rule(&self, loaded: &Loaded) -> Rule {
+        let (rule, given) =
+            (loaded.universe.rule(), self.rule.as_ref().or(loaded.file_rule.as_ref()));
+        if self.history || given.is_some_and(Rule::has_history) {
+            rule.with_history()
+        } else {
+            rule.clone()
+        }
     }
 
     pub fn load_with(&self, loader: &Loader, file: &Path) -> Result<Loaded, Failure> {
@@ -116,6 +121,12 @@ impl EngineOptions {
         }
         Ok(settings)
     }
+}
+
+/// Drops the warning about marks, for a pattern whose marks nothing is going to look at.
+pub fn about_live_cells(mut loaded: Loaded) -> Loaded {
+    loaded.warnings.retain(|it| !matches!(it, Warning::MarksDropped { .. }));
+    loaded
 }
 
 fn memory_cap(text: &str) -> Result<Cap, String> {

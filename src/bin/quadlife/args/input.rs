@@ -1,12 +1,14 @@
 //! The pattern that a command works on.
 
+use std::io;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use quadlife::{Error, Loaded, Loader, Pattern, Settings, Universe};
+use quadlife::{Error, Loaded, Loader, Pattern, Rule, Settings, Universe};
 use same_file::Handle;
 
-use super::engine::EngineOptions;
+use super::engine::{EngineOptions, about_live_cells};
 use super::output::Destination;
 use super::paths::{is_standard_stream, name_of};
 use crate::report::failure::Failure;
@@ -18,6 +20,9 @@ pub struct Input {
     /// The pattern: a file in any format, a name such as glider, an apgcode or RLE text; `-` is
     /// standard input
     file: PathBuf,
+    /// Read the Nth pattern of a file that has several, from 1
+    #[arg(long, value_name = "N", display_order = 99)]
+    pattern: Option<NonZeroU64>,
 
     #[command(flatten)]
     engine: EngineOptions,
@@ -29,11 +34,36 @@ impl Input {
         self.load_for(None)
     }
 
-    /// Loads the pattern for work that is only about its live cells.
-    pub fn load_live_cells(&self) -> Result<Universe, Failure> {
-        let mut universe = self.load()?;
-        universe.keep_history(false);
-        Ok(universe)
+    /// Loads the pattern for work that is only about its live cells. It also returns the whole rule.
+    pub fn load_live_cells(&self) -> Result<(Universe, Rule), Failure> {
+        let loaded = self.engine.load_with(&self.loader()?.history(false), &self.file)?;
+        Ok(self.live_cells_of(loaded))
+    }
+
+    /// Likewise for each pattern of the file in turn.
+    pub fn each_live_cells(
+        &self,
+    ) -> Result<impl Iterator<Item = Result<(Universe, Rule), Failure>>, Failure> {
+        let loader = self.loader()?.history(false);
+        let patterns: Box<dyn Iterator<Item = _>> = if is_standard_stream(&self.file) {
+            Box::new(loader.read_each(io::stdin().lock()))
+        } else if self.file.exists() && !self.file.is_dir() {
+            Box::new(loader.load_each(self.file.clone())?)
+        } else {
+            Box::new([Ok(self.engine.load_with(&loader, &self.file)?)].into_iter())
+        };
+        Ok(patterns
+            .map(|it| it.map(|it| self.live_cells_of(it)).map_err(|error| self.explain(error))))
+    }
+
+    fn live_cells_of(&self, loaded: Loaded) -> (Universe, Rule) {
+        let (rule, loaded) = (self.engine.whole_rule(&loaded), about_live_cells(loaded));
+        terminal::warn(&loaded.warnings);
+        (loaded.universe, rule)
+    }
+
+    fn loader(&self) -> Result<Loader, Failure> {
+        Ok(self.pattern.into_iter().fold(self.engine.loader(self.settings()?), Loader::pattern))
     }
 
     /// Loads a pattern that will be saved. If part of the file was left out, it may not be replaced.
@@ -43,10 +73,10 @@ impl Input {
 
     /// Like [`Input::load_for`], but also returns the warnings that it printed.
     pub fn load_with_warnings(&self, destination: Option<&Destination>) -> Result<Loaded, Failure> {
-        let loaded = self.engine.load(&self.file, self.settings()?)?;
+        let loaded = self.engine.load_with(&self.loader()?, &self.file)?;
         terminal::warn(&loaded.warnings);
         if let Some(destination) = destination
-            && loaded.warnings.iter().any(|warning| warning.is_partial_load())
+            && (self.pattern.is_some() || destination.would_lose(&loaded.warnings))
         {
             self.protect_from(destination)?;
         }
@@ -60,8 +90,12 @@ impl Input {
         }
         let loader = Loader::new()
             .settings(self.engine.settings_beside(beside)?)
-            .rule(beside.rule().without_grid());
-        let Loaded { universe, warnings, .. } = self.engine.load_with(&loader, object)?;
+            .rule(beside.rule().without_grid())
+            .history(true);
+        let Loaded { mut universe, warnings, file_rule, .. } =
+            self.engine.load_with(&loader, object)?;
+        let is_chosen_plain = self.engine.rule().is_some() && !beside.rule().has_history();
+        universe.keep_history(file_rule.is_some_and(|it| it.has_history()) && !is_chosen_plain);
         terminal::warn(&Vec::from_iter(
             warnings.iter().map(|it| format!("{}: {it}", name_of(object))),
         ));
@@ -104,6 +138,10 @@ impl Input {
         } else {
             self.file.to_str()?.lines().next().map(String::from)
         }
+    }
+
+    pub fn settings_beside(&self, other: &Universe) -> Result<Settings, Failure> {
+        self.engine.settings_beside(other)
     }
 
     /// The settings that the pattern is loaded with.

@@ -94,6 +94,14 @@ impl Destination {
         }
     }
 
+    /// Whether a pattern that was loaded with these warnings would be saved without part of its file.
+    pub fn would_lose(&self, warnings: &[Warning]) -> bool {
+        let has_others = |it: &Warning| matches!(it, Warning::SeveralPatterns { .. });
+        warnings
+            .iter()
+            .any(|it| it.is_partial_load() || has_others(it) && self.format() != Format::Rle)
+    }
+
     /// The files that a save may replace.
     pub fn paths(&self) -> Vec<PathBuf> {
         match self {

@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use clap::Args;
-use quadlife::{BigUint, Error, Interruption, Universe, parse_number};
+use either::Either;
+use quadlife::{BigUint, Error, Interruption, Rule, Universe, parse_number};
 
 use crate::args::input::Input;
 use crate::args::number;
@@ -50,6 +51,9 @@ pub struct Analyze {
     #[command(flatten)]
     time_limit: TimeLimit,
 
+    /// Analyze each pattern of the file in turn, with a line of JSON for each
+    #[arg(long, conflicts_with = "pattern")]
+    each: bool,
     /// Print the result as one line of JSON
     #[arg(long)]
     json: bool,
@@ -58,7 +62,11 @@ pub struct Analyze {
 impl Analyze {
     pub fn execute(&self) -> Result<(), Failure> {
         let started = Instant::now();
-        let mut universe = self.input.load_live_cells()?;
+        let mut patterns = match self.each {
+            true => Either::Left(self.input.each_live_cells()?),
+            false => Either::Right([self.input.load_live_cells()].into_iter()),
+        };
+        let first = patterns.next().expect("a pattern or an error")?;
         let furthest = BigUint::from(1u64 << FURTHEST_LOG);
         if self.max_generations.as_ref().is_some_and(|limit| *limit > furthest) {
             terminal::warn(&[format!(
@@ -67,18 +75,34 @@ impl Analyze {
         }
         let reach = self.period.clone().or(self.max_generations.clone().map(|it| it.min(furthest)));
         let span =
-            Span { start: universe.generation(), distance: reach.unwrap_or(USUAL_REACH.into()) };
+            Span { start: first.0.generation(), distance: reach.unwrap_or(USUAL_REACH.into()) };
         let supervisor = Supervisor::start(&self.time_limit, started, span, None);
-        universe.set_settings(supervisor.attach(self.input.settings()?));
+        // A false period does not end the list.
+        let mut outcome = Ok(());
+        for pattern in [Ok(first)].into_iter().chain(patterns) {
+            match self.report(pattern?, &supervisor, started) {
+                Err(failure @ Failure::FalsePeriod(_)) => outcome = Err(failure),
+                other => other?,
+            }
+        }
+        outcome
+    }
 
+    fn report(
+        &self,
+        (mut universe, rule): (Universe, Rule),
+        supervisor: &Supervisor,
+        started: Instant,
+    ) -> Result<(), Failure> {
+        universe.set_settings(supervisor.attach(self.input.settings()?));
         let (findings, outcome) = self.examine(&mut universe);
         let ending = supervisor.end_of_work(outcome, &universe);
         let reached = universe.generation() + &findings.reach;
-        let summary = summarise(&universe, started, *ending.as_ref().unwrap_or(&None));
+        let mut summary = summarise(&universe, started, *ending.as_ref().unwrap_or(&None));
+        summary.rule = rule;
         let printed = match ending {
-            Ok(_) | Err(Failure::FalsePeriod(_)) => {
-                Stream::Stdout.print(&AnalysisReport { findings, summary }.render(self.json))
-            }
+            Ok(_) | Err(Failure::FalsePeriod(_)) => Stream::Stdout
+                .print(&AnalysisReport { findings, summary }.render(self.json || self.each)),
             Err(_) => Ok(()),
         };
         supervisor.conclude(printed.and(ending), &reached)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
-use quadlife::{BigUint, Composition, Error, Summary, Universe};
+use quadlife::{BigUint, Composition, Error, Loader, OutputFile, Settings, Summary, Universe};
 use serde::Serialize;
 
 use crate::args::engine::EngineOptions;
@@ -23,7 +23,7 @@ use crate::report::{bar, terminal};
 use crate::supervise::supervisor::Supervisor;
 
 const EXAMPLES: &str = "\
-The list is CSV with the header object,x,y,orientation,phase, of which the last two are optional.
+The list is CSV with the header object,x,y,orientation,phase,rule; the last three are optional.
 A row advances its object by the phase, orients it, and puts its top-left corner at x,y.
 
 Examples:
@@ -33,10 +33,13 @@ Examples:
 /// Build a pattern from a list of parts
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_arg("output", |output| output.required(true)))]
-#[command(mut_arg("rule", |rule| rule.help("Use this rule instead of Life")))]
+#[command(mut_arg("rule", |rule| rule.help("Use this rule instead of the list's")))]
 pub struct Compose {
     /// The list, such as `objects` prints; `-` is standard input
     parts: PathBuf,
+    /// Let the list name files in DIR, as well as those in its own folder
+    #[arg(long, value_name = "DIR")]
+    include: Vec<PathBuf>,
 
     #[command(flatten)]
     engine: EngineOptions,
@@ -71,19 +74,23 @@ impl Compose {
     pub fn execute(&self) -> Result<(), Failure> {
         let started = Instant::now();
         let destination = self.output.destination()?.expect("-o is required");
-        let (list, mut universe) = (self.open()?, self.engine.empty_universe()?);
+        let list = self.open()?;
         let span = Span { start: BigUint::ZERO, distance: BigUint::ZERO };
         let supervisor = Supervisor::start(&self.time_limit, started, span, None);
-        universe.set_settings(supervisor.attach(self.engine.settings()?));
+        let settings = supervisor.attach(self.engine.settings()?);
 
         bar::begin_task("adding parts", None);
-        let outcome = self.compose(list, &mut universe);
-        let composition = outcome.as_ref().ok().cloned();
-        let stop = supervisor.end_of_work(outcome.map(drop), &universe)?;
-        let Some(Composition { parts, warnings, .. }) = composition else {
-            terminal::note("nothing was written");
-            return supervisor.conclude(Ok(stop), &universe.generation());
-        };
+        let (universe, Composition { parts, warnings, .. }) =
+            match self.compose(list, settings.clone()) {
+                Ok(composed) => composed,
+                Err(failure) => {
+                    let stop =
+                        supervisor.end_of_work(Err(failure), &Universe::with_settings(settings))?;
+                    terminal::note("nothing was written");
+                    return supervisor.conclude(Ok(stop), &BigUint::ZERO);
+                }
+            };
+        bar::close();
         terminal::warn(&warnings);
         destination.save(&universe)?;
         let summary = summarise(&universe, started, None);
@@ -101,10 +108,17 @@ impl Compose {
         Ok(Box::new(file.map_err(|source| Failure::Open { path: self.parts.clone(), source })?))
     }
 
-    fn compose(&self, list: impl Read, universe: &mut Universe) -> Result<Composition, Failure> {
-        let folder = self.parts.parent().unwrap_or(Path::new(""));
-        universe.compose(list, folder, bar::count).map_err(|mut error| {
-            if let Error::Read { path, .. } | Error::Parse { path, .. } = &mut error {
+    fn compose(
+        &self,
+        list: impl Read,
+        settings: Settings,
+    ) -> Result<(Universe, Composition), Failure> {
+        // A pipe or a descriptor has no folder of its own.
+        let is_file = self.parts.is_file() && OutputFile::new(&self.parts).descriptor().is_none();
+        let folder = self.parts.parent().filter(|_| is_file).unwrap_or(Path::new(""));
+        let loader = self.include.iter().fold(self.engine.loader(settings), Loader::include);
+        loader.compose(list, folder, bar::count).map_err(|mut error| {
+            if let Error::Read { path: path @ None, .. } | Error::Parse { path, .. } = &mut error {
                 if is_standard_stream(&self.parts) {
                     return Failure::Stdin(error);
                 }

@@ -76,7 +76,10 @@ impl Convert {
         let rule = universe.rule();
         let losses = [(dropped, "live cells"), (had - has, "dead cells with a trail or a mark")];
         let warnings = losses.iter().filter(|(count, _)| !count.is_zero()).map(|(count, cells)| {
-            format!("left out {} of the {cells}, now off the grid of {rule}", grouped(count))
+            format!(
+                "left out {} of the {cells}, for which the grid of {rule} has no room",
+                grouped(count)
+            )
         });
         let warnings: Vec<_> = warnings.collect();
         terminal::warn(&warnings);

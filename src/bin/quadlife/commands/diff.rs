@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use quadlife::{Diff, Loaded, Universe};
 
-use crate::args::engine::EngineOptions;
+use crate::args::engine::{EngineOptions, about_live_cells};
 use crate::args::paths::{is_standard_stream, name_of};
 use crate::report::diff::DiffReport;
 use crate::report::failure::Failure;
@@ -73,8 +73,8 @@ impl Compare {
             Some(other) => self.engine.settings_beside(other)?,
             None => self.engine.settings()?,
         };
-        let Loaded { mut universe, warnings, .. } = self.engine.load(file, settings)?;
-        universe.keep_history(false);
+        let loaded = self.engine.load_with(&self.engine.loader(settings).history(false), file)?;
+        let Loaded { universe, warnings, .. } = about_live_cells(loaded);
         let named = warnings.iter().map(|warning| format!("{}: {warning}", name_of(file)));
         terminal::warn(&named.collect::<Vec<_>>());
         Ok(universe)

@@ -1,6 +1,6 @@
 //! `quadlife find`: list or count the copies of an object.
 
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
@@ -26,8 +26,8 @@ Examples:
   quadlife find gun.rle 'eater 1'                   Where the eaters are, as CSV
   quadlife find gosper-gun glider -g 10^30 --count  How many gliders there are";
 
-/// An object in a file is named by its path in each row if it has more cells than this.
-const MOST_CELLS_AS_TEXT: u32 = 1000;
+/// The cap must have this much for each cell of an object, for `compose` to take a row with its text.
+const BYTES_FOR_EACH_CELL: u32 = 128;
 
 /// List each copy of an object, in any orientation and phase, that no other live cell touches
 #[derive(Args)]
@@ -68,9 +68,8 @@ impl Find {
     /// Whether there is a copy.
     fn search(&self) -> Result<bool, Failure> {
         let started = Instant::now();
-        let mut universe = self.input.load()?;
-        universe.keep_history(false);
-        let object = self.input.load_object(&self.object, &universe)?;
+        let (mut universe, _) = self.input.load_live_cells()?;
+        let object = self.input.load_object(&self.object, &universe)?.without_history();
         let start = universe.generation();
         let span = Span { distance: self.goal.distance_from(&start)?, start };
         let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), None);
@@ -94,7 +93,7 @@ impl Find {
             let name = self.name_for_list(object)?;
             let rows =
                 copies.placements().map(|placement| Ok(Row::of_copy(name.clone(), placement?)));
-            List { json: self.json, has_natures: false }.print(rows)?;
+            List { json: self.json, has_natures: false, rule: universe.rule() }.print(rows)?;
         } else if self.json {
             Stream::Stdout.print(&json_line(&serde_json::json!({ "count": count.to_string() })))?;
         } else {
@@ -113,13 +112,11 @@ impl Find {
         };
         if let Some(typed) = self.object.to_str().filter(is_plain).filter(|_| !is_file) {
             return Ok(typed.into());
-        } else if is_file
-            && object.population() > MOST_CELLS_AS_TEXT.into()
-            && let Ok(path) = path::absolute(&self.object)
-        {
-            return Ok(path.display().to_string());
         }
-        let mut file = Vec::new();
+        let (mut file, universe_cap) = (Vec::new(), object.engine().stats().memory_cap_bytes);
+        if object.population() * BYTES_FOR_EACH_CELL > universe_cap.into() {
+            return Err(Failure::Usage("OBJECT is too large to list; use --count".into()));
+        }
         object.with_metadata(Metadata::default()).write(&mut file, Format::Rle)?;
         Ok(String::from_utf8_lossy(&file)
             .lines()

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use clap::Args;
 use console::Term;
-use quadlife::Summary;
+use quadlife::{Rule, Summary, Universe};
 use serde::Serialize;
 
 use crate::args::input::Input;
@@ -33,6 +33,9 @@ pub struct Info {
     #[arg(long)]
     json: bool,
 
+    /// Describe each pattern of the file in turn, with a line of JSON for each
+    #[arg(long, conflicts_with_all = ["pattern", "show"])]
+    each: bool,
     /// Print a small picture of the pattern too
     #[arg(long, conflicts_with = "json")]
     show: bool,
@@ -41,15 +44,26 @@ pub struct Info {
 impl Info {
     pub fn execute(&self) -> Result<(), Failure> {
         let started = Instant::now();
-        let universe = self.input.load()?;
-        let metadata = universe.metadata();
+        if self.each {
+            return self.input.each_live_cells()?.try_for_each(|it| self.describe(it?, started));
+        }
+        self.describe(self.input.load_live_cells()?, started)
+    }
+
+    fn describe(
+        &self,
+        (universe, rule): (Universe, Rule),
+        started: Instant,
+    ) -> Result<(), Failure> {
+        let (metadata, mut summary) = (universe.metadata(), summarise(&universe, started, None));
+        summary.rule = rule;
         let description = Description {
             name: metadata.name.as_deref(),
             author: metadata.author.as_deref(),
             comments: &metadata.comments,
-            summary: summarise(&universe, started, None),
+            summary,
         };
-        let mut text = description.render(self.json);
+        let mut text = description.render(self.json || self.each);
         if self.show
             && let Some(area) = universe.bounding_box()
         {

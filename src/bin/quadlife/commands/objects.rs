@@ -39,8 +39,7 @@ pub struct Objects {
 impl Objects {
     pub fn execute(&self) -> Result<(), Failure> {
         let started = Instant::now();
-        let mut universe = self.input.load()?;
-        universe.keep_history(false);
+        let (mut universe, _) = self.input.load_live_cells()?;
         let start = universe.generation();
         let span = Span { distance: self.goal.distance_from(&start)?, start };
         let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), None);
@@ -49,7 +48,7 @@ impl Objects {
         let listed = universe.advance_big(&span.distance).map_err(Failure::from).and_then(|()| {
             bar::begin_task("listing objects", None);
             let rows = universe.pattern().objects().map(|object| object.map(Row::of_object));
-            List { json: self.json, has_natures: true }.print(rows).map(drop)
+            List { json: self.json, has_natures: true, rule: universe.rule() }.print(rows).map(drop)
         });
         supervisor.conclude(supervisor.end_of_work(listed, &universe), &universe.generation())
     }

@@ -77,7 +77,7 @@ impl Plot {
             let output = self.output.display();
             return Err(Failure::Usage(format!("{output} is the input; save under another name")));
         }
-        let mut universe = self.input.load_live_cells()?;
+        let (mut universe, rule) = self.input.load_live_cells()?;
         let mut chart = chart.title(self.title_for(&universe));
         let start = universe.generation();
         let span = Span { distance: self.goal.distance_from(&start)?, start };
@@ -91,7 +91,8 @@ impl Plot {
             return Err(Failure::Usage(format!("too many generations: {limit}")));
         }
         let ending = supervisor.end_of_work(recorded.map_err(Failure::from), &universe);
-        let summary = summarise(&universe, started, *ending.as_ref().unwrap_or(&None));
+        let mut summary = summarise(&universe, started, *ending.as_ref().unwrap_or(&None));
+        summary.rule = rule;
         // The universe may have filled the memory cap, and drawing needs some too.
         drop(universe);
 

@@ -3,6 +3,7 @@
 mod course;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -23,6 +24,7 @@ use crate::report::stream::Stream;
 use crate::report::summary::summarise;
 use crate::report::text::grouped;
 use crate::supervise::checkpoint::Checkpoints;
+use crate::supervise::envelope::Envelope;
 use crate::supervise::supervisor::Supervisor;
 
 const EXAMPLES: &str = "\
@@ -54,7 +56,7 @@ pub struct Run {
     #[command(flatten)]
     output: Output,
 
-    /// Save every cell that was alive at any generation of the run
+    /// Save every cell that was alive at any generation of the run; a resumed run adds to it
     #[arg(long, value_name = "OUT")]
     envelope: Option<PathBuf>,
 
@@ -85,17 +87,30 @@ impl Run {
         let envelope = self.envelope_destination(destination.as_ref())?;
         let snapshots = self.snapshots()?;
         let stream = self.summary_stream(destination.as_ref(), envelope.as_ref())?;
-        let checkpoints = self.checkpoints(destination.as_ref())?;
-        let mut universe = self.input.load_for(destination.as_ref())?;
+        let mut checkpoints = self.checkpoints(destination.as_ref())?;
+        let (mut universe, rule) = if destination.is_some() || snapshots.is_some() {
+            let universe = self.input.load_for(destination.as_ref())?;
+            let rule = universe.rule().clone();
+            (universe, rule)
+        } else {
+            self.input.load_live_cells()?
+        };
         let start = universe.generation();
         let span = Span { distance: self.goal.distance_from(&start)?, start };
         // A condition may end the run long before its bound.
         if let (Some(snapshots), None) = (&snapshots, &self.until) {
             snapshots.check_name(&span.goal())?;
         }
-        if envelope.is_some() {
-            universe.start_envelope();
-        }
+        let envelope = envelope.map(|destination| {
+            let settings = self.input.settings_beside(&universe)?;
+            let started = Envelope::start(destination, &mut universe, &span.goal(), settings);
+            started.map(Arc::new).map_err(|failure| match failure {
+                Failure::Library(error) => self.input.explain(error),
+                other => other,
+            })
+        });
+        let envelope = envelope.transpose()?;
+        checkpoints.iter_mut().for_each(|it| it.envelope = envelope.clone());
 
         let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), checkpoints);
         universe.set_settings(supervisor.attach(self.input.settings()?));
@@ -109,15 +124,15 @@ impl Run {
             return Err(Failure::Usage(format!("too many generations: {limit}")));
         }
         // However else the run ends, the universe is valid, so the work done so far is saved.
-        let mut saved = destination.map_or(Ok(()), |destination| destination.save(&universe));
-        if let Some((destination, cells)) = envelope.zip(universe.take_envelope()) {
-            saved = Failure::first_of(saved, destination.save_pattern(&cells));
-        }
+        let enveloped =
+            envelope.map_or(Ok(()), |it| it.destination.save_pattern(&it.of(&universe)));
+        let saved = destination.map_or(Ok(()), |destination| destination.save(&universe));
+        let saved = Failure::first_of(saved, enveloped);
         let printed = course.flush();
         let ending = ending.and_then(|stop| {
             printed?;
             let mut summary = summarise(&universe, started, stop);
-            summary.until_met = course.until_met();
+            (summary.rule, summary.until_met) = (rule, course.until_met());
             stream.print(&summary.render(self.json)).map(|()| stop)
         });
         saved.and_then(|()| supervisor.conclude(ending, &universe.generation()))?;
@@ -144,7 +159,7 @@ impl Run {
         {
             return Ok(stop);
         }
-        universe.set_settings(self.input.settings()?);
+        universe.set_settings(supervisor.attach_past_time_limit(self.input.settings()?));
         let stepped = course.advance(universe, &1u8.into(), supervisor);
         let is_short = universe.generation() < span.goal() && course.until_met() != Some(true);
         Ok(supervisor.end_of_work(stepped, universe)?.or(is_short.then_some(EarlyStop::TimeLimit)))
@@ -156,10 +171,16 @@ impl Run {
     ) -> Result<Option<Destination>, Failure> {
         let Some(path) = &self.envelope else { return Ok(None) };
         let envelope = Destination::by_extension("--envelope", path)?;
+        let replaces_input =
+            |result: &Destination| result.paths().iter().any(|it| self.input.is_at(it));
+        let is_resumable = self.checkpoint_every.is_some() || result.is_some_and(replaces_input);
         let clash = if result.is_some_and(|result| result.overlaps(&envelope)) {
             "--envelope and -o would write to the same place"
         } else if envelope.paths().iter().any(|path| self.input.is_at(path)) {
             "--envelope would overwrite the input"
+        } else if is_resumable && !envelope.format().is_lossless() {
+            let cause = "a resumed run cannot add to an envelope in this format; use .rle or .mc";
+            return Err(Failure::Usage(cause.into()));
         } else {
             return Ok(Some(envelope));
         };

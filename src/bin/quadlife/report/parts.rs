@@ -1,11 +1,11 @@
 //! The lists that `objects` and `find` print, as CSV or as lines of JSON.
 //!
-//! No field can be taken for a formula: an object starts with a letter, a digit or a slash, and the
-//! rest are numbers and fixed names.
+//! No field can be taken for a formula: an object starts with a letter or a digit, and the
+//! rest are numbers, rules and fixed names.
 
 use std::io::{self, Write};
 
-use quadlife::{Error, Object, Placement};
+use quadlife::{Error, Object, Placement, Rule};
 use serde::Serialize;
 
 use super::failure::Failure;
@@ -42,13 +42,15 @@ pub struct Row {
     place: Place,
     #[serde(flatten)]
     nature: Option<Nature>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<String>,
 }
 
 impl Row {
     pub fn of_copy(object: String, Placement { x, y, orientation, phase, .. }: Placement) -> Row {
         let (x, y, orientation, phase) =
             (x.to_string(), y.to_string(), orientation.to_string(), phase.to_string());
-        Row { place: Place { object, x, y, orientation, phase }, nature: None }
+        Row { place: Place { object, x, y, orientation, phase }, nature: None, rule: None }
     }
 
     pub fn of_object(Object { code, placement, name, period, displacement, .. }: Object) -> Row {
@@ -67,20 +69,25 @@ impl Row {
             .map(String::as_str)
             .into_iter()
             .chain(nature.map(Option::unwrap_or_default))
+            .chain(self.rule.as_deref())
     }
 }
 
 /// How a list is printed.
 #[derive(Clone, Copy)]
-pub struct List {
+pub struct List<'a> {
     pub json: bool,
     pub has_natures: bool,
+    /// It is the last column, unless it is Life.
+    pub rule: &'a Rule,
 }
 
-impl List {
+impl List<'_> {
     /// Prints the rows as they come, and returns how many there were. Those before an error are
     /// printed too.
     pub fn print(self, rows: impl Iterator<Item = Result<Row, Error>>) -> Result<u64, Failure> {
+        let rule = (*self.rule != Rule::default()).then(|| self.rule.to_string());
+        let rows = rows.map(|row| Ok(Row { rule: rule.clone(), ..row? }));
         let mut out = io::BufWriter::with_capacity(BATCH_BYTES, BesideBar);
         let printed = if self.json {
             each(rows, |row| out.write_all(json_line(row).as_bytes()))
@@ -88,7 +95,9 @@ impl List {
             let mut table = csv::Writer::from_writer(&mut out);
             let natures = NATURE_COLUMNS.into_iter().filter(|_| self.has_natures);
             table
-                .write_record(PLACE_COLUMNS.into_iter().chain(natures))
+                .write_record(
+                    PLACE_COLUMNS.into_iter().chain(natures).chain(rule.as_ref().map(|_| "rule")),
+                )
                 .expect("room for the header");
             each(rows, |row| table.write_record(row.fields()).map_err(plain_error))
                 .and_then(|count| table.flush().map(|()| count).map_err(Failure::Print))

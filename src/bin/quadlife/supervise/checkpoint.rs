@@ -1,9 +1,11 @@
 //! `--checkpoint-every`: rewriting the output while a run goes on.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use quadlife::Universe;
 
+use super::envelope::Envelope;
 use crate::args::output::Destination;
 use crate::report::failure::Failure;
 use crate::report::terminal;
@@ -11,6 +13,7 @@ use crate::report::terminal;
 /// A file to rewrite, and when.
 pub struct Checkpoints {
     destination: Destination,
+    pub envelope: Option<Arc<Envelope>>,
     interval: Duration,
     /// When the last attempt ended, so that slow saves cannot crowd out the run.
     last: Instant,
@@ -24,13 +27,17 @@ impl Checkpoints {
             Some(destination) if !destination.format().is_lossless() => {
                 Err(Failure::Usage(format!(
                     "--checkpoint-every needs .rle or .mc: a run cannot carry on from the {} format, \
-                 which holds no rule or generation",
+                 which holds no generation",
                     destination.format()
                 )))
             }
-            Some(destination) => {
-                Ok(Self { destination, interval, last: Instant::now(), trouble: None })
-            }
+            Some(destination) => Ok(Self {
+                destination,
+                envelope: None,
+                interval,
+                last: Instant::now(),
+                trouble: None,
+            }),
             None => Err(Failure::Usage(
                 "--checkpoint-every needs -o with a file name, and not an open descriptor".into(),
             )),
@@ -41,10 +48,21 @@ impl Checkpoints {
         self.last.elapsed() >= self.interval
     }
 
+    fn try_to_save(&self, universe: &Universe) -> Result<(), Failure> {
+        if let Some(envelope) = self.envelope.as_ref().filter(|it| !it.destination.appends()) {
+            match envelope.destination.save_here(&envelope.of(universe)) {
+                Ok(_) | Err(Failure::Diverted { .. }) => {}
+                Err(failure) => return Err(failure),
+            }
+        }
+        self.destination.save_here(universe.pattern())?;
+        self.envelope.iter().for_each(|envelope| envelope.note_saved(universe));
+        Ok(())
+    }
+
     /// Saves, or warns. Remarks about the format are left to the final save.
     pub fn save(&mut self, universe: &Universe) {
-        let trouble =
-            self.destination.save_here(universe.pattern()).err().map(|error| error.to_string());
+        let trouble = self.try_to_save(universe).err().map(|error| error.to_string());
         if let Some(cause) = trouble.as_ref().filter(|_| trouble != self.trouble) {
             terminal::warn(&[format!("checkpoint failed, and the run goes on: {cause}")]);
         }

@@ -2,4 +2,5 @@
 
 pub mod checkpoint;
 mod ctrl_c;
+pub mod envelope;
 pub mod supervisor;

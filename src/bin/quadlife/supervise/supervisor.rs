@@ -6,6 +6,7 @@
 //! The library's callback runs for every step, so it does little but test a flag. Helper threads
 //! watch the clock and the signals, and draw, even while the engine is collecting or saving.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
@@ -84,6 +85,13 @@ impl Supervisor {
         settings
             .cancel_with(self.0.cancel.clone())
             .on_progress(move |progress| shared.observe(progress))
+    }
+
+    /// Like [`Supervisor::attach`], but only a signal stops them.
+    pub fn attach_past_time_limit(&self, settings: Settings) -> Settings {
+        let shared = AssertUnwindSafe(Arc::clone(&self.0));
+        self.attach(settings)
+            .cancel_with(CancelHandle::when(move || (*shared).signals.latest().is_some()))
     }
 
     /// Whether a signal or the time limit has told the work to stop.

@@ -86,8 +86,9 @@ impl Window {
 
     fn name(self, engine: &Engine) -> Option<String> {
         let (x, y) = self.seed;
-        let empty = engine.empty().with_generation(self.generation.clone());
-        let cluster = empty.with_all_alive(self.cluster()?);
+        let empty = engine.empty().without_history().with_generation(self.generation.clone());
+        let cluster =
+            empty.with_states(self.cluster()?.into_iter().map(|(x, y)| (x, y, 1))).ok()?;
         let objects = cluster.objects().collect::<Result<Vec<_>, _>>().ok()?;
         let holds_the_seed = |object: &Object| {
             let cells =

@@ -96,9 +96,11 @@ impl UndoableUniverse {
     }
 
     pub fn toggle(&mut self, x: i64, y: i64) -> Result<(), ChangeError> {
-        let set =
-            if self.universe.is_alive(x, y) { Universe::set_dead } else { Universe::set_alive };
-        self.edit(|universe| set(universe, x, y).then_some(()).ok_or(ChangeError::OffGrid))
+        let cell = Universe::from_iter([(x, y)]);
+        self.edit(|universe| match universe.xor_with(&cell)? {
+            off_grid if off_grid == BigUint::ZERO => Ok(()),
+            _ => Err(ChangeError::OffGrid),
+        })
     }
 
     /// Returns how many live cells were copied.

@@ -16,6 +16,5 @@ mod reader;
 mod square;
 mod writer;
 
-pub(in crate::format) use multistate::Stacks;
 pub(in crate::format) use reader::read;
 pub(in crate::format) use writer::write;

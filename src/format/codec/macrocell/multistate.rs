@@ -1,102 +1,91 @@
 //! Writing the multistate form, in which a node of level 1 holds the states of 2x2 cells.
 //!
 //! A node of the file is a *stack*: the nodes at one place in the live cells and in each layer.
-//! Listing the distinct stacks takes memory and may need a collection, so it is done before
-//! anything is written. The nodes below the leaves are numbered as they are written.
+//! The stacks that have been written are remembered for as long as the memory cap has room. One that
+//! is forgotten gets a second line, which makes the file longer and no less right.
 
 use std::array;
 use std::io::{self, Write};
 
 use ahash::AHashMap;
-use bytemuck::{Pod, Zeroable};
 
 use super::lines::{REMEMBERED, write_node};
 use crate::format::states::state_of;
-use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Leaf, Level, Memo, Store, Tree, Vacancy};
-use crate::tree;
+use crate::store::{Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, packed(4))]
-struct Stack {
-    level: Level,
-    /// The leaves themselves, or above them the quarters' places in the list.
-    parts: [Id; 4],
-    /// Its number in the file, once it has been written.
-    number: u64,
-}
+type Stack = [Id; 4];
+
+/// What an entry takes in a table that may be half empty, and is copied when it grows.
+const ENTRY_BYTES: usize = 7 * (size_of::<(Stack, u64)>() + 1) / 2;
 
 enum Task {
-    /// Leave this stack's place among the finished ones.
-    List(Level, [Id; 4]),
-    /// Replace the last four finished places by their parent's.
-    Join(Level, Vacancy),
+    /// Leave this stack's number among the finished ones.
+    Write(Level, Stack),
+    /// Replace the last four finished numbers by their parent's.
+    Join(Level, Stack),
 }
 
-/// The distinct stacks, children first, after one that stands for all the empty ones. It holds
-/// ids, so the store must not be collected before it is written.
-pub(in crate::format) struct Stacks(Array<Stack>);
+/// The numbers of the stacks that have been written, for each level from the leaves up.
+struct Numbers {
+    levels: Vec<AHashMap<Stack, u64>>,
+    room: usize,
+}
 
-impl Stacks {
-    /// Lists those of the live cells and the three layers, in that order.
-    pub fn of(store: &mut Store, trees: [Tree; 4]) -> Result<Stacks, CapacityError> {
-        let top = trees.iter().map(|tree| tree.level).fold(LEAF_LEVEL, Level::max);
-        let mut roots = [Id::EMPTY; 4];
-        for (root, tree) in roots.iter_mut().zip(trees) {
-            *root = tree::pad(store, tree, top)?.id;
+impl Numbers {
+    fn at(&mut self, level: Level) -> &mut AHashMap<Stack, u64> {
+        &mut self.levels[(level - LEAF_LEVEL) as usize]
+    }
+
+    /// The lowest stacks are the first to be forgotten, as they take the fewest lines.
+    fn remember(&mut self, level: Level, stack: Stack, number: u64) {
+        if self.room == 0 {
+            let most = self.levels.iter().map(|it| it.len()).max().unwrap_or(0);
+            let lowest = self.levels.iter_mut().find(|it| it.len() > most / 4);
+            self.room = lowest.map_or(1, |it| std::mem::take(it).len());
         }
-        let (mut list, mut places) = (store.array(), Memo::new(store)?);
-        list.push(Stack::zeroed())?;
-        let (mut tasks, mut finished) = (vec![Task::List(top, roots)], Vec::new());
-        while let Some(task) = tasks.pop() {
-            let (level, parts, vacancy) = match task {
-                Task::List(_, [Id::EMPTY, Id::EMPTY, Id::EMPTY, Id::EMPTY]) => {
-                    finished.push(Id::EMPTY);
+        self.room -= 1;
+        self.at(level).insert(stack, number);
+    }
+}
+
+/// Writes a line for each node of the live cells and the three layers, which have one level.
+pub(super) fn write(out: &mut impl Write, store: &Store, trees: [Tree; 4]) -> io::Result<()> {
+    let (top, roots) = (trees[0].level, trees.map(|tree| tree.id));
+    let mut lines = Lines { out, small: AHashMap::new(), count: 0 };
+    if roots == Stack::default() {
+        return lines.add(LEAF_LEVEL, [0; 4]).map(drop);
+    }
+    let levels = vec![AHashMap::new(); (top - LEAF_LEVEL + 1) as usize];
+    let room = store.cap().saturating_sub(store.memory_bytes()) / ENTRY_BYTES;
+    let mut numbers = Numbers { levels, room: room.max(REMEMBERED / 8) };
+    let (mut tasks, mut finished) = (vec![Task::Write(top, roots)], Vec::new());
+    while let Some(task) = tasks.pop() {
+        let (level, stack, quarters) = match task {
+            Task::Write(level, stack) => {
+                let known = (stack == Stack::default()).then_some(0);
+                if let Some(number) = known.or_else(|| numbers.at(level).get(&stack).copied()) {
+                    finished.push(number);
+                    continue;
+                } else if level > LEAF_LEVEL {
+                    tasks.push(Task::Join(level, stack));
+                    let children = stack.map(|id| store.children(level, id));
+                    let quarter = |at| Task::Write(level - 1, children.map(|four| four[at]));
+                    tasks.extend((0..4).rev().map(quarter));
                     continue;
                 }
-                Task::List(level, ids) => match places.get(level, ids)? {
-                    Ok(place) => {
-                        finished.push(place);
-                        continue;
-                    }
-                    Err(vacancy) if level == LEAF_LEVEL => (level, ids, vacancy),
-                    Err(vacancy) => {
-                        tasks.push(Task::Join(level, vacancy));
-                        let children = ids.map(|id| store.children(level, id));
-                        let quarter = |at| Task::List(level - 1, children.map(|four| four[at]));
-                        tasks.extend((0..4).rev().map(quarter));
-                        continue;
-                    }
-                },
-                Task::Join(level, vacancy) => {
-                    let quarters = *finished.last_chunk().expect("four children");
-                    finished.truncate(finished.len() - 4);
-                    (level, quarters, vacancy)
-                }
-            };
-            let place = Id::from_index(list.len());
-            list.push(Stack { level, parts, number: 0 })?;
-            places.fill(vacancy, place);
-            finished.push(place);
-        }
-        Ok(Stacks(list))
+                (level, stack, lines.quarters(&stack.map(|id| store.leaf(id)), level, [0, 0])?)
+            }
+            Task::Join(level, stack) => {
+                let quarters = *finished.last_chunk().expect("four children");
+                finished.truncate(finished.len() - 4);
+                (level, stack, quarters)
+            }
+        };
+        let number = lines.add(level, quarters)?;
+        numbers.remember(level, stack, number);
+        finished.push(number);
     }
-
-    /// Writes a line for each node.
-    pub(super) fn write(mut self, out: &mut impl Write, store: &Store) -> io::Result<()> {
-        let mut lines = Lines { out, small: AHashMap::new(), count: 0 };
-        if self.0.len() == 1 {
-            return lines.add(LEAF_LEVEL, [0; 4]).map(drop);
-        }
-        for at in 1..self.0.len() {
-            let Stack { level, parts, .. } = self.0[at];
-            let quarters = match level {
-                LEAF_LEVEL => lines.quarters(&parts.map(|id| store.leaf(id)), level, [0, 0])?,
-                _ => parts.map(|place| self.0[place.index()].number),
-            };
-            self.0[at].number = lines.add(level, quarters)?;
-        }
-        Ok(())
-    }
+    Ok(())
 }
 
 /// The lines written so far.

@@ -5,14 +5,14 @@ use bytemuck::{Pod, Zeroable};
 
 use super::square::{SQUARE_LEVEL, Square};
 use crate::Error;
-use crate::format::codec::shape::{is_prose, resembles_rule, starts_pattern};
+use crate::format::codec::shape::{is_prose, names_rule, resembles_rule, starts_pattern};
 use crate::format::codec::tail;
 use crate::format::comments::split_mark;
 use crate::format::errors::lines_joined;
 use crate::format::header::Header;
 use crate::format::states::{LEAST_STATES, Reducer};
 use crate::format::text::{Line, Source, number, quote};
-use crate::format::warning::Warning;
+use crate::rule::States;
 use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Level, MAX_LEVEL, Store, Tree};
 
 /// Reads a macrocell file into `store`, from its `[M2]` line.
@@ -21,8 +21,7 @@ pub(in crate::format) fn read(
     store: &mut Store,
     header: &mut Header,
 ) -> Result<Tree, Error> {
-    let marks = header.reducer.keeps_history.then(|| store.array());
-    let mut table = NodeList { nodes: store.array(), marks, store };
+    let mut table = NodeList { nodes: store.array(), marks: None, store };
     let mut has_timeline = false;
     if source.peek_line()?.is_some_and(|line| has_joined_lines(&line.text)) {
         return Err(source.error(lines_joined("macrocell")));
@@ -49,11 +48,13 @@ pub(in crate::format) fn read(
         }
         source.skip_line()?;
     }
-    tail::read(source, header, |line| parse_numbers(line).is_ok())?;
     let count = table.unused();
     if count > 0 && !has_timeline {
-        header.warnings.push(Warning::UnusedNodes { count });
+        return Err(source.error(format!(
+            "the last node leaves {count} of the others unused; the file has been cut short"
+        )));
     }
+    tail::read(source, header, |line| parse_numbers(line).is_ok())?;
     let Some(&Node { content, level }) = table.nodes.last() else { return Ok(Tree::EMPTY) };
     if let Some(&[touched, marked, never_died]) = table.marks.as_ref().and_then(|it| it.last()) {
         let mut tree = |content| table.root(content, level);
@@ -77,13 +78,16 @@ fn read_marked(line: &Line, header: &mut Header) -> Result<(), Error> {
     let (text, number) = (&line.text[..], line.number);
     if let Some(rule) = text.strip_prefix(b"#R") {
         header.state_rule(rule, number)?;
-    } else if let Some(rule) = text.strip_prefix(b"#r").filter(|text| resembles_rule(text)) {
+    } else if let Some(rule) = text
+        .strip_prefix(b"#r")
+        .filter(|it| resembles_rule(it) || it.starts_with(b" ") && names_rule(it))
+    {
         header.state_rule(rule, number)?;
     } else if let (Some(b'G' | b'g'), text) = split_mark(text) {
         header.generation =
             number::generation(text.trim_ascii()).map_err(|cause| line.error(cause))?;
     } else {
-        header.take_comment(line);
+        header.comments.add_marked(line.comment());
     }
     Ok(())
 }
@@ -138,6 +142,9 @@ struct NodeList<'s> {
 
 impl NodeList<'_> {
     fn add(&mut self, line: &[u8], reducer: &mut Reducer) -> Result<(), Fault> {
+        if self.nodes.is_empty() && reducer.keeps_history && reducer.states != States::Two {
+            self.marks = Some(self.store.array());
+        }
         let node = match line {
             cells @ [b'.' | b'*' | b'$', ..] => {
                 if let Some(marks) = &mut self.marks {

@@ -10,7 +10,7 @@ use ahash::AHashMap;
 use num_traits::Zero;
 
 use super::lines::{REMEMBERED, write_node};
-use super::multistate::Stacks;
+use super::multistate;
 use super::square::Square;
 use crate::Error;
 use crate::format::codec::pattern_ref::PatternRef;
@@ -20,21 +20,22 @@ use crate::format::file_format::Format;
 use crate::format::warning::Warning;
 use crate::store::{Id, LEAF_LEVEL, Level, Reachable, Store};
 
-/// Writes `pattern` as macrocell: in the multistate form, if it comes with its `stacks`.
+/// Writes `pattern` as macrocell: in the multistate form, if it has marks. Those must have
+/// the level of its root.
 pub(in crate::format) fn write(
     out: &mut impl Write,
     pattern: PatternRef,
-    stacks: Option<Stacks>,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Error> {
     // Golly reads macrocell only into its HashLife, which has no flashing background.
     if pattern.rule.alternates() {
-        warnings.push(Warning::UnreadableInGolly { format: Format::Macrocell });
+        let cause = "cannot read macrocell in a B0 rule whose background flashes";
+        warnings.push(Warning::UnreadableInGolly { format: Format::Macrocell, cause });
     }
     let PatternRef { store, root, .. } = pattern;
-    if let Some(stacks) = stacks {
+    if let Some([touched, marked, never_died]) = pattern.marks {
         return write_head(out, pattern)
-            .and_then(|()| stacks.write(out, store))
+            .and_then(|()| multistate::write(out, store, [root, touched, marked, never_died]))
             .map_err(write_error);
     }
     let reach = Reachable::of(store, root);
@@ -47,7 +48,7 @@ pub(in crate::format) fn write(
 
 fn write_head(out: &mut impl Write, pattern: PatternRef) -> io::Result<()> {
     writeln!(out, "[M2] (quadlife {})", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "#R {}", pattern.rule_name())?;
+    writeln!(out, "#R {}", pattern.rule.for_file())?;
     let generation = pattern.generation;
     if !generation.is_zero() {
         writeln!(out, "#G {generation}")?;

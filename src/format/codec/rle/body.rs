@@ -117,7 +117,7 @@ impl Body {
                 [b'x' | b'X', b' ' | b'=', ..] if is_rle_header(text) => return Ok(text),
                 [letter @ b'B'..=b'X', ..] => (reduce(reducer, &[letter], line)?, 1),
                 // Old collections colour the parts of a pattern with these letters.
-                [letter @ b'p'..=b'y', ..] => {
+                [letter @ b'p'..=b'z', ..] => {
                     if !self.has_colours && letter != b'x' && self.gap_row == Some(self.pen.y) {
                         refuse_words(text, line)?;
                     }

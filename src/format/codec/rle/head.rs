@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 
 use super::{extra_keys, joined, wrapped};
 use crate::Error;
-use crate::format::codec::shape::{is_rle_header, joined_header, resembles_rule, sides, value_of};
+use crate::format::codec::shape::{is_rle_header, joined_header, names_rule, sides, value_of};
 use crate::format::codec::signature::RleStart;
 use crate::format::comments::split_mark;
 use crate::format::errors::parse_error;
@@ -13,6 +13,9 @@ use crate::format::text::{Line, Source, number, quote, split_word, strip_prefix}
 
 /// Looks for the start again, below comments that were too long to see past.
 pub type FindStart = fn(&mut Source) -> Result<RleStart, Error>;
+
+/// A second header is looked for within this many bytes of the first.
+const NEAR: usize = 1 << 12;
 
 /// What the head has said so far, where a later line may overrule it.
 #[derive(Default)]
@@ -61,6 +64,12 @@ pub(super) fn read(
             source.leave(&body);
             if header_at.is_some() && body.is_empty() {
                 head.read_wrapped(source)?;
+                // A header with no cells below it is not a pattern, and gives way to the next.
+                let mut ahead = source.look_ahead(NEAR)?.lines().map(|line| line.text);
+                if ahead.find(|text| !text.starts_with(b"#")).is_some_and(|it| is_rle_header(&it)) {
+                    start = RleStart::Header;
+                    continue;
+                }
             }
             break;
         } else if text.starts_with(b"#") {
@@ -158,11 +167,11 @@ impl Head {
         match split_mark(&line.text) {
             (Some(b'r'), text) if is_corner(text) => {}
             (Some(b'r'), rule) => self.rule = Some((rule.to_vec(), number)),
-            (Some(b'R'), rule) if resembles_rule(rule) => self.rule = Some((rule.to_vec(), number)),
+            (Some(b'R'), rule) if names_rule(rule) => self.rule = Some((rule.to_vec(), number)),
             // A corner from an old program, which Golly ignores too.
             (Some(b'P' | b'p' | b'R'), text)
                 if text.iter().all(|b| b"+-0123456789 \t".contains(b)) => {}
-            _ => header.take_comment(line),
+            _ => header.comments.add_marked(line.comment()),
         }
         Ok(())
     }

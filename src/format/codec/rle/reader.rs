@@ -5,12 +5,11 @@ use super::head::{self, FindStart, Layout};
 use super::marks::MarkBuilder;
 use super::wrapped;
 use crate::Error;
-use crate::format::codec::shape::is_rle_rows;
+use crate::format::codec::shape::{is_prose, is_rle_rows, starts_pattern};
 use crate::format::codec::signature::RleStart;
 use crate::format::codec::tail;
 use crate::format::header::Header;
 use crate::format::text::Source;
-use crate::format::warning::Warning;
 use crate::store::{Store, Tree};
 use crate::tree::Builder;
 
@@ -28,11 +27,23 @@ pub(in crate::format) fn read(
     if let Ending::Open { rows } = body::read(source, &mut builder, &mut marks, header)?
         && rows < height
     {
-        header.warnings.push(Warning::MissingRows { count: height - rows });
+        return Err(source.error(format!(
+            "the pattern ends with no ! after {rows} of the {height} rows in its header; \
+             the file has been cut short"
+        )));
     }
     let tree = builder.finish()?;
     header.marks = Some(marks.finish(store)?);
+    let last_line = source.line_number();
     wrapped::refuse_late_rule(source, header)?;
+    // A remark beside the ! is about this pattern, whatever follows.
+    if let Some(line) = source.peek_line()?.filter(|line| line.number == last_line)
+        && is_prose(line.text.trim_ascii_start())
+        && !starts_pattern(&line.text)
+    {
+        header.comments.add_prose(line.prose().trim_ascii_start());
+        source.skip_line()?;
+    }
     tail::read(source, header, is_rle_rows)?;
     Ok(tree)
 }

@@ -88,7 +88,7 @@ fn write_head(out: &mut impl Write, pattern: PatternRef, bounds: Option<&Rect>) 
         Some(bounds) => write!(out, "x = {}, y = {}", bounds.width, bounds.height)?,
         None => write!(out, "x = 0, y = 0")?,
     }
-    writeln!(out, ", rule = {}", pattern.rule_name())
+    writeln!(out, ", rule = {}", pattern.rule.for_file())
 }
 
 /// A body being written: the next cell it would describe, and the length of its last line.

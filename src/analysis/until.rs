@@ -4,20 +4,40 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use super::condition::Condition;
-use crate::{Diff, Error, Pattern, Rect, Universe};
+use super::{Analysis, Kind};
+use crate::{Condition, Error, Pattern, Rect, Settings, Universe};
 
-/// Populations are followed for this many generations, and then twice as many each time, before
-/// looking for a cycle. The common periods divide it.
-const FIRST_LAP: u32 = 840;
+/// Populations are followed for this many generations, and then twice as many each time. After each
+/// lap, an analysis looks this part of a lap ahead, which takes little of the time.
+const FIRST_LAP: u32 = 1 << 12;
+const PART_ANALYSED: u8 = 64;
+
+/// Within how many generations a pattern has shown every population that it will ever have.
+fn populations_end(analysis: Analysis) -> Option<BigUint> {
+    let period_of = |code: &str| -> Option<u64> {
+        let digits = code.trim_start_matches("ov_").trim_start_matches('x').split('_').next()?;
+        if digits.starts_with('s') { Some(1) } else { digits[1..].parse().ok() }
+    };
+    let period = match analysis.kind {
+        Kind::Grows | Kind::Unknown => return None,
+        Kind::Dies => BigUint::one(),
+        _ if analysis.period.is_some() => analysis.period?,
+        _ => (analysis.census?.iter()).try_fold(BigUint::from(2u8), |all, it| {
+            Some(all.lcm(&period_of(&it.apgcode)?.into()))
+        })?,
+    };
+    Some(analysis.lifespan.unwrap_or_default() + period)
+}
 
 impl Universe {
     /// Advances to the first generation at which a condition holds, the present one included, and
     /// returns true. If there is none within `bound` generations, it goes that far and returns false.
     ///
-    /// [`Condition::LiveIn`] goes at HashLife's speed. The others look at every generation.
+    /// [`Condition::LiveIn`] goes at HashLife's speed. The others look at every generation,
+    /// until the pattern is seen to repeat or to have settled.
     ///
     /// ```
     /// let mut glider: quadlife::Universe = "bo$2bo$3o!".parse()?;
@@ -43,8 +63,9 @@ impl Universe {
         holds: impl Fn(&BigUint) -> bool,
     ) -> Result<bool, Error> {
         let (mut remaining, mut lap) = (bound.clone(), BigUint::from(FIRST_LAP));
+        let mut is_last_lap = false;
         loop {
-            let (before, amount) = (self.pattern().clone(), (&lap).min(&remaining).clone());
+            let amount = (&lap).min(&remaining).clone();
             let flow = self.advance_each(&amount, &BigUint::one(), |report| {
                 if holds(&report.population()) {
                     ControlFlow::Break(())
@@ -56,18 +77,16 @@ impl Universe {
             if flow.is_break() || remaining.is_zero() {
                 return Ok(flow.is_break());
             }
-            // A pattern that is back, even elsewhere, has shown every population that it will have.
-            // An edge could still get in the way of one that moves.
-            let is_back = match before.diff(self.pattern()) {
-                Ok(Diff::Same) => true,
-                Ok(Diff::Moved { .. }) => self.rule().grid().is_none(),
-                // With no room to compare them, the run can still go on.
-                _ => false,
-            };
-            if is_back {
+            if is_last_lap {
                 return self.advance_big(&remaining).map(|()| false);
             }
-            lap <<= 1;
+            // The analysis looks ahead, which is not the run's own progress.
+            let settings = self.settings().clone();
+            self.set_settings(Settings { watcher: None, ..settings.clone() });
+            let end = populations_end(self.analyze_within(&(&lap / PART_ANALYSED)));
+            self.set_settings(settings);
+            is_last_lap = end.is_some();
+            lap = end.unwrap_or(lap << 1);
         }
     }
 

@@ -1,0 +1,21 @@
+[M2] (quadlife 0.1.0)
+#R MAPEUQAMyIAVXcRRAAzIgBVdwCIVXcAAP/uAIhVdwAA/+4AADP/iAB37gAAM/+IAHfuiAB37gAA7oiIAHfuAADuiAHistory
+#G 5
+#N Marked
+1 0 0 0 4
+1 0 0 1 0
+2 0 0 1 2
+3 0 0 3 0
+1 2 1 2 4
+1 2 1 1 2
+1 0 2 0 0
+1 2 2 2 2
+2 5 6 7 8
+1 2 0 1 0
+1 1 0 2 1
+2 10 0 11 0
+1 0 4 0 0
+1 4 4 0 0
+2 13 14 0 0
+3 9 12 0 15
+4 0 4 0 16
