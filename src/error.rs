@@ -80,11 +80,14 @@ pub enum Error {
     #[error("the generation would pass the limit of {MAX_DIGITS} digits")]
     #[non_exhaustive]
     TooManyDigits {},
-    /// The pattern does not fit in the memory cap, or in what the system would give. The
-    /// universe is still valid.
-    #[error("the pattern does not fit in the memory allowed")]
+    /// A pattern or a census does not fit in the memory cap, or in what the system would give. The
+    /// universe or the census is still valid.
+    #[error("the {what} does not fit in the memory allowed")]
     #[non_exhaustive]
-    OutOfMemory {},
+    OutOfMemory {
+        /// What does not fit, such as `pattern` or `haul`.
+        what: &'static str,
+    },
     /// The pattern would be too wide, or the step too long, for the deepest tree.
     #[error("past the limit of {MAX_LEVEL} tree levels: distances and steps must stay below 2^{}", MAX_LEVEL - 3)]
     #[non_exhaustive]
@@ -104,6 +107,10 @@ pub enum Error {
     #[error("the snapshot belongs to another universe")]
     #[non_exhaustive]
     ForeignSnapshot {},
+}
+
+impl Error {
+    pub(crate) const NO_ROOM: Error = Error::OutOfMemory { what: "pattern" };
 }
 
 fn prefix(path: &Option<PathBuf>) -> String {

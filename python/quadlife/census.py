@@ -32,8 +32,11 @@ class Tally(NamedTuple):
 class Census:
     """What the soups of one root leave, under one rule and symmetry.
 
-    It depends only on those and on which soups it covers, however the work was divided.
+    It depends only on those and on which soups it covers, however the work was divided. It keeps
+    the memory cap that it was loaded with, or that it last searched with in this process.
     """
+
+    _memory: int | None = None
 
     def __init__(self, seed: str | None = None, symmetry: str = "C1", rule: str = "B3/S23") -> None:
         """A census of no soups yet. `seed` is the root of their seeds, by default a fresh one."""
@@ -41,14 +44,15 @@ class Census:
         self._census = _core.Census(rule, symmetry, root)
 
     @classmethod
-    def load(cls, path: FilePath) -> "Census":
-        """Loads a haul of quadlife's or of apgsearch's."""
+    def load(cls, path: FilePath, *, memory: int | None = None) -> "Census":
+        """Loads a haul of quadlife's or of apgsearch's, within `memory` MiB."""
         census = cls.__new__(cls)
-        census._census = _core.Census.load(path)
+        census._census = _core.Census.load(path, options(memory, None))
+        census._memory = memory
         return census
 
     def save(self, path: FilePath) -> None:
-        """Saves a haul."""
+        """Saves a haul, in place of any file that is there."""
         self._census.save(path)
 
     @property
@@ -79,7 +83,7 @@ class Census:
     @property
     def objects(self) -> int:
         """The sum of all the counts."""
-        return sum(self.counts.values())
+        return self._census.objects()
 
     @property
     def tallies(self) -> list[Tally]:
@@ -90,6 +94,10 @@ class Census:
     def counts(self) -> dict[str, int]:
         """How many there are of each apgcode, the commonest first."""
         return {tally.apgcode: tally.copies for tally in self.tallies}
+
+    def gaps(self, soups: int, *, first: int = 0) -> list[range]:
+        """Those of this many soups, from number `first`, that it does not cover."""
+        return [range(*ends) for ends in self._census.gaps(*_ends(first, soups))]
 
     def soup(self, number: int) -> Pattern:
         """The soup with this number."""
@@ -119,15 +127,15 @@ class Census:
         """
         if first is None:
             first = max((covered.stop for covered in self.ranges), default=0)
-        first = natural(first, "the first soup")
-        end = first + natural(soups, "the number of soups")
-        if end >= 2**64:
-            raise LimitError("the soups' numbers must stay below 2^64")
+        first, end = _ends(first, soups)
         if any(max(first, it.start) < min(end, it.stop) for it in self.ranges):
             raise InputError(f"some of the soups {first} to {end - 1} have been counted before")
         with reporting(progress, first, end - first) as report:
             if executor is None:
-                self._census.search(first, end, options(memory, threads), report)
+                memory = self._memory if memory is None else memory
+                settings = options(memory, threads)
+                self._memory = memory
+                self._census.search(first, end, settings, report)
             else:
                 self._share(executor, first, end, (threads or 1, memory), report)
 
@@ -161,17 +169,27 @@ class Census:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Census):
             return NotImplemented
-        return self._census.write() == other._census.write()
+        return self._census.equals(other._census)
 
-    def __getstate__(self) -> bytes:
-        return self._census.write()
+    def __getstate__(self) -> bytes | tuple[bytes, int]:
+        haul = self._census.write()
+        return haul if self._memory is None else (haul, self._memory)
 
-    def __setstate__(self, haul: bytes) -> None:
-        self._census = _core.Census.read(haul)
+    def __setstate__(self, state: bytes | tuple[bytes, int]) -> None:
+        haul, self._memory = (state, None) if isinstance(state, bytes) else state
+        self._census = _core.Census.read(haul, options(self._memory, None))
 
     def __repr__(self) -> str:
         subject = f"{self.rule}/{self.symmetry}, seed {self.seed}"
         return f"<Census of {self.objects} objects from {self.soups} soups in {subject}>"
+
+
+def _ends(first: int, soups: int) -> tuple[int, int]:
+    first = natural(first, "the first soup")
+    end = first + natural(soups, "the number of soups")
+    if end >= 2**64:
+        raise LimitError("the soups' numbers must stay below 2^64")
+    return first, end
 
 
 def _search_part(

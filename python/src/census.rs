@@ -1,10 +1,11 @@
 //! The library's `Census`.
 
+use std::cmp::Ordering;
 use std::path::PathBuf;
+use std::ptr;
 
 use parking_lot::Mutex;
 use pyo3::prelude::*;
-use quadlife::Settings;
 
 use crate::call::{Progress, handle_for_threads, report, run, run_long};
 use crate::engine::{Options, rule};
@@ -17,9 +18,23 @@ type Tally = (String, Option<&'static str>, u64, Vec<u64>);
 pub struct Census(Mutex<quadlife::Census>);
 
 impl Census {
-    /// The lock is never held for long, so that a search can be looked at while it runs.
-    fn copy(&self) -> quadlife::Census {
-        self.0.lock().clone()
+    /// Locks this and another in a fixed order. Only a census that is both is copied.
+    fn with<T>(
+        &self,
+        other: &Census,
+        work: impl FnOnce(&mut quadlife::Census, &quadlife::Census) -> T,
+    ) -> T {
+        match ptr::from_ref(self).cmp(&ptr::from_ref(other)) {
+            Ordering::Less => work(&mut self.0.lock(), &other.0.lock()),
+            Ordering::Greater => {
+                let other = other.0.lock();
+                work(&mut self.0.lock(), &other)
+            }
+            Ordering::Equal => {
+                let other = other.0.lock().clone();
+                work(&mut self.0.lock(), &other)
+            }
+        }
     }
 }
 
@@ -33,24 +48,24 @@ impl Census {
     }
 
     #[staticmethod]
-    fn read(py: Python<'_>, haul: &[u8]) -> PyResult<Census> {
-        run(py, || Ok(Census(quadlife::Census::read(haul, &Settings::new())?.into())))
+    fn read(py: Python<'_>, haul: &[u8], options: &Options) -> PyResult<Census> {
+        run(py, || Ok(Census(quadlife::Census::read(haul, &options.settings)?.into())))
     }
 
     #[staticmethod]
-    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Census> {
-        run(py, || Ok(Census(quadlife::Census::load(&path, &Settings::new())?.into())))
+    fn load(py: Python<'_>, path: PathBuf, options: &Options) -> PyResult<Census> {
+        run(py, || Ok(Census(quadlife::Census::load(&path, &options.settings)?.into())))
     }
 
     fn write(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         run(py, || {
             let mut haul = Vec::new();
-            self.copy().write(&mut haul).map(|()| haul)
+            self.0.lock().write(&mut haul).map(|()| haul)
         })
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        run(py, || self.copy().save(&path))
+        run(py, || self.0.lock().save(&path))
     }
 
     /// The rule, the symmetry and the root.
@@ -63,15 +78,24 @@ impl Census {
         self.0.lock().ranges().iter().map(|range| (range.start, range.end)).collect()
     }
 
+    fn gaps(&self, first: u64, end: u64) -> Vec<(u64, u64)> {
+        self.0.lock().gaps(first..end).iter().map(|gap| (gap.start, gap.end)).collect()
+    }
+
+    fn objects(&self) -> u64 {
+        self.0.lock().objects()
+    }
+
     fn tallies(&self) -> Vec<Tally> {
-        let tally =
-            |it: &quadlife::Tally| (it.apgcode.clone(), it.name, it.count, it.soups.clone());
-        self.0.lock().tallies().into_iter().map(tally).collect()
+        self.0.lock().iter().map(|it| (it.apgcode, it.name, it.count, it.soups)).collect()
+    }
+
+    fn equals(&self, other: &Census) -> bool {
+        self.with(other, |census, other| census == other)
     }
 
     fn merge(&self, other: &Census) -> PyResult<()> {
-        let other = other.copy();
-        self.0.lock().merge(&other).map_err(exception)
+        self.with(other, quadlife::Census::merge).map_err(exception)
     }
 
     fn search(
@@ -83,16 +107,12 @@ impl Census {
         progress: Progress,
     ) -> PyResult<()> {
         run_long(py, progress, || {
-            let (settings, mut merged) =
-                (options.settings.clone().cancel_with(handle_for_threads()), Ok(()));
-            let searched = self.copy().search(next..end, &settings, |_, found| {
-                if merged.is_ok() {
-                    merged = self.0.lock().merge(found);
-                }
+            let settings = options.settings.clone().cancel_with(handle_for_threads());
+            let lock = || self.0.lock();
+            quadlife::Census::search_shared(lock, next..end, &settings, |_, found| {
                 next += found.soups();
                 report(&next.into());
-            });
-            merged.and(searched)
+            })
         })
     }
 }

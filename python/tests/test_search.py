@@ -41,6 +41,33 @@ def test_a_census_pickles_saves_and_merges(alone, tmp_path):
         parts.search(10, first=5999)
 
 
+def test_a_saved_haul_is_searched_on_across_its_gaps(tmp_path):
+    ql.search(100, "k_small", first=50).save(tmp_path / "haul.txt")
+    census = ql.Census.load(tmp_path / "haul.txt")
+    census.search(50)
+    assert census.gaps(300) == [range(50), range(200, 300)]
+    for gap in census.gaps(300):
+        census.search(len(gap), first=gap.start)
+    assert census == ql.search(300, "k_small")
+
+
+def test_a_census_keeps_its_cap(tmp_path):
+    varied = {"seed": "a", "rule": "B5678/S012345678"}
+    census, path = ql.Census(**varied), tmp_path / "haul.txt"
+    with pytest.raises(ql.OutOfMemoryError, match="census"):
+        census.search(10**6, memory=4)
+    census.save(path)
+    with pytest.raises(ql.OutOfMemoryError, match="haul"):
+        ql.Census.load(path, memory=3)
+    more = ql.search(100, first=10**6, **varied)
+    for full in census, ql.Census.load(path, memory=4), pickle.loads(pickle.dumps(census)):
+        with pytest.raises(ql.OutOfMemoryError, match="census"):
+            full.merge(more)
+        with pytest.raises(ql.OutOfMemoryError, match="census"):
+            full.search(100)
+        assert full == census
+
+
 def test_a_sample_soup_has_its_object(alone):
     rare = alone.tallies[-1]
     assert rare.apgcode in [it.apgcode for it in alone.soup(rare.soups[0]).analyze().census]

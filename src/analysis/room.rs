@@ -69,7 +69,7 @@ impl Room {
         if list.len() == list.capacity() {
             let more = list.len().max(16);
             self.take(more * size_of::<T>())?;
-            list.try_reserve_exact(more).or(Err(Error::OutOfMemory {}))?;
+            list.try_reserve_exact(more).or(Err(Error::NO_ROOM))?;
         }
         list.push(item);
         Ok(())
@@ -79,7 +79,7 @@ impl Room {
     pub fn list<T>(&mut self, items: usize) -> Result<Vec<T>, Error> {
         self.take(items.saturating_mul(size_of::<T>()))?;
         let mut list = Vec::new();
-        list.try_reserve_exact(items).or(Err(Error::OutOfMemory {}))?;
+        list.try_reserve_exact(items).or(Err(Error::NO_ROOM))?;
         Ok(list)
     }
 

@@ -139,7 +139,7 @@ impl From<Interruption> for Error {
     fn from(interruption: Interruption) -> Error {
         match interruption {
             Interruption::Cancelled => Error::Cancelled {},
-            Interruption::OutOfMemory => Error::OutOfMemory {},
+            Interruption::OutOfMemory => Error::NO_ROOM,
         }
     }
 }

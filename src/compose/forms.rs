@@ -117,7 +117,7 @@ impl Forms {
             loader.load_object_in(&self.folders.home, Path::new(row.object))
         };
         let loaded = load().or_else(|error| match error {
-            Error::OutOfMemory {} => {
+            Error::OutOfMemory { .. } => {
                 self.engine.write().free_all_unused();
                 load()
             }

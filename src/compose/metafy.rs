@@ -48,7 +48,7 @@ fn cut(pieces: Vec<Piece>, axis: usize, at: &BigUint) -> Result<(Cut, Vec<Piece>
     for piece in pieces {
         piece.cells.engine.check_cancelled()?;
         if numbers.len() > piece.cells.query(|store, _| store.cap()) / PART_OF_CAP / PIECE_BYTES {
-            return Err(Error::OutOfMemory {});
+            return Err(Error::NO_ROOM);
         }
         let mut number = |half| {
             let next = numbers.len();

@@ -90,7 +90,7 @@ impl Pattern {
         for (phase, form) in possible {
             let moves = cells.matches(form, &form.convolve(&square)?.try_difference(form)?)?;
             if moves.population() + times.len() > most.into() {
-                return Err(Error::OutOfMemory {});
+                return Err(Error::NO_ROOM);
             }
             for moved in moves.cells_anywhere() {
                 let [x, y] = moved?;

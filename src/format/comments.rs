@@ -79,7 +79,7 @@ impl Comments {
             let cause = format!("a comment passes the limit of {} MiB a line", LOOKAHEAD >> 20);
             Err(Error::Read { path: None, source: io::Error::new(ErrorKind::InvalidData, cause) })
         } else if self.spent > self.budget {
-            Err(Error::OutOfMemory {})
+            Err(Error::NO_ROOM)
         } else {
             Ok(self.metadata)
         }

@@ -38,7 +38,7 @@ impl PixelMemory {
         universe.set_settings(settings.clone().memory_cap(left));
         let fits = universe.stats().memory_bytes <= left
             && universe.pattern().query(|store, _| store.check_room_for_queries()).is_ok();
-        let outcome = if fits { draw(universe) } else { Err(Error::OutOfMemory {}) };
+        let outcome = if fits { draw(universe) } else { Err(Error::NO_ROOM) };
         universe.set_settings(settings);
         outcome
     }

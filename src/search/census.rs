@@ -1,22 +1,28 @@
 //! The counts of what some soups leave.
 
+use std::fmt;
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use ahash::AHashMap;
-
+use super::tallies::{self, Row, Tallies};
 use super::{Symmetry, codes};
 use crate::rule::RuleTable;
-use crate::{Error, Rule};
+use crate::{Error, Rule, Settings};
 
-/// How many soups are noted for each code.
-const SAMPLES: usize = 10;
+/// What a census leaves of its cap for a search to work in, unless that is over half. Reading and
+/// merging leave it too, so that any haul can be read and added to under the cap that it was made in.
+pub(super) const WORKING_BYTES: usize = 8704 << 10;
+
+/// A range, with the copies that are made of it while more are added or a report is printed.
+pub(super) const RANGE_BYTES: usize = 6 * size_of::<Range<u64>>();
 
 /// A root is a line of a haul, and part of a command.
 const LONGEST_ROOT: usize = 256;
 
 /// What the soups of one root leave, under one rule and symmetry.
 ///
-/// It depends only on those and on which soups it covers, however the work was divided.
+/// It depends only on those and on which soups it covers, however the work was divided and
+/// whatever the memory cap.
 ///
 /// ```
 /// use quadlife::{Census, Rule, Settings, Symmetry};
@@ -27,14 +33,17 @@ const LONGEST_ROOT: usize = 256;
 /// assert_eq!(census.tallies()[0].name, Some("block"));
 /// # Ok::<(), quadlife::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Census {
     rule: Rule,
     symmetry: Symmetry,
     root: String,
     /// In order, with gaps between them.
     ranges: Vec<Range<u64>>,
-    tallies: AHashMap<String, Tally>,
+    tallies: Tallies,
+    cap: usize,
+    /// By id, the tallies that have been borrowed since the last change.
+    lent: OnceLock<Box<[OnceLock<Box<Tally>>]>>,
 }
 
 /// One kind of object in a [`Census`], or one kind of notable soup.
@@ -55,8 +64,13 @@ fn refuse<T>(cause: String) -> Result<T, Error> {
     Err(Error::Setting { cause })
 }
 
+/// The most that a census may take under a cap.
+pub(super) fn room(cap: usize) -> usize {
+    (cap - WORKING_BYTES.min(cap / 2)).min(tallies::MOST_BYTES)
+}
+
 impl Census {
-    /// A census of no soups yet.
+    /// A census of no soups yet, with the default memory cap.
     ///
     /// # Errors
     /// [`Error::Setting`] if the rule has a bounded grid, or unless the root is 1 to 256 printable
@@ -74,11 +88,13 @@ impl Census {
             ));
         }
         Ok(Census {
-            rule,
+            rule: rule.without_history(),
             symmetry,
             root: root.into(),
             ranges: Vec::new(),
-            tallies: AHashMap::new(),
+            tallies: Tallies::default(),
+            cap: Settings::new().options.cap(),
+            lent: OnceLock::new(),
         })
     }
 
@@ -102,6 +118,23 @@ impl Census {
         &self.ranges
     }
 
+    /// The runs of these soups that it does not cover, in order.
+    ///
+    /// ```
+    /// # use quadlife::{Census, Settings};
+    /// # let mut census = Census::new(Default::default(), Default::default(), "k_small")?;
+    /// census.search(10..20, &Settings::new(), |_, _| {})?;
+    /// assert_eq!(census.gaps(0..30), [0..10, 20..30]);
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
+    pub fn gaps(&self, soups: Range<u64>) -> Vec<Range<u64>> {
+        let later = &self.ranges[self.ranges.partition_point(|it| it.end <= soups.start)..];
+        let covered = later.iter().take_while(|it| it.start < soups.end);
+        let starts = [soups.start].into_iter().chain(covered.clone().map(|it| it.end));
+        let ends = covered.map(|it| it.start).chain([soups.end]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect()
+    }
+
     /// How many soups it covers.
     pub fn soups(&self) -> u64 {
         self.ranges.iter().map(|range| range.end - range.start).sum()
@@ -109,26 +142,57 @@ impl Census {
 
     /// The sum of all the counts.
     pub fn objects(&self) -> u64 {
-        self.tallies.values().map(|tally| tally.count).sum()
+        self.tallies.sum() as u64
+    }
+
+    /// How many there are of one code.
+    pub fn count(&self, apgcode: &str) -> u64 {
+        self.tallies.id(apgcode).map_or(0, |id| self.tallies.row(id).count)
     }
 
     /// The tally for one code.
     pub fn tally(&self, apgcode: &str) -> Option<&Tally> {
-        self.tallies.get(apgcode)
+        self.tallies.id(apgcode).map(|id| self.lend(id))
     }
 
-    /// Every tally, the commonest first.
+    /// Every tally, the commonest first. The list takes two or three times the memory of the census
+    /// until that next changes, and is not counted against the cap.
     pub fn tallies(&self) -> Vec<&Tally> {
-        let mut tallies: Vec<_> = self.tallies.values().collect();
-        tallies.sort_by_key(|&tally| (std::cmp::Reverse(tally.count), &tally.apgcode));
-        tallies
+        self.tallies.commonest_first().map(|id| self.lend(id)).collect()
+    }
+
+    /// Like [`Census::tallies`], but makes one at a time, and so keeps within the cap.
+    pub fn iter(&self) -> impl Iterator<Item = Tally> {
+        self.tallies.commonest_first().map(|id| self.unpack(id))
+    }
+
+    fn unpack(&self, id: usize) -> Tally {
+        let Row { code, count, soups } = self.tallies.row(id);
+        let name = codes::name(code).filter(|_| *self.rule.table() == RuleTable::LIFE);
+        Tally { apgcode: code.into(), name, count, soups: soups.into() }
+    }
+
+    fn lend(&self, id: usize) -> &Tally {
+        let lent = self.lent.get_or_init(|| vec![OnceLock::new(); self.tallies.len()].into());
+        lent[id].get_or_init(|| self.unpack(id).into())
+    }
+
+    /// The memory that it takes, with what it needs to be saved or listed by [`Census::iter`].
+    pub fn memory_bytes(&self) -> usize {
+        self.tallies.bytes() + RANGE_BYTES * self.ranges.len()
+    }
+
+    /// Sets the cap that [`Census::merge`] keeps to. Reading and searching set it from their settings.
+    pub fn set_memory_cap(&mut self, bytes: usize) {
+        self.cap = bytes;
     }
 
     /// Adds a census of other soups.
     ///
     /// # Errors
-    /// [`Error::Setting`] if the two differ in rule, symmetry or root, or share a soup. Nothing has
-    /// changed then.
+    /// [`Error::Setting`] if the two differ in rule, symmetry or root, or share a soup.
+    /// [`Error::OutOfMemory`] if this one's [cap](Census::set_memory_cap) has no room for the sum
+    /// beside the other. Nothing has changed then.
     pub fn merge(&mut self, other: &Census) -> Result<(), Error> {
         if self.rule != other.rule {
             return refuse(format!("the rules differ: {} and {}", self.rule, other.rule));
@@ -142,15 +206,25 @@ impl Census {
         } else if self.objects().checked_add(other.objects()).is_none() {
             return refuse("the counts would pass 2^64".into());
         }
-        self.ranges = self.ranges_with(&other.ranges)?;
-        other.tallies.values().for_each(|it| self.add(&it.apgcode, it.count, &it.soups));
+        let ranges = self.ranges_with(&other.ranges)?;
+        let bytes = self.tallies.bytes_with(&other.tallies) + RANGE_BYTES * ranges.len();
+        if bytes > room(self.cap).min(self.cap.saturating_sub(other.memory_bytes())) {
+            return Err(Error::OutOfMemory { what: "census" });
+        }
+        self.ranges = ranges;
+        other.tallies.rows().for_each(|it| self.add(it.code, it.count, it.soups));
         Ok(())
     }
 
-    /// The same rule, symmetry and root, with no soups.
-    pub(super) fn blank(&self) -> Census {
-        let (rule, root) = (self.rule.clone(), self.root.clone());
-        Census { rule, symmetry: self.symmetry, root, ranges: Vec::new(), tallies: AHashMap::new() }
+    /// The same rule, symmetry, root and cap, with no soups.
+    pub fn blank(&self) -> Census {
+        self.with_tallies(Tallies::default())
+    }
+
+    /// The same rule, symmetry, root and cap, with these tallies and no ranges yet.
+    pub(super) fn with_tallies(&self, tallies: Tallies) -> Census {
+        let (rule, root, lent) = (self.rule.clone(), self.root.clone(), OnceLock::new());
+        Census { rule, root, ranges: Vec::new(), tallies, lent, ..*self }
     }
 
     /// The ranges with some more, which must not overlap them or each other.
@@ -180,22 +254,28 @@ impl Census {
     }
 
     pub(super) fn add(&mut self, apgcode: &str, count: u64, soups: &[u64]) {
-        let tally = match self.tallies.get_mut(apgcode) {
-            Some(tally) => tally,
-            None => {
-                let name = codes::name(apgcode).filter(|_| *self.rule.table() == RuleTable::LIFE);
-                let tally = Tally { apgcode: apgcode.into(), name, count: 0, soups: Vec::new() };
-                self.tallies.entry(apgcode.into()).or_insert(tally)
-            }
-        };
-        tally.count += count;
-        for &soup in soups {
-            if tally.soups.get(SAMPLES - 1).is_none_or(|&last| soup < last)
-                && let Err(at) = tally.soups.binary_search(&soup)
-            {
-                tally.soups.insert(at, soup);
-                tally.soups.truncate(SAMPLES);
-            }
-        }
+        self.lent.take();
+        self.tallies.add(apgcode, count, soups);
+    }
+}
+
+impl PartialEq for Census {
+    fn eq(&self, other: &Census) -> bool {
+        (&self.rule, self.symmetry, &self.root, &self.ranges, &self.tallies)
+            == (&other.rule, other.symmetry, &other.root, &other.ranges, &other.tallies)
+    }
+}
+
+impl Eq for Census {}
+
+impl fmt::Debug for Census {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Census")
+            .field("rule", &self.rule)
+            .field("symmetry", &self.symmetry)
+            .field("root", &self.root)
+            .field("ranges", &self.ranges)
+            .field("tallies", &self.tallies)
+            .finish_non_exhaustive()
     }
 }

@@ -4,21 +4,33 @@ use super::settle::Settler;
 use super::{codes, thorough};
 use crate::analysis::Cell;
 use crate::rule::RuleTable;
-use crate::{Engine, Error, Pattern};
+use crate::{Engine, Error, Pattern, Rule, Settings};
 
-/// Examines one soup after another. What it finds never depends on the soups before.
+/// The fast path gets this part of the cap, or less if the full analysis needs that.
+const PART_FOR_SHAPES: usize = 4;
+const LEAST_FOR_SHAPES: usize = 768 << 10;
+
+/// Examines one soup after another. What it finds depends neither on the soups before nor on the cap.
 pub(super) struct Examiner {
     settler: Settler,
     empty: Pattern,
+    /// The part of the cap that is for the full analysis.
+    spare_bytes: usize,
 }
 
 impl Examiner {
-    /// About the memory that one takes outside its engine's cap.
-    pub const BYTES: usize = Settler::BYTES;
+    /// A cap that is enough for nearly every soup.
+    pub const LEAST_BYTES: usize = Settler::BYTES + LEAST_FOR_SHAPES + thorough::FIRST_BYTES;
 
-    /// For an engine of one thread, with no bounded grid.
-    pub fn new(engine: &Engine) -> Examiner {
-        Examiner { settler: Settler::new(engine.empty()), empty: engine.empty() }
+    /// For settings of one thread, and a rule with no bounded grid.
+    pub fn new(rule: &Rule, settings: &Settings) -> Examiner {
+        let free = settings.options.cap().saturating_sub(Settler::BYTES);
+        let for_shapes = (free / PART_FOR_SHAPES)
+            .min(free.saturating_sub(thorough::FIRST_BYTES))
+            .max(free.min(LEAST_FOR_SHAPES));
+        let engine = Engine::with_settings(rule.clone(), settings.clone().memory_cap(for_shapes));
+        let (settler, empty) = (Settler::new(engine.empty()), engine.empty());
+        Examiner { settler, empty, spare_bytes: free - for_shapes }
     }
 
     /// Calls `count` with the code of each object, and of anything else that is to be logged, and
@@ -28,8 +40,9 @@ impl Examiner {
         soup: &[Cell],
         mut count: impl FnMut(&str, u64),
     ) -> Result<(), Error> {
+        self.empty.engine().check_cancelled()?;
         let is_life = *self.empty.rule().table() == RuleTable::LIFE;
-        match self.settler.settle(soup) {
+        let was_cramped = match self.settler.settle(soup) {
             // A soup that takes long to die is logged with its exact lifespan.
             Ok(Some(it))
                 if !(is_life && it.codes.is_empty() && it.generation >= codes::FIRST_MESSLESS) =>
@@ -37,12 +50,16 @@ impl Examiner {
                 it.codes.iter().flat_map(|codes| &**codes).for_each(|code| count(code, 1));
                 return Ok(());
             }
-            Ok(_) | Err(Error::OutOfMemory { .. }) => {}
+            Ok(_) => false,
+            Err(Error::OutOfMemory { .. }) => true,
             Err(error) => return Err(error),
+        };
+        let found = thorough::examine(&self.empty, soup, self.spare_bytes)?;
+        if was_cramped && found.contains_key(codes::PATHOLOGICAL) {
+            // With more memory the fast path might have settled it.
+            return Err(thorough::NO_ROOM_FOR_SOUP);
         }
-        thorough::examine(&self.empty, soup)?
-            .into_iter()
-            .for_each(|(code, copies)| count(&code, copies));
+        found.into_iter().for_each(|(code, copies)| count(&code, copies));
         Ok(())
     }
 }

@@ -5,23 +5,25 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use md5::{Digest, Md5};
+use memchr::memchr2;
 
-use super::Census;
+use super::census::{self, Census, RANGE_BYTES};
+use super::tallies::Tallies;
 use crate::format::{decoded_text, in_file, names_gzip, parse_error, write_error};
 use crate::{Error, OutputFile, Settings};
 
-/// A haul of a billion soups takes about a megabyte.
-const LONGEST: u64 = 16 << 20;
+/// Far more than a code of 1,280 characters and its soups take.
+const LONGEST_LINE: usize = 16 << 10;
 
-/// Reading a haul of short codes takes this much memory for each byte of its text.
-const BYTES_FOR_EACH: u64 = 24;
+/// A haul has about ten.
+const MOST_KEYS: usize = 32;
 
 const COUNTS: &str = "CENSUS";
 const SAMPLES: &str = "SAMPLE_SOUPIDS";
@@ -63,9 +65,9 @@ impl Census {
             writeln!(out, "@RANGE {} {}", range.start, range.end - range.start)?;
         }
         writeln!(out, "\n@{COUNTS} TABLE")?;
-        self.tallies().iter().try_for_each(|it| writeln!(out, "{} {}", it.apgcode, it.count))?;
+        self.iter().try_for_each(|it| writeln!(out, "{} {}", it.apgcode, it.count))?;
         writeln!(out, "\n@{SAMPLES}")?;
-        for tally in self.tallies() {
+        for tally in self.iter() {
             let soups: String = tally.soups.iter().map(|soup| format!(" {soup}")).collect();
             writeln!(out, "{}{soups}", tally.apgcode)?;
         }
@@ -82,43 +84,66 @@ impl Census {
             .map_err(|error| in_file(error, path.as_ref()))
     }
 
-    /// Reads a haul, which may be gzipped, within the memory cap of the settings.
+    /// Reads a haul, which may be gzipped, within the memory cap of the settings. The census keeps
+    /// that cap.
     ///
     /// # Errors
-    /// [`Error::Read`] if the stream fails, and [`Error::Parse`] if it is no haul, has over 16 MiB
-    /// of text, is cut short, or does not add up. [`Error::OutOfMemory`] if it does not fit.
+    /// [`Error::Read`] if the stream fails, and [`Error::Parse`] if it is no haul, is cut short, or
+    /// does not add up. [`Error::OutOfMemory`] if it does not fit.
     pub fn read(input: impl Read, settings: &Settings) -> Result<Census, Error> {
-        let room = LONGEST.min(settings.options.cap() as u64 / BYTES_FOR_EACH);
-        let mut bytes = Vec::new();
-        decoded_text(Box::new(input))
-            .and_then(|text| text.take(room + 1).read_to_end(&mut bytes))
-            .map_err(|source| Error::Read { path: None, source })?;
-        if bytes.len() as u64 > LONGEST {
-            return Err(parse_error(
-                1,
-                format!("a haul can have at most {} MiB of text", LONGEST >> 20),
-            ));
-        } else if bytes.len() as u64 > room {
-            return Err(Error::OutOfMemory {});
+        let (cap, unread) = (settings.options.cap(), |source| Error::Read { path: None, source });
+        let mut text = BufReader::new(decoded_text(Box::new(input)).map_err(unread)?);
+        let (mut haul, mut line, mut number) = (Haul::default(), Vec::new(), 0);
+        while !text.fill_buf().map_err(unread)?.is_empty() {
+            number += 1;
+            let has_end = read_line(&mut text, &mut line).map_err(unread)?;
+            if line.len() > LONGEST_LINE {
+                return Err(parse_error(number, "this line is too long; is this a haul?"));
+            }
+            haul.is_cut = !has_end && !line.trim_ascii().is_empty();
+            haul.take(String::from_utf8_lossy(&line).trim(), number)
+                .map_err(|cause| parse_error(number, cause))?;
+            if haul.tallies.bytes() + RANGE_BYTES * haul.ranges.len() > census::room(cap) {
+                return Err(Error::OutOfMemory { what: "haul" });
+            }
         }
-        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-        let (mut haul, mut last) = (Haul::default(), 1);
-        for (number, line) in (1..).zip(text.split_terminator(['\n', '\r'])) {
-            haul.take(line.trim(), number).map_err(|cause| parse_error(number, cause))?;
-            last = number;
-        }
-        haul.finish(last)
+        let mut census = haul.finish(number.max(1))?;
+        census.set_memory_cap(cap);
+        Ok(census)
     }
 }
 
-/// A haul as it is written. Each item has the number of its line.
+/// Reads up to the next LF, CR or CRLF, and returns whether there was one. It gives up once the line
+/// is too long.
+fn read_line(text: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+    line.clear();
+    while let ahead @ [_, ..] = text.fill_buf()?
+        && line.len() <= LONGEST_LINE
+    {
+        let length = memchr2(b'\n', b'\r', ahead).unwrap_or(ahead.len());
+        let end = ahead.get(length).copied();
+        line.extend_from_slice(&ahead[..length]);
+        text.consume(length + usize::from(end.is_some()));
+        if end == Some(b'\r') && text.fill_buf()?.starts_with(b"\n") {
+            text.consume(1);
+        }
+        if end.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// A haul as far as it has been read.
 #[derive(Default)]
-struct Haul<'a> {
-    keys: BTreeMap<String, (&'a str, u64)>,
+struct Haul {
+    /// Each value has the number of its line.
+    keys: BTreeMap<String, (String, u64)>,
     ranges: Vec<Range<u64>>,
     section: String,
-    /// The count and the soups for each code.
-    tallies: BTreeMap<&'a str, (u64, Vec<u64>)>,
+    tallies: Tallies,
+    /// Whether the last line has no end.
+    is_cut: bool,
 }
 
 fn number(word: &str) -> Result<u64, String> {
@@ -130,8 +155,8 @@ fn number(word: &str) -> Result<u64, String> {
     })
 }
 
-impl<'a> Haul<'a> {
-    fn take(&mut self, line: &'a str, at: u64) -> Result<(), String> {
+impl Haul {
+    fn take(&mut self, line: &str, at: u64) -> Result<(), String> {
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let numbers = || rest.split_whitespace().map(number).collect::<Result<Vec<_>, _>>();
         if let Some(key) = first.strip_prefix('@') {
@@ -142,8 +167,10 @@ impl<'a> Haul<'a> {
                 };
                 self.ranges
                     .push(first..first.checked_add(count).ok_or("the range ends past 2^64")?);
-            } else if self.keys.insert(self.section.clone(), (rest.trim(), at)).is_some() {
+            } else if self.keys.insert(self.section.clone(), (rest.trim().into(), at)).is_some() {
                 return Err("this key has been given before; keep one haul in each file".into());
+            } else if self.keys.len() > MOST_KEYS {
+                return Err("there are too many keys; is this a haul?".into());
             }
         } else if line.is_empty() || at == 1 {
             // apgsearch starts a haul with a line that is for authentication.
@@ -153,15 +180,13 @@ impl<'a> Haul<'a> {
             let [count @ (1..)] = numbers()?[..] else {
                 return Err("expected a code and a count above 0".into());
             };
-            self.tallies
-                .insert(first, (count, Vec::new()))
-                .map_or(Ok(()), |_| Err("this code has been counted before"))?;
+            if self.tallies.id(first).is_some() {
+                return Err("this code has been counted before".into());
+            }
+            self.tallies.add(first, count, &[]);
         } else if self.section == SAMPLES {
-            self.tallies
-                .get_mut(first)
-                .ok_or("this code is not in the census table")?
-                .1
-                .extend(numbers()?);
+            self.tallies.id(first).ok_or("this code is not in the census table")?;
+            self.tallies.add(first, 0, &numbers()?);
         } else {
             return Err("expected a key such as @ROOT; is this a haul?".into());
         }
@@ -175,14 +200,14 @@ impl<'a> Haul<'a> {
         last: u64,
         parse: impl FnOnce(&str) -> Result<T, E>,
     ) -> Result<T, Error> {
-        let &(text, line) = self
+        let (text, line) = self
             .keys
             .get(key)
             .ok_or_else(|| parse_error(last, format!("the haul has no @{key}")))?;
-        parse(text).map_err(|cause| parse_error(line, cause.to_string()))
+        parse(text).map_err(|cause| parse_error(*line, cause.to_string()))
     }
 
-    fn finish(self, last: u64) -> Result<Census, Error> {
+    fn finish(mut self, last: u64) -> Result<Census, Error> {
         let (rule, symmetry) =
             (self.value("RULE", last, str::parse)?, self.value("SYMMETRY", last, str::parse)?);
         let mut census = self.value("ROOT", last, |root| Census::new(rule, symmetry, root))?;
@@ -191,6 +216,21 @@ impl<'a> Haul<'a> {
                 .then_some(())
                 .ok_or("this is not the MD5 sum of @ROOT; has the root been changed?")
         })?;
+        self.value("NUM_OBJECTS", last, |objects| {
+            let (objects, sum) = (number(objects)?, self.tallies.sum());
+            (sum == objects.into())
+                .then_some(())
+                .ok_or(format!("the counts add up to {sum}, not {objects}; is the haul cut short?"))
+        })?;
+        let cut_short = |sign: &str| parse_error(last, format!("{sign}; is the haul cut short?"));
+        if let Some(row) = self.tallies.rows().find(|row| row.soups.is_empty()) {
+            return Err(cut_short(&format!("no soup is given for {}", row.code)));
+        } else if !self.keys.contains_key(SAMPLES) {
+            return Err(cut_short(&format!("there is no @{SAMPLES}")));
+        } else if self.is_cut {
+            return Err(cut_short("this line has no end"));
+        }
+        census = census.with_tallies(std::mem::take(&mut self.tallies));
         self.value("NUM_SOUPS", last, |soups| {
             let soups = number(soups)?;
             let from_zero = 0..soups;
@@ -204,22 +244,6 @@ impl<'a> Haul<'a> {
                 .then_some(())
                 .ok_or(format!("the ranges have {} soups, not {soups}", census.soups()))
         })?;
-        self.value("NUM_OBJECTS", last, |objects| {
-            let (objects, sum) =
-                (number(objects)?, self.tallies.values().map(|it| u128::from(it.0)).sum::<u128>());
-            (sum == objects.into())
-                .then_some(())
-                .ok_or(format!("the counts add up to {sum}, not {objects}; is the haul cut short?"))
-        })?;
-        for (code, (count, soups)) in &self.tallies {
-            if soups.is_empty() {
-                return Err(parse_error(
-                    last,
-                    format!("no soup is given for {code}; is the haul cut short?"),
-                ));
-            }
-            census.add(code, *count, soups);
-        }
         Ok(census)
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! [`symmetry`] makes a soup from a seed, and [`examine`] finds what it leaves. Nearly always that
 //! is done by [`settle`], on a small [`field`] of tiles, and otherwise by the [`thorough`] analysis.
-//! [`workers`] share the soups out, and add them up in a [`census`], whose file is a [`haul`].
+//! [`workers`] share the soups out, and add them up in a [`census`], which keeps its counts in
+//! [`tallies`] and whose file is a [`haul`].
 
 mod census;
 mod codes;
@@ -14,6 +15,7 @@ mod settle;
 mod shapes;
 mod sheet;
 mod symmetry;
+mod tallies;
 #[cfg(test)]
 mod tests;
 mod thorough;

@@ -11,7 +11,7 @@ use crate::{Error, Pattern};
 
 /// All is forgotten once it takes this much, or this part of the cap.
 const MOST_BYTES: usize = 64 << 20;
-const PART_OF_CAP: usize = 8;
+const PART_OF_CAP: usize = 2;
 
 /// What an entry takes, apart from its cells and its orbit.
 const ENTRY_BYTES: usize = 256;

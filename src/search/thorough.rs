@@ -1,7 +1,7 @@
-//! The slow path: the full analysis of a soup, within a fixed amount of work.
+//! The slow path: the full analysis of a soup, within a fixed amount of work and memory.
 //!
-//! Each soup gets a new engine, so that the work, and so the outcome, is the same whichever soups
-//! came before it.
+//! Each soup gets a new engine of a fixed size, so that the work, and so the outcome, is the same
+//! whichever soups came before it and whatever the cap. If the cap has no room for that, it is an error.
 
 use std::collections::BTreeMap;
 
@@ -11,10 +11,16 @@ use num_traits::Zero;
 use super::codes;
 use crate::analysis::Cell;
 use crate::rule::RuleTable;
-use crate::{Analysis, CancelHandle, Engine, Error, Kind, Object, Pattern, Rect};
+use crate::{Analysis, CancelHandle, Engine, Error, Interruption, Kind, Object, Pattern, Rect};
 
 /// A few seconds' worth.
 const MOST_WORK: u64 = 1 << 23;
+
+/// The size of the engine for a first try, which suits the least cap, and for a second.
+pub(super) const FIRST_BYTES: usize = 6 << 20;
+const SECOND_BYTES: usize = 64 << 20;
+
+pub(super) const NO_ROOM_FOR_SOUP: Error = Error::OutOfMemory { what: "next soup" };
 
 /// A soup explodes if it has this many cells, and this many more for each generation, at some time
 /// up to the last one here. No known puffer from a soup leaves nearly so many.
@@ -30,24 +36,49 @@ const MECHANISM_REACH: u32 = 1000;
 /// If no mechanism is found, the ash is the objects at this generation that last until `APART_AT`.
 const ASH_AT: u64 = 1 << 13;
 
-/// The codes that a soup adds to a census, and how many of each. `empty` gives the rule and settings.
-pub(super) fn examine(empty: &Pattern, soup: &[Cell]) -> Result<BTreeMap<String, u64>, Error> {
-    let found = counts(|| with_limited_work(empty, soup));
-    empty.engine().check_cancelled()?;
+/// What a try has found.
+struct Found {
+    codes: Vec<(String, u64)>,
+    /// It is not, if the work or the memory ran out too soon.
+    is_whole: bool,
+}
+
+impl Found {
+    fn one_of_each(codes: Vec<String>, is_whole: bool) -> Found {
+        Found { codes: codes.into_iter().map(|code| (code, 1)).collect(), is_whole }
+    }
+}
+
+/// The codes that a soup adds to a census, and how many of each. `empty` gives the rule and settings,
+/// and the engines may take `spare_bytes`.
+pub(super) fn examine(
+    empty: &Pattern,
+    soup: &[Cell],
+    spare_bytes: usize,
+) -> Result<BTreeMap<String, u64>, Error> {
+    let try_in = |bytes: usize| {
+        if bytes > spare_bytes {
+            return Err(NO_ROOM_FOR_SOUP);
+        }
+        let found = counts(|| with_limits(empty, soup, bytes));
+        empty.engine().check_cancelled()?;
+        Ok(found.unwrap_or_else(|_| Found::one_of_each(vec![codes::PATHOLOGICAL.into()], false)))
+    };
+    let mut found = try_in(FIRST_BYTES)?;
+    if !found.is_whole {
+        found = try_in(SECOND_BYTES)?;
+    }
     let mut tallies = BTreeMap::new();
-    for (code, count) in found.unwrap_or_else(|_| vec![(codes::PATHOLOGICAL.into(), 1)]) {
+    for (code, count) in found.codes {
         *tallies.entry(code).or_default() += count;
     }
     Ok(tallies)
 }
 
-/// The soup in a new engine, which is cancelled after [`MOST_WORK`].
-fn with_limited_work(empty: &Pattern, soup: &[Cell]) -> Pattern {
+/// The soup in a new engine of this size, which is cancelled after [`MOST_WORK`].
+fn with_limits(empty: &Pattern, soup: &[Cell], bytes: usize) -> Pattern {
     let (outer, worn_out) = (empty.engine().clone(), CancelHandle::new());
-    let settings = outer
-        .settings()
-        .memory_cap(outer.stats().memory_cap_bytes / 4 * 3)
-        .cancel_with(worn_out.clone());
+    let settings = outer.settings().memory_cap(bytes).cancel_with(worn_out.clone());
     let settings = settings.on_progress(move |progress| {
         if progress.stats().nodes_computed > MOST_WORK || outer.is_cancelled() {
             worn_out.cancel();
@@ -58,26 +89,28 @@ fn with_limited_work(empty: &Pattern, soup: &[Cell]) -> Pattern {
         .with_all_alive(soup.iter().map(|&cell| cell.into()))
 }
 
-fn counts(fresh_soup: impl Fn() -> Pattern) -> Result<Vec<(String, u64)>, Error> {
+fn counts(fresh_soup: impl Fn() -> Pattern) -> Result<Found, Error> {
     let mut soup = fresh_soup();
     let is_life = *soup.rule().table() == RuleTable::LIFE;
     if explodes(&soup)? {
-        return Ok(vec![(codes::EXPLOSIVE.into(), 1)]);
+        return Ok(Found::one_of_each(vec![codes::EXPLOSIVE.into()], true));
     }
     let analysis = soup.best_guess();
     if let Some(census) = &analysis.census {
         let remarks = codes::remarks(&analysis).filter(|_| is_life).map(|code| (code, 1));
-        return Ok(census.iter().map(|it| (it.apgcode.clone(), it.count)).chain(remarks).collect());
+        let objects = census.iter().map(|it| (it.apgcode.clone(), it.count));
+        let is_whole = analysis.interruption.is_none();
+        return Ok(Found { codes: objects.chain(remarks).collect(), is_whole });
     }
     // This stands unless there is work enough to tell the mechanisms apart, and to find the ash.
-    let mut codes = vec![codes::of_growth(&analysis, is_life)];
-    if analysis.kind == Kind::Grows || analysis.fall.is_some() {
-        if analysis.interruption.is_some() {
-            soup = fresh_soup();
-        }
-        codes = growth_and_ash(&soup, analysis, is_life).unwrap_or(codes);
+    let bare = Found::one_of_each(vec![codes::of_growth(&analysis, is_life)], false);
+    let grows = analysis.kind == Kind::Grows || analysis.fall.is_some();
+    if !grows || analysis.interruption == Some(Interruption::OutOfMemory) {
+        return Ok(bare);
+    } else if analysis.interruption.is_some() {
+        soup = fresh_soup();
     }
-    Ok(codes.into_iter().map(|code| (code, 1)).collect())
+    Ok(growth_and_ash(&soup, analysis, is_life).map_or(bare, |it| Found::one_of_each(it, true)))
 }
 
 fn growth_and_ash(soup: &Pattern, whole: Analysis, is_life: bool) -> Result<Vec<String>, Error> {

@@ -17,7 +17,7 @@ pub(crate) enum CapacityError {
 impl From<CapacityError> for Error {
     fn from(error: CapacityError) -> Error {
         match error {
-            CapacityError::Memory => Error::OutOfMemory {},
+            CapacityError::Memory => Error::NO_ROOM,
             CapacityError::Depth => Error::TooDeep {},
         }
     }

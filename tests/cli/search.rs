@@ -1,6 +1,9 @@
 //! `search` and `soup`: hauls, stopping and going on.
 
-use crate::{Sandbox, json};
+use std::io::Write;
+use std::process::Stdio;
+
+use crate::{Outcome, Sandbox, json};
 
 #[test]
 fn merged_jobs_give_the_haul_of_one_run() {
@@ -23,9 +26,145 @@ fn a_stopped_search_leaves_a_haul_of_a_whole_range() {
     let stopped = sandbox
         .run("search --seed k_stop --first 5 --soups 1e15 --time-limit 0.3s -o a.txt --json");
     let soups = json(&stopped.stdout)["soups"].as_u64().unwrap();
-    stopped.failure(3, &["time limit", &format!("--first {}", 5 + soups), "--merge a.txt"]);
+    let stopped = stopped.failure(3, &["time limit", &format!("--first {}", 5 + soups)]);
     sandbox.run(&format!("search --seed k_stop --first 5 --soups {soups} -o b.txt")).success();
     assert_eq!(sandbox.read("a.txt"), sandbox.read("b.txt"));
+
+    let advice = stopped.stderr.lines().find_map(|line| line.strip_prefix("to go on: quadlife "));
+    let left = (10u64.pow(15) - soups).to_string();
+    sandbox.run(&advice.unwrap().replace(&left, "7")).success();
+    assert!(sandbox.read("a.txt").contains(&format!("@RANGE 5 {}\n", soups + 7)));
+}
+
+#[test]
+fn a_search_adds_to_a_haul_and_skips_what_it_covers() {
+    let sandbox = Sandbox::new();
+    sandbox.run("search --seed k_x --soups 100 -o whole.txt").success();
+    sandbox.write("h.txt", "");
+    for (options, soups) in [
+        ("--seed k_x --first 10 --soups 10", 10),
+        ("--seed k_x --first 40 --soups 10", 20),
+        ("--soups 10", 30),
+        ("--seed k_x --soups 70", 70),
+        ("--seed k_x --soups 70", 70),
+        ("--first 65 --soups 15", 80),
+        ("--soups 20 --checkpoint-every 1ms", 100),
+    ] {
+        assert_eq!(sandbox.json(&format!("search {options} -o h.txt"))["soups"], soups);
+    }
+    assert_eq!(sandbox.read("h.txt"), sandbox.read("whole.txt"));
+}
+
+#[test]
+fn a_haul_is_resumed_however_its_rule_is_spelt() {
+    let map =
+        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+    for rule in ["LifeHistory", "23/36", "B2/S34H", "B3/S23V", "B01367/S012", "W0", map] {
+        let sandbox = Sandbox::new();
+        let search = format!("search --rule {rule} --soups 2 -o h.gz");
+        sandbox.run(&search).success();
+        assert_eq!(sandbox.json(&search)["soups"], 4, "{rule}");
+    }
+}
+
+#[test]
+fn an_output_that_would_be_lost_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.run("search --seed k_x --soups 20 -o h.txt").success();
+    sandbox.run("search --seed k_x --soups 15 -o fewer.txt").success();
+    sandbox.run("search --seed k_y --soups 30 -o other.txt").success();
+    sandbox.write("cut.txt", sandbox.read("h.txt").trim_end());
+    for (options, file, code, cause) in [
+        ("--soups 1e15 --seed k_y", "h.txt", 2, "roots differ"),
+        ("--soups 1e15 --rule B36/S23", "h.txt", 2, "rules differ"),
+        ("--soups 1e15 --symmetry D8_1", "h.txt", 2, "symmetries differ"),
+        ("--soups 1e15 --seed k_x", "cut.txt", 1, "cut short"),
+        ("--soups 1e15", "glider.rle", 1, "haul"),
+        ("--merge fewer.txt", "h.txt", 2, "15 to 19 would be lost"),
+        ("--merge other.txt", "h.txt", 2, "roots differ"),
+        ("--merge h.txt", "glider.rle", 1, "haul"),
+    ] {
+        let before = sandbox.read(file);
+        sandbox.run(&format!("search {options} -o {file}")).failure(code, &[file, cause]);
+        assert_eq!(sandbox.read(file), before);
+    }
+    sandbox.run("search --merge h.txt -o fewer.txt").success();
+    assert_eq!(sandbox.read("fewer.txt"), sandbox.read("h.txt"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_device_or_a_descriptor_is_simply_written() {
+    let sandbox = Sandbox::new();
+    sandbox.run("search --soups 1 -o /dev/null").success();
+    sandbox.write("log", "before\n");
+    sandbox.run_after("exec 3>>log", "search --soups 1 -o /dev/fd/3").success();
+    assert!(sandbox.read("log").starts_with("before\n@VERSION"));
+}
+
+#[test]
+fn a_haul_that_another_job_writes_meanwhile_is_kept() {
+    let sandbox = Sandbox::new();
+    let haul = sandbox.run("search --seed k_x --soups 5 -o -").success().stdout;
+    let mut merge = sandbox.command("search --merge - -o h.txt");
+    let mut merge =
+        merge.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so it has looked at its output by the time that this is written.
+    let padded = haul.clone() + &"\n".repeat(2 << 20);
+    merge.stdin.as_mut().unwrap().write_all(padded.as_bytes()).unwrap();
+    sandbox.run("search --seed k_other --soups 5 -o h.txt").success();
+    let outcome = Outcome::from(merge.wait_with_output().unwrap()).failure(1, &["has changed"]);
+    assert!(sandbox.read("h.txt").contains("k_other"));
+    let place = outcome.stderr.split_once("result is in ").unwrap().1.replace(" instead\n", "");
+    assert_eq!(sandbox.read(&place), haul);
+}
+
+/// In this rule nearly every soup is a new still life.
+const VARIED: &str = "--seed a --rule B5678/S012345678";
+
+/// A haul of one soup, with this many made-up codes of 300 characters.
+fn large_haul(soup: u64, codes: usize) -> String {
+    let lines = |number: u64| -> String {
+        (0..codes).map(|at| format!("xs1_{soup}z{at:0294} {number}\n")).collect()
+    };
+    format!(
+        "@MD5 0cc175b9c0f1b6a831c399e269772661\n@ROOT a\n@RULE b5678s012345678\n@SYMMETRY C1\n\
+         @NUM_SOUPS 1\n@NUM_OBJECTS {codes}\n@RANGE {soup} 1\n@CENSUS TABLE\n{}@SAMPLE_SOUPIDS\n{}",
+        lines(1),
+        lines(soup)
+    )
+}
+
+#[test]
+fn a_search_stops_at_the_cap_with_a_haul_that_opens_under_it() {
+    let sandbox = Sandbox::new();
+    let capped = |options: &str, code: i32, phrases: &[&str]| {
+        let outcome = sandbox.run(&format!("search {options} --memory 32M --json"));
+        let report = json(&outcome.failure(code, phrases).stdout);
+        let peak = report["stats"]["peak_memory_bytes"].as_u64();
+        assert!(peak <= Some(32 << 20), "{options}: {peak:?}");
+        report["soups"].as_u64().unwrap()
+    };
+    for name in ["h.txt", "free.txt"] {
+        sandbox.write(name, &large_haul(0, 29_000));
+    }
+    let search = format!("{VARIED} --soups 1e6 -o h.txt");
+    let soups = capped(&search, 4, &["the census does not fit", "-o h.txt"]);
+    assert!(soups > 1000 && sandbox.read("h.txt").len() > 16 << 20, "{soups}");
+    assert_eq!(capped(&search, 4, &["the census does not fit"]), soups);
+    assert_eq!(capped("--merge h.txt -o h.txt", 0, &[]), soups);
+    sandbox.run(&format!("search {VARIED} --soups {soups} -o free.txt")).success();
+    assert!(sandbox.read("h.txt") == sandbox.read("free.txt"));
+}
+
+#[test]
+fn hauls_that_do_not_fit_are_named_as_such() {
+    let sandbox = Sandbox::new();
+    sandbox.write("large.txt", &large_haul(0, 43_000));
+    for options in ["--merge large.txt".into(), format!("{VARIED} --soups 9 -o large.txt")] {
+        let outcome = sandbox.run(&format!("search {options} --memory 32M"));
+        outcome.failure(4, &["large.txt: the haul does not fit", "--memory 64M"]);
+    }
 }
 
 #[test]

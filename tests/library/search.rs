@@ -1,5 +1,7 @@
 //! Soups, censuses and hauls.
 
+use std::io::Read;
+
 use quadlife::{Census, Engine, Error, Rule, Settings, Symmetry};
 
 fn blank(rule: &str, symmetry: &str, root: &str) -> Census {
@@ -95,11 +97,69 @@ fn a_haul_reads_back_however_it_was_saved() {
 }
 
 #[test]
-fn a_haul_that_has_lost_lines_is_refused() {
-    let text = haul(&life(0..20));
-    for (end, _) in text.trim_end().match_indices('\n') {
-        assert!(matches!(read(&text[..end]), Err(Error::Parse { .. })), "{end}");
+fn a_haul_that_is_cut_anywhere_is_refused() {
+    for text in [haul(&life(0..20)), haul(&life(0..0))] {
+        for end in 0..text.len() {
+            assert!(matches!(read(&text[..end]), Err(Error::Parse { .. })), "{end}");
+        }
     }
+}
+
+#[test]
+fn endless_input_is_refused() {
+    let settings = Settings::new().memory_cap(1 << 20);
+    let refusal = |input: &mut dyn Read| Census::read(input, &settings).unwrap_err().to_string();
+    assert!(refusal(&mut std::io::repeat(0)).contains("too long"));
+    for (start, end, cause) in
+        [("@KEY", "", "too many keys"), ("@RANGE ", " 1", "the haul does not fit")]
+    {
+        let text: String = (0..20_000).map(|at| format!("{start}{at}{end}\n")).collect();
+        assert!(refusal(&mut text.as_bytes()).contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_merge_keeps_the_cap_that_the_census_was_read_with() {
+    let (few, more) = (life(0..1), life(1..300));
+    let cap = Settings::new().memory_cap(more.memory_bytes());
+    let mut capped = Census::read(haul(&few).as_bytes(), &cap).unwrap();
+    assert!(capped.merge(&more).unwrap_err().to_string().contains("the census does not fit"));
+    assert_eq!(capped, few);
+    capped.set_memory_cap(1 << 20);
+    capped.merge(&more).unwrap();
+    assert_eq!(read(&haul(&capped)).unwrap().memory_bytes(), capped.memory_bytes());
+}
+
+/// The soup has a switch engine, whose ash takes some MiB to find.
+#[test]
+fn a_soup_is_counted_alike_under_every_cap_or_not_at_all() {
+    let (empty, soup) = (blank("B3/S23", "C1", "k_a"), 6280..6281);
+    let free = searched(empty.clone(), soup.clone(), Settings::new());
+    assert_eq!(searched(empty.clone(), soup.clone(), Settings::new().memory_cap(10 << 20)), free);
+    let mut cramped = empty.clone();
+    let error = cramped.search(soup, &Settings::new().memory_cap(6 << 20), |_, _| {}).unwrap_err();
+    assert!(error.to_string().contains("soup does not fit"));
+    assert_eq!(cramped, empty);
+}
+
+/// Nearly every soup is a new still life with a long code, so that a full batch goes in parts.
+#[cfg(feature = "threads")]
+#[test]
+fn a_census_of_many_kinds_does_not_depend_on_the_batches() {
+    let empty = blank("B5678/S012345678", "C4_4", "a");
+    let whole = searched(empty.clone(), 0..2500, Settings::new().threads(3));
+    let add = |census, at: u64| searched(census, 500 * at..500 * (at + 1), Settings::new());
+    assert!((0..5).rev().fold(empty, add) == whole);
+    assert!(whole.memory_bytes() > 2500 * 256, "{}", whole.memory_bytes());
+}
+
+#[test]
+fn borrowed_tallies_follow_the_census() {
+    let mut census = life(10..20);
+    let blocks = census.tally("xs4_33").unwrap().count;
+    census.merge(&life(0..10)).unwrap();
+    assert!(census.tally("xs4_33").unwrap().count > blocks);
+    assert!(census.tallies().into_iter().cloned().eq(life(0..20).iter()));
 }
 
 #[test]

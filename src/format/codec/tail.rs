@@ -18,7 +18,7 @@ pub(super) fn read(
     while let Some(line) = source.peek_line()? {
         if starts_pattern(&line.text) || is_cells(&line.text) {
             header.next_pattern = Some(line.number);
-            source.put_back(&passed.ok_or(Error::OutOfMemory {})?, first_line);
+            source.put_back(&passed.ok_or(Error::NO_ROOM)?, first_line);
             return Ok(());
         } else if line.text.starts_with(b"#") {
             comments.add_marked(line.comment());

@@ -80,15 +80,15 @@ impl EngineOptions {
 
     pub fn explain(&self, error: Error, file: &Path) -> Failure {
         match error {
-            Error::OutOfMemory { .. } => {
-                Failure::DoesNotFit { file: name_of(file), cap: self.cap() }
+            Error::OutOfMemory { what, .. } => {
+                Failure::DoesNotFit { file: name_of(file), what, cap: self.cap() }
             }
             _ if is_standard_stream(file) => Failure::Stdin(error),
             _ => error.into(),
         }
     }
 
-    fn cap(&self) -> Cap {
+    pub fn cap(&self) -> Cap {
         self.memory.unwrap_or_else(|| Cap::of(&Universe::new()))
     }
 

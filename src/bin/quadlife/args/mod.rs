@@ -2,6 +2,7 @@
 
 pub mod engine;
 pub mod goal;
+pub mod haul_file;
 pub mod input;
 pub mod missing_command;
 pub mod number;

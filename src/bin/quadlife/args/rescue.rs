@@ -12,19 +12,26 @@ use crate::report::failure::Failure;
 pub fn rescue(
     failure: Failure,
     extension: &str,
-    mut save: impl FnMut(&Path) -> Result<(), Error>,
+    save: impl FnMut(&Path) -> Result<(), Error>,
 ) -> Failure {
     match failure {
         Failure::Library(cause @ Error::Write { .. }) if !failure.is_closed_pipe() => {
-            let directories = [env::current_dir().ok(), env::home_dir(), Some(env::temp_dir())];
-            let mut directories = directories.into_iter().flatten();
-            match directories.find_map(|it| save_in(&it, extension, &mut save).ok()) {
+            match save_elsewhere(extension, save) {
                 Some(place) => Failure::Rescued { cause, place },
                 None => cause.into(),
             }
         }
         other => other,
     }
+}
+
+/// Has `save` write a new file in the first place that takes it.
+pub fn save_elsewhere(
+    extension: &str,
+    mut save: impl FnMut(&Path) -> Result<(), Error>,
+) -> Option<PathBuf> {
+    let directories = [env::current_dir().ok(), env::home_dir(), Some(env::temp_dir())];
+    directories.into_iter().flatten().find_map(|it| save_in(&it, extension, &mut save).ok())
 }
 
 /// The file has a name that was free, and only its owner may read it.

@@ -1,23 +1,24 @@
 //! `quadlife search`: take a census of soups, or add hauls up.
 
+use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
-use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use std::{io, mem};
 
 use clap::Args;
 use quadlife::{BigUint, Census, Error, OutputFile, Symmetry, Universe, parse_number};
 
 use crate::args::engine::EngineOptions;
+use crate::args::haul_file::{HaulFile, rescue_census};
 use crate::args::paths::{is_redirected_stdout, is_standard_stream, name_of};
-use crate::args::rescue::rescue;
 use crate::args::time_limit::TimeLimit;
 use crate::args::units;
 use crate::report::census::CensusReport;
 use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::finds::{self, Finds};
-use crate::report::rows::Report;
 use crate::report::stream::Stream;
 use crate::report::text::grouped;
 use crate::report::{bar, terminal};
@@ -26,12 +27,10 @@ use crate::supervise::supervisor::Supervisor;
 const EXAMPLES: &str = "\
 Examples:
   quadlife search --soups 1e5 -o haul.txt                        A census with a fresh root
+  quadlife search --soups 1e5 -o haul.txt                        As many more, in the same haul
   quadlife search --soups 1e6 --rule B3/S2-i34q --symmetry D2_+1
   quadlife search --seed k_mine --first 3e6 --soups 1e6 -o 3.txt One job of an array
   quadlife search --merge 0.txt 1.txt 2.txt 3.txt -o all.txt     Add the jobs up";
-
-/// About the memory for a tally, apart from its code, while a census is added to and printed.
-const TALLY_BYTES: usize = 600;
 
 /// Take a census of what random soups leave, with Catagolue's seeds and codes
 #[derive(Args)]
@@ -43,7 +42,7 @@ pub struct Search {
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true, required_unless_present = "merge")]
     soups: Option<u64>,
 
-    /// Start every seed with this text [default: a fresh one, which is printed]
+    /// Start every seed with this text [default: HAUL's root, or else a fresh one, which is printed]
     #[arg(long, value_name = "ROOT")]
     seed: Option<String>,
 
@@ -51,16 +50,16 @@ pub struct Search {
     #[arg(long, value_name = "S", default_value_t)]
     symmetry: Symmetry,
 
-    /// Start at the soup with this number
-    #[arg(long, value_name = "K", value_parser = count, allow_negative_numbers = true, default_value_t)]
-    first: u64,
+    /// Start at the soup with this number [default: 0, or with no --seed the one after HAUL's last]
+    #[arg(long, value_name = "K", value_parser = count, allow_negative_numbers = true)]
+    first: Option<u64>,
 
     /// Add these hauls up, instead of searching
     #[arg(long, value_name = "HAUL", num_args = 1..)]
     #[arg(conflicts_with_all = ["soups", "seed", "symmetry", "first", "rule", "checkpoint_every", "time_limit"])]
     merge: Vec<PathBuf>,
 
-    /// Save the census as a haul; `-` is standard output
+    /// Save the census as a haul, or add to the one that is there; `-` is standard output
     #[arg(short, long, value_name = "HAUL")]
     output: Option<PathBuf>,
 
@@ -98,9 +97,7 @@ fn fresh_root() -> String {
 impl Search {
     pub fn execute(&self) -> Result<(), Failure> {
         let started = Instant::now();
-        if let Some(path) = self.file() {
-            OutputFile::new(path).check()?;
-        }
+        let mut file = self.file().map(HaulFile::new).transpose()?;
         if self.checkpoint_every.is_some()
             && self.file().is_none_or(|it| OutputFile::new(it).descriptor().is_some())
         {
@@ -108,60 +105,89 @@ impl Search {
                 "--checkpoint-every needs -o with a file name, and not an open descriptor".into(),
             ));
         }
+        let old = file.as_ref().map_or(Ok(None), |file| file.load(&self.engine))?;
         match self.soups {
-            Some(soups) => self.search(soups, started),
+            Some(soups) => {
+                let (census, soups) = self.start(old, soups)?;
+                self.search(census, soups, file, started)
+            }
             None => {
-                let census = self.merged()?;
-                self.save(&census)?;
+                let census = self.merged(old)?;
+                self.save(&census, &mut file)?;
                 self.print(&CensusReport::new(&census, started, None))
             }
         }
     }
 
-    fn search(&self, soups: u64, started: Instant) -> Result<(), Failure> {
-        let end = self
-            .first
+    /// The census to add to, and the soups that it is to cover.
+    fn start(&self, old: Option<Census>, soups: u64) -> Result<(Census, Range<u64>), Failure> {
+        let lender = old.as_ref().filter(|_| self.seed.is_none());
+        let root = self.seed.as_deref().or(lender.map(Census::root));
+        let root = root.map_or_else(fresh_root, String::from);
+        let first = self.first.or_else(|| Some(lender?.ranges().last()?.end)).unwrap_or(0);
+        let end = first
             .checked_add(soups)
             .ok_or(Failure::Usage("soups are numbered below 2^64".into()))?;
-        let root = self.seed.clone().unwrap_or_else(fresh_root);
         let mut census = Census::new(self.engine.rule().unwrap_or_default(), self.symmetry, &root)
             .map_err(|error| Failure::Usage(error.to_string()))?;
+        if let Some(mut old) = old {
+            old.merge(&census).map_err(|cause| self.refusal("add to", cause))?;
+            census = old;
+        }
         if self.seed.is_none() {
             terminal::note(&format!("the root is {root}"));
         }
+        Ok((census, first..end))
+    }
+
+    fn search(
+        &self,
+        mut census: Census,
+        soups: Range<u64>,
+        mut file: Option<HaulFile>,
+        started: Instant,
+    ) -> Result<(), Failure> {
         let span = Span { start: BigUint::ZERO, distance: BigUint::ZERO };
         let supervisor = Supervisor::start(&self.time_limit, started, span, None);
         let settings = supervisor.attach(self.engine.settings()?);
 
-        bar::begin_task("soups", Some(soups));
+        let (gaps, before) = (census.gaps(soups.clone()), census.soups());
+        bar::begin_task("soups", Some(gaps.iter().map(|gap| gap.end - gap.start).sum()));
         let (mut finds, mut saved_at) = (Finds::default(), Instant::now());
-        let searched = census.search(self.first..end, &settings, |census, latest| {
-            bar::count(census.soups());
+        let mut report = |census: &Census, latest: &Census| {
+            bar::count(census.soups() - before);
             finds.announce(census, latest);
-            if let (Some(path), true) =
-                (self.file(), self.checkpoint_every.is_some_and(|it| saved_at.elapsed() >= it))
+            if let Some(file) = &mut file
+                && self.checkpoint_every.is_some_and(|it| saved_at.elapsed() >= it)
             {
-                if let Err(cause) = census.save(path) {
+                if let Err(cause) = file.replace(census) {
                     terminal::warn(&[format!(
                         "checkpoint failed, and the search goes on: {cause}"
                     )]);
                 }
                 saved_at = Instant::now();
             }
-        });
+        };
+        let searched =
+            gaps.into_iter().try_for_each(|gap| census.search(gap, &settings, &mut report));
         let ending = supervisor
             .end_of_work(searched.map_err(Failure::from), &Universe::with_settings(settings));
-        let saved = self.save(&census);
+        let saved = self.save(&census, &mut file);
         let ending = ending
             .and_then(|stop| self.print(&CensusReport::new(&census, started, stop)).map(|()| stop));
-        let next = self.first + census.soups();
-        if next < end && saved.is_ok() {
-            finds::say_how_to_go_on(&census, next..end, self.file());
+        let next = census.gaps(soups.clone()).first().map_or(soups.end, |gap| gap.start);
+        if next < soups.end && saved.is_ok() {
+            let haul = file.as_ref().and_then(HaulFile::resumable);
+            finds::say_how_to_go_on(&census, next..soups.end, haul);
         }
         saved.and_then(|()| supervisor.conclude_at(ending, format!("soup {}", grouped(&next))))
     }
 
-    fn merged(&self) -> Result<Census, Failure> {
+    /// The sum of the hauls, which must have all that the `old` one has.
+    fn merged(&self, old: Option<Census>) -> Result<Census, Failure> {
+        // Its tallies would take the room of the others.
+        let old = old.map(|old| (old.blank(), old.ranges().to_vec()));
+        let reserved = old.as_ref().map_or(0, |(_, ranges)| size_of_val(&ranges[..]));
         let load = |path: &PathBuf, held: usize| {
             let settings = self.engine.settings_without(held)?;
             let loaded = match is_standard_stream(path) {
@@ -170,12 +196,33 @@ impl Search {
             };
             loaded.map_err(|error| self.engine.explain(error, path))
         };
-        self.merge[1..].iter().try_fold(load(&self.merge[0], 0)?, |mut all, path| {
-            let held = all.tallies().iter().map(|it| TALLY_BYTES + 3 * it.apgcode.len()).sum();
-            let refusal =
-                |cause: Error| Failure::Usage(format!("cannot add {}: {cause}", name_of(path)));
-            all.merge(&load(path, held)?).map_err(refusal).map(|()| all)
-        })
+        let mut all = load(&self.merge[0], 0)?;
+        for path in &self.merge[1..] {
+            let mut other = load(path, reserved + all.memory_bytes())?;
+            // The smaller is the one that is held twice.
+            if other.memory_bytes() > all.memory_bytes() {
+                mem::swap(&mut all, &mut other);
+            }
+            all.set_memory_cap(self.engine.cap().for_universe());
+            all.merge(&other).map_err(|error| match error {
+                Error::OutOfMemory { .. } => self.engine.explain(error, path),
+                cause => Failure::Usage(format!("cannot add {}: {cause}", name_of(path))),
+            })?;
+        }
+        if let Some((blank, ranges)) = old {
+            all.merge(&blank).map_err(|cause| self.refusal("replace", cause))?;
+            if let Some(lost) = ranges.into_iter().flat_map(|it| all.gaps(it)).next() {
+                let cause = format!("its soups {} to {} would be lost", lost.start, lost.end - 1);
+                return Err(self.refusal("replace", cause));
+            }
+        }
+        Ok(all)
+    }
+
+    /// Why the haul that `-o` names is left as it is.
+    fn refusal(&self, verb: &str, cause: impl Display) -> Failure {
+        let name = self.file().map(name_of).unwrap_or_default();
+        Failure::Usage(format!("cannot {verb} {name}: {cause}"))
     }
 
     /// The haul's file, unless it goes to standard output or nowhere.
@@ -183,13 +230,13 @@ impl Search {
         self.output.as_deref().filter(|path| !is_standard_stream(path))
     }
 
-    fn save(&self, census: &Census) -> Result<(), Failure> {
-        let saved = match (self.file(), &self.output) {
-            (Some(path), _) => census.save(path),
-            (None, Some(_)) => census.write(io::stdout().lock()),
+    fn save(&self, census: &Census, file: &mut Option<HaulFile>) -> Result<(), Failure> {
+        let saved = match (file, &self.output) {
+            (Some(file), _) => file.replace(census),
+            (None, Some(_)) => census.write(io::stdout().lock()).map_err(Failure::from),
             (None, None) => Ok(()),
         };
-        saved.map_err(|error| rescue(error.into(), "txt", |path| census.save(path)))
+        saved.map_err(|failure| rescue_census(failure, census))
     }
 
     fn print(&self, report: &CensusReport) -> Result<(), Failure> {
@@ -197,6 +244,6 @@ impl Search {
             .output
             .as_deref()
             .is_some_and(|it| is_standard_stream(it) || is_redirected_stdout(it));
-        Stream::stdout_unless(is_taken).print(&report.render(self.json))
+        report.print(Stream::stdout_unless(is_taken), self.json)
     }
 }

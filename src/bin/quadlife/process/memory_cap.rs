@@ -36,11 +36,11 @@ impl Cap {
         usize::try_from(self.0 - OVERHEAD).unwrap_or(usize::MAX)
     }
 
-    /// Says that this cap is too small, and which to try.
-    pub fn complaint(self) -> String {
+    /// Says that this cap is too small for something, and which to try.
+    pub fn complaint(self, what: &str) -> String {
         let larger = Self(self.0.saturating_mul(2).checked_next_power_of_two().unwrap_or(self.0));
         format!(
-            "the pattern does not fit in the memory allowed ({self}); \
+            "the {what} does not fit in the memory allowed ({self}); \
              try --memory {larger}, if the system has that much"
         )
     }

@@ -1,12 +1,15 @@
-//! The result of `search`.
+//! The result of `search`, which is printed piece by piece because it may be as large as the cap.
 
+use std::io::{self, BufWriter, Write};
 use std::time::Instant;
 
 use quadlife::{Census, StopReason, Tally};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::early_stop::EarlyStop;
-use super::rows::Report;
+use super::failure::Failure;
+use super::rows::row;
+use super::stream::Stream;
 use super::text::grouped;
 use crate::process::status;
 
@@ -18,9 +21,11 @@ pub struct CensusReport<'a> {
     soups: u64,
     objects: u64,
     ranges: Vec<Range>,
-    census: Vec<Entry<'a>>,
+    #[serde(serialize_with = "entries")]
+    census: &'a Census,
     stopped: Option<StopReason>,
-    stats: Cost,
+    #[serde(rename = "stats", serialize_with = "cost_since")]
+    started: Instant,
 }
 
 #[derive(Serialize)]
@@ -30,11 +35,11 @@ struct Range {
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
-    apgcode: &'a str,
+struct Entry {
+    apgcode: String,
     name: Option<&'static str>,
     count: u64,
-    soups: &'a [u64],
+    soups: Vec<u64>,
 }
 
 #[derive(Serialize)]
@@ -43,14 +48,19 @@ struct Cost {
     peak_memory_bytes: Option<u64>,
 }
 
+fn entries<S: Serializer>(census: &Census, serializer: S) -> Result<S::Ok, S::Error> {
+    let entry = |Tally { apgcode, name, count, soups, .. }| Entry { apgcode, name, count, soups };
+    serializer.collect_seq(census.iter().map(entry))
+}
+
+/// It comes last, so that it includes the printing.
+fn cost_since<S: Serializer>(started: &Instant, serializer: S) -> Result<S::Ok, S::Error> {
+    let seconds = started.elapsed().as_micros() as f64 / 1e6;
+    Cost { seconds, peak_memory_bytes: status::peak_memory_bytes() }.serialize(serializer)
+}
+
 impl<'a> CensusReport<'a> {
     pub fn new(census: &'a Census, started: Instant, stop: Option<EarlyStop>) -> Self {
-        let entry = |Tally { apgcode, name, count, soups, .. }: &'a Tally| Entry {
-            apgcode,
-            name: *name,
-            count: *count,
-            soups,
-        };
         CensusReport {
             rule: census.rule().to_string(),
             symmetry: census.symmetry().to_string(),
@@ -62,39 +72,42 @@ impl<'a> CensusReport<'a> {
                 .iter()
                 .map(|it| Range { first: it.start, count: it.end - it.start })
                 .collect(),
-            census: census.tallies().into_iter().map(entry).collect(),
+            census,
             stopped: stop.map(EarlyStop::reason),
-            stats: Cost {
-                seconds: started.elapsed().as_micros() as f64 / 1e6,
-                peak_memory_bytes: status::peak_memory_bytes(),
-            },
+            started,
         }
     }
-}
 
-impl Report for CensusReport<'_> {
-    fn rows(&self) -> Vec<(&'static str, String)> {
-        let digits = self.census.first().map_or(0, |most| grouped(&most.count).len());
-        let entries =
-            self.census.iter().enumerate().map(|(at, Entry { apgcode, name, count, soups })| {
-                let object = name.map_or(apgcode.to_string(), |name| format!("{name} ({apgcode})"));
-                let first =
-                    soups.first().map(|soup| format!(", first in soup {soup}")).unwrap_or_default();
-                (
-                    if at == 0 { "Census" } else { "" },
-                    format!("{:>digits$} {object}{first}", grouped(count)),
-                )
-            });
-        let mut rows: Vec<_> = entries.collect();
-        rows.extend([
-            ("Rule", self.rule.clone()),
-            ("Symmetry", self.symmetry.clone()),
-            ("Root", self.seed.into()),
-            ("Soups", grouped(&self.soups)),
-            ("Objects", grouped(&self.objects)),
-        ]);
-        rows.extend(self.stopped.map(|reason| ("Stopped", reason.to_string())));
-        rows.push(("Time", format!("{:.3} s", self.stats.seconds)));
-        rows
+    pub fn print(&self, stream: Stream, json: bool) -> Result<(), Failure> {
+        let mut out = BufWriter::new(stream.writer());
+        let written = if json { self.write_json(&mut out) } else { self.write_rows(&mut out) };
+        written.and_then(|()| out.flush()).map_err(Failure::Print)
+    }
+
+    /// Roots and codes are printable ASCII, so this is safe for a terminal.
+    fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, self)?;
+        writeln!(out)
+    }
+
+    fn write_rows(&self, out: &mut impl Write) -> io::Result<()> {
+        let mut write = |label: &str, value: &str| out.write_all(row(label, value).as_bytes());
+        let (mut label, mut digits) = ("Census", 0);
+        for Tally { apgcode, name, count, soups, .. } in self.census.iter() {
+            let object = name.map(|name| format!("{name} ({apgcode})")).unwrap_or(apgcode);
+            let count = grouped(&count);
+            digits = digits.max(count.len());
+            write(label, &format!("{count:>digits$} {object}, first in soup {}", soups[0]))?;
+            label = "";
+        }
+        write("Rule", &self.rule)?;
+        write("Symmetry", &self.symmetry)?;
+        write("Root", self.seed)?;
+        write("Soups", &grouped(&self.soups))?;
+        write("Objects", &grouped(&self.objects))?;
+        if let Some(reason) = self.stopped {
+            write("Stopped", &reason.to_string())?;
+        }
+        write("Time", &format!("{:.3} s", self.started.elapsed().as_secs_f64()))
     }
 }

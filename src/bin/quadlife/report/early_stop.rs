@@ -11,7 +11,8 @@ use crate::process::signals::Signal;
 #[derive(Clone, Copy, Debug)]
 pub enum EarlyStop {
     TimeLimit,
-    Memory(Cap),
+    /// The cap, and what does not fit in it.
+    Memory(Cap, &'static str),
     Signal(Signal),
 }
 
@@ -20,7 +21,7 @@ impl EarlyStop {
     pub fn reason(self) -> StopReason {
         match self {
             Self::TimeLimit => StopReason::TimeLimit,
-            Self::Memory(_) => StopReason::Memory,
+            Self::Memory(..) => StopReason::Memory,
             Self::Signal(_) => StopReason::Signal,
         }
     }
@@ -30,7 +31,7 @@ impl fmt::Display for EarlyStop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::TimeLimit => f.write_str("the time limit has passed"),
-            Self::Memory(cap) => f.write_str(&cap.complaint()),
+            Self::Memory(cap, what) => f.write_str(&cap.complaint(what)),
             Self::Signal(signal) => write!(f, "received {signal}"),
         }
     }

@@ -43,8 +43,8 @@ pub enum Failure {
     #[error("there is no such file, and {0}")]
     Apgcode(String),
     /// The cap was reached while loading.
-    #[error("{file}: {}", cap.complaint())]
-    DoesNotFit { file: String, cap: Cap },
+    #[error("{file}: {}", cap.complaint(what))]
+    DoesNotFit { file: String, what: &'static str, cap: Cap },
     /// The work ended early, with its results printed and saved.
     #[error("stopped at {place}: {stop}")]
     Stopped { stop: EarlyStop, place: String },
@@ -61,6 +61,9 @@ pub enum Failure {
     /// The result could not be written where it was asked for, and was kept elsewhere.
     #[error("{cause}; the result is in {} instead", place.display())]
     Rescued { cause: Error, place: PathBuf },
+    /// Another process has written the output file, and the result may have been kept elsewhere.
+    #[error("{} has changed meanwhile, and is left as it is{}", path.display(), kept_in(place))]
+    Changed { path: PathBuf, place: Option<PathBuf> },
     /// `diff` has printed its verdict, and it is not "same".
     #[error("the patterns differ")]
     NotSame,
@@ -69,6 +72,10 @@ pub enum Failure {
     /// Any trouble in `diff` or `find`, where exit code 1 has another meaning.
     #[error(transparent)]
     NoVerdict(Box<Failure>),
+}
+
+fn kept_in(place: &Option<PathBuf>) -> String {
+    place.iter().map(|it| format!("; the result is in {} instead", it.display())).collect()
 }
 
 impl Failure {
@@ -103,7 +110,7 @@ impl Failure {
             Self::FalsePeriod(_) => FALSE_PERIOD,
             Self::NotMet { .. } => NOT_MET,
             Self::Stopped { stop: EarlyStop::TimeLimit, .. } => OUT_OF_TIME,
-            Self::Stopped { stop: EarlyStop::Memory(_), .. } | Self::DoesNotFit { .. } => {
+            Self::Stopped { stop: EarlyStop::Memory(..), .. } | Self::DoesNotFit { .. } => {
                 OUT_OF_MEMORY
             }
             Self::Stopped { stop: EarlyStop::Signal(signal), .. } => signal.exit_code(),
@@ -113,6 +120,7 @@ impl Failure {
             | Self::Apgcode(_)
             | Self::Print(_)
             | Self::Diverted { .. }
+            | Self::Changed { .. }
             | Self::Rescued { .. } => FILE_TROUBLE,
         }
     }

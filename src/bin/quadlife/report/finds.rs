@@ -23,8 +23,8 @@ pub struct Finds {
 impl Finds {
     /// Names what is rare and new among the latest soups of a census.
     pub fn announce(&mut self, census: &Census, latest: &Census) {
-        for tally in latest.tallies() {
-            let is_new = census.tally(&tally.apgcode).is_some_and(|all| all.count == tally.count);
+        for tally in latest.iter() {
+            let is_new = census.count(&tally.apgcode) == tally.count;
             if is_new && (census.soups() > SOUPS_FOR_RARE || !tally.apgcode.starts_with('x')) {
                 let name = tally.name.map(|name| format!(", the {name}")).unwrap_or_default();
                 let seed = format!("{}{}", census.root(), tally.soups[0]);
@@ -33,8 +33,7 @@ impl Finds {
                 terminal::note(&format!("found {}{name}: {command}", tally.apgcode));
             }
         }
-        let unsettled: u64 =
-            UNSETTLED.iter().filter_map(|code| census.tally(code)).map(|it| it.count).sum();
+        let unsettled: u64 = UNSETTLED.iter().map(|code| census.count(code)).sum();
         if !self.has_warned
             && census.soups() >= SOUPS_FOR_WARNING
             && 10 * unsettled >= TENTHS_UNSETTLED * census.soups()
@@ -48,16 +47,15 @@ impl Finds {
     }
 }
 
-/// Prints the commands that search the soups which are left, and add them to the haul.
+/// Prints the command that searches the soups which are left, and adds them to the haul.
 pub fn say_how_to_go_on(census: &Census, left: Range<u64>, haul: Option<&Path>) {
     let (root, first, soups) = (quoted(census.root()), left.start, left.end - left.start);
-    let search =
-        format!("quadlife search --seed={root}{} --first {first} --soups {soups}", options(census));
-    let Some(haul) = haul else { return terminal::note(&format!("to go on: {search}")) };
-    let [haul, rest] = [String::new(), format!(".from-{first}")]
-        .map(|end| quoted(&format!("{}{end}", haul.display())));
+    let output = haul.map(|haul| haul.display().to_string()).map_or(String::new(), |haul| {
+        format!(" -o {}{}", if haul.starts_with('-') { "./" } else { "" }, quoted(&haul))
+    });
+    let options = options(census);
     terminal::note(&format!(
-        "to go on: {search} -o {rest} && quadlife search --merge {haul} {rest} -o {haul}"
+        "to go on: quadlife search --seed={root}{options} --first {first} --soups {soups}{output}"
     ));
 }
 

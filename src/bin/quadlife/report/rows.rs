@@ -14,12 +14,13 @@ pub trait Report: Serialize + Sized {
         if json {
             return json_line(self);
         }
-        self.rows()
-            .iter()
-            .map(|(label, value)| format!("{label:<14}{}", escape_controls(value)))
-            .map(|row| row.trim_end().to_owned() + "\n")
-            .collect()
+        self.rows().iter().map(|(label, value)| row(label, value)).collect()
     }
+}
+
+/// One line of the plain form, safe for a terminal.
+pub fn row(label: &str, value: &str) -> String {
+    format!("{label:<14}{}", escape_controls(value)).trim_end().to_owned() + "\n"
 }
 
 /// One line of JSON, safe for a terminal.

@@ -1,6 +1,6 @@
 //! The choice between standard output and standard error for a result.
 
-use std::io;
+use std::io::{self, Write};
 
 use super::failure::Failure;
 use super::terminal;
@@ -20,10 +20,14 @@ impl Stream {
 
     /// Prints and flushes text that is already escaped.
     pub fn print(self, text: &str) -> Result<(), Failure> {
+        terminal::write(self.writer(), text).map_err(Failure::Print)
+    }
+
+    /// For text that is too long to hold, once the progress bar is closed.
+    pub fn writer(self) -> Box<dyn Write> {
         match self {
-            Self::Stdout => terminal::write(io::stdout(), text),
-            Self::Stderr => terminal::write(io::stderr(), text),
+            Self::Stdout => Box::new(io::stdout()),
+            Self::Stderr => Box::new(io::stderr()),
         }
-        .map_err(Failure::Print)
     }
 }

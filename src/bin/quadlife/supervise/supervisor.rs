@@ -111,8 +111,8 @@ impl Supervisor {
             Err(Failure::Library(Error::Cancelled { .. })) => {
                 Ok(Some(self.0.signals.latest().map_or(EarlyStop::TimeLimit, EarlyStop::Signal)))
             }
-            Err(Failure::Library(Error::OutOfMemory { .. })) => {
-                Ok(Some(EarlyStop::Memory(Cap::of(universe))))
+            Err(Failure::Library(Error::OutOfMemory { what, .. })) => {
+                Ok(Some(EarlyStop::Memory(Cap::of(universe), what)))
             }
             Err(failure) => Err(failure),
         }

@@ -31,7 +31,7 @@ pub enum ChangeError {
     PasteOffGrid,
     #[error("nothing has been copied; v selects, and c copies")]
     NothingCopied,
-    #[error("{}", .0.complaint())]
+    #[error("{}", .0.complaint("pattern"))]
     OutOfMemory(Cap),
     #[error(transparent)]
     Engine(#[from] Error),
