@@ -14,7 +14,7 @@ fn scaling(criterion: &mut Criterion, name: &str, pattern: fn(i64) -> Universe) 
         group.bench_function(BenchmarkId::from_parameter(length), |bencher| {
             bencher.iter_batched_ref(
                 || pattern(length),
-                Universe::analyze,
+                |it| it.analyze(),
                 BatchSize::PerIteration,
             );
         });

@@ -5,6 +5,7 @@ mod common;
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion};
+use num_traits::ToPrimitive;
 use quadlife::{BigUint, GameOfLife, Universe};
 
 fn pattern(name: &str) -> Universe {
@@ -34,7 +35,7 @@ fn single_steps(criterion: &mut Criterion) {
     cold(criterion, "step and count/acorn 1000", &pattern("acorn"), |universe| {
         for _ in 0..1000 {
             universe.step().unwrap();
-            black_box(universe.population_u64());
+            black_box(universe.population().to_u64());
         }
     });
 }

@@ -1,7 +1,7 @@
 //! What can go wrong.
 
-use std::io;
 use std::path::PathBuf;
+use std::{fmt, io};
 
 use num_bigint::BigUint;
 
@@ -72,10 +72,14 @@ pub enum Error {
         /// The value, and what is allowed.
         cause: String,
     },
-    /// An advance was stopped by its [`CancelHandle`](crate::CancelHandle). The universe is valid.
+    /// A call was stopped by its [`Control`](crate::Control). The universe is valid.
     #[error("cancelled")]
     #[non_exhaustive]
-    Cancelled {},
+    Cancelled {
+        /// Whether it was cancelled, or ran out of time.
+        reason: StopReason,
+    },
+
     /// The generation would have more than [`MAX_DIGITS`] digits, and could not be read back.
     #[error("the generation would pass the limit of {MAX_DIGITS} digits")]
     #[non_exhaustive]
@@ -103,14 +107,50 @@ pub enum Error {
         /// The universe's generation.
         generation: BigUint,
     },
-    /// The snapshot was taken of another universe.
-    #[error("the snapshot belongs to another universe")]
-    #[non_exhaustive]
-    ForeignSnapshot {},
 }
 
 impl Error {
     pub(crate) const NO_ROOM: Error = Error::OutOfMemory { what: "pattern" };
+
+    /// Why the work ended early, if this error leaves it valid as far as it got.
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        match *self {
+            Error::Cancelled { reason } => Some(reason),
+            Error::OutOfMemory { .. } => Some(StopReason::Memory),
+            _ => None,
+        }
+    }
+}
+
+/// Why work ended before its goal. It displays as `time limit`, and serialises as `time_limit`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StopReason {
+    /// The deadline had passed.
+    TimeLimit,
+    /// The pattern did not fit in the memory cap.
+    Memory,
+    /// It was cancelled. On the command line a signal does that, so this shows as `signal`.
+    #[serde(rename = "signal")]
+    Cancelled,
+}
+
+/// The error that an advance would have returned.
+impl From<StopReason> for Error {
+    fn from(reason: StopReason) -> Error {
+        if reason == StopReason::Memory { Error::NO_ROOM } else { Error::Cancelled { reason } }
+    }
+}
+
+impl fmt::Display for StopReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            StopReason::TimeLimit => "time limit",
+            StopReason::Memory => "memory",
+            StopReason::Cancelled => "signal",
+        })
+    }
 }
 
 fn prefix(path: &Option<PathBuf>) -> String {

@@ -8,7 +8,7 @@
 //!
 //! let mut universe = Universe::load("patterns/gosper-gun.rle")?;
 //! universe.advance(30_000_000_000)?;
-//! assert_eq!(universe.population_u64(), Some(5_000_000_036));
+//! assert_eq!(universe.population(), 5_000_000_036u64.into());
 //! # let folder = tempfile::tempdir().unwrap();
 //! # let path = folder.path().join("later.mc.gz");
 //! universe.save(path)?;
@@ -29,17 +29,16 @@ mod compose;
 mod engine;
 mod error;
 mod format;
+mod json;
 mod kernel;
 mod limits;
 mod metadata;
 mod number;
-mod object;
 mod orientation;
 mod pattern;
 #[cfg(feature = "render")]
 mod render;
 mod rule;
-mod run;
 mod search;
 mod step;
 mod store;
@@ -47,28 +46,27 @@ mod tree;
 mod tuning;
 mod universe;
 
-pub use analysis::{
-    Analysis, CensusEntry, Copies, Fall, Figures, Interruption, Kind, Object, Placement,
-};
+pub use analysis::{Analysis, CensusEntry, Copies, Fall, Figures, Kind, Object, Placement};
 pub use compose::Composition;
-pub use engine::{CancelHandle, Engine, Stats};
-pub use error::Error;
-pub use format::{Format, Loaded, Loader, OutputFile, Saver, Warning};
+pub use engine::{CancelHandle, Control, Engine, Settings, Stats};
+pub use error::{Error, StopReason};
+pub use format::{Format, Loader, OutputFile, Saver, Warning};
 pub use kernel::Kernel;
 pub use limits::MAX_DIGITS;
 pub use metadata::Metadata;
 pub use num_bigint::{BigInt, BigUint};
 pub use number::{NumberError, parse_number};
 pub use orientation::Orientation;
-pub use pattern::{Diff, History, Pattern};
+pub use pattern::{
+    Condition, Cost, Diff, History, Pattern, Progress, Sample, Summary, Transform, parse_offset,
+};
 #[cfg(feature = "render")]
 pub use render::{Animation, Chart, Drawing, Picture, Theme};
 pub use rule::{Rule, RuleError};
-pub use run::{Condition, Sample, StepReport, StopReason, Summary, Transform, parse_offset};
 pub use search::{Census, Symmetry, Tally};
 pub use step::Method;
 pub use tree::{Digest, Rect, Viewport};
-pub use universe::{GameOfLife, Progress, Settings, Snapshot, Universe};
+pub use universe::{GameOfLife, Loaded, Universe};
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

@@ -39,17 +39,11 @@ pub enum Orientation {
 }
 
 impl Orientation {
-    /// All eight.
-    pub const ALL: [Orientation; 8] = [
-        Orientation::Identity,
-        Orientation::FlipX,
-        Orientation::FlipY,
-        Orientation::Rotate180,
-        Orientation::Transpose,
-        Orientation::RotateCw,
-        Orientation::RotateCcw,
-        Orientation::AntiTranspose,
-    ];
+    /// All eight, in the order in which they are preferred where several fit.
+    pub const ALL: [Orientation; 8] = {
+        use Orientation::*;
+        [Identity, RotateCw, Rotate180, RotateCcw, FlipX, FlipY, Transpose, AntiTranspose]
+    };
 
     /// The orientation that undoes this one.
     #[must_use]
@@ -80,7 +74,7 @@ impl Orientation {
     }
 }
 
-/// In the order of [`Orientation::ALL`].
+/// In the order of the variants.
 const NAMES: [&str; 8] =
     ["identity", "flip-x", "flip-y", "180", "transpose", "cw", "ccw", "anti-transpose"];
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use num_traits::ToPrimitive;
 use quadlife::{Error, Format, Loaded, Loader, Settings, Universe};
 
 const MEMORY_CAP: usize = 16 << 20;
@@ -18,7 +19,7 @@ pub fn check_file(opening: &str, input: &[u8]) -> Option<Universe> {
     let Loaded { universe, warnings, .. } = loaded.inspect_err(assert_one_line).ok()?;
     warnings.iter().for_each(assert_one_line);
     check_whole_round_trip(&universe, Format::Macrocell);
-    if universe.population_u64().is_some_and(|cells| cells <= MOST_CELLS) {
+    if universe.population().to_u64().is_some_and(|cells| cells <= MOST_CELLS) {
         check_whole_round_trip(&universe, Format::Rle);
         check_life_106(&universe);
         check_plaintext(&universe);
@@ -34,7 +35,7 @@ pub fn check_history(opening: &str, input: &[u8]) {
     warnings.iter().for_each(assert_one_line);
     assert!(load(&file, 8 * MEMORY_CAP).unwrap().universe == universe, "history changed the cells");
     let history = universe.pattern().history().unwrap();
-    let is_small = history.touched.population_u64().is_some_and(|cells| cells <= MOST_CELLS);
+    let is_small = history.touched.population().to_u64().is_some_and(|cells| cells <= MOST_CELLS);
     for format in [Format::Macrocell].into_iter().chain(is_small.then_some(Format::Rle)) {
         if let Some(copy) = round_trip(&universe, format) {
             assert!(copy == universe, "{format} changed the cells or the rule");

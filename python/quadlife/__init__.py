@@ -25,7 +25,7 @@ from .errors import (
 )
 from .images import Image
 from .pattern import Pattern
-from .records import Analysis, Count, Figures, Object, Placement
+from .records import Analysis, Count, Fall, Figures, Object, Placement
 
 __all__ = [
     "Analysis",
@@ -33,6 +33,7 @@ __all__ = [
     "Count",
     "Engine",
     "Error",
+    "Fall",
     "Figures",
     "FileWarning",
     "GameOfLife",

@@ -11,7 +11,7 @@ from ._core import Value
 from ._handle import Handle
 from ._progress import Progress, reporting
 from .errors import NotPeriodicError, UnsupportedError
-from .records import Analysis, Count, Figures
+from .records import Analysis, read_analysis
 
 _GENERATIONS = "the number of generations"
 _PERIODIC = ("still_life", "oscillator", "spaceship")
@@ -72,11 +72,7 @@ class Future(Handle):
         """Finds out what the pattern does, within some generations or a fixed amount of work."""
         within = None if within is None else natural(within, _GENERATIONS)
         with reporting(progress, self.generation, None) as report:
-            fields = self._value.analyze(within, report)
-        for key in ("census", "emits"):
-            fields[key] = fields[key] and [Count(*entry) for entry in fields[key]]
-        fields["figures"] = fields["figures"] and Figures(**fields["figures"])
-        return Analysis(**fields)
+            return read_analysis(*self._value.analyze(within, report))
 
     def _verdict(self, maxexp: int) -> Analysis:
         value, known = self._value, self._known

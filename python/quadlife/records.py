@@ -1,7 +1,10 @@
 """What `Pattern.analyze`, `Pattern.objects` and `Pattern.find` return."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+import json
+import math
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from typing import Any, NamedTuple
 
 
 class Count(NamedTuple):
@@ -10,6 +13,14 @@ class Count(NamedTuple):
     apgcode: str
     name: str | None
     copies: int
+
+
+class Fall(NamedTuple):
+    """A fall of the population, from its greatest to its least at some generation."""
+
+    greatest: int
+    least: int
+    generation: int
 
 
 @dataclass(frozen=True)
@@ -49,9 +60,38 @@ class Analysis:
     census: list[Count] | None
     """The objects that there are in the end, the commonest first."""
     figures: Figures | None
+    fall: Fall | None = None
+    """If the population keeps coming back down, as a sawtooth's does, the last time it did."""
 
     def __str__(self) -> str:
         return self.verdict
+
+
+def _integer(text: str) -> int:
+    """Python limits the digits of a string that it makes an integer of, but not of a decimal."""
+    return int(Decimal(text))
+
+
+def _field(name: str, value: Any) -> Any:
+    """A value of the library's JSON, in which integers of any size are strings."""
+    if isinstance(value, list):
+        return [Count(*entry.values()) for entry in value]
+    if isinstance(value, dict):
+        numbers = tuple(map(_integer, value.values()))
+        return Fall(*numbers) if name == "fall" else numbers
+    return _integer(value) if isinstance(value, str) and value.isdigit() else value
+
+
+def read_analysis(verdict: str, text: str) -> Analysis:
+    """The record for what `quadlife analyze --json` would print."""
+    found = {name: _field(name, value) for name, value in json.loads(text).items()}
+    found.update(verdict=verdict, modulus=found.get("mod"), heat=found.get("heat", math.inf))
+
+    def values(record: type) -> dict[str, Any]:
+        return {field.name: found.get(field.name) for field in fields(record)}
+
+    found["figures"] = Figures(**values(Figures)) if "min_population" in found else None
+    return Analysis(**values(Analysis))
 
 
 class Placement(NamedTuple):

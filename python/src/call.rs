@@ -7,17 +7,16 @@
 //! A fork copies only one thread, and locks that the others held would never be let go. So before
 //! a fork all work on shared engines is cancelled, and afterwards it is taken up again.
 
-use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use pyo3::prelude::*;
-use quadlife::{BigUint, CancelHandle, Error, Settings};
+use quadlife::{BigUint, CancelHandle, Control, Error};
 
 use crate::errors::{exception, from_panic};
 use crate::integers::int;
@@ -42,62 +41,43 @@ struct Helper {
     reached: Mutex<Option<BigUint>>,
 }
 
-/// What the present thread is doing.
-enum Role {
-    /// A first try, whose time counts from the first look at it.
-    Trying(Option<Instant>),
-    Helping(Arc<Helper>),
+impl Helper {
+    /// An engine may report an earlier generation than a run that it serves has seen, so only the
+    /// furthest is kept.
+    fn report(&self, reached: BigUint) {
+        let mut furthest = self.reached.lock();
+        *furthest = furthest.take().max(Some(reached));
+    }
 }
 
-thread_local! {
-    static ROLE: RefCell<Role> = const { RefCell::new(Role::Trying(None)) };
+/// One try at some work.
+pub struct Call {
+    pub control: Control,
+    helper: Option<Arc<Helper>>,
+}
+
+impl Call {
+    pub fn is_first_try(&self) -> bool {
+        self.helper.is_none()
+    }
+
+    /// A control that only Ctrl-C stops, for work under [`run_long`] that cannot be taken up again.
+    pub fn interrupt(&self) -> Control {
+        self.helper
+            .iter()
+            .fold(Control::new(), |control, it| control.cancel_with(it.interrupt.clone()))
+    }
+
+    /// Notes how far the work has got.
+    pub fn report(&self, reached: BigUint) {
+        if let Some(helper) = &self.helper {
+            helper.report(reached);
+        }
+    }
 }
 
 fn is_forking() -> bool {
     FORKING.load(SeqCst) > 0
-}
-
-/// Whether the work on this thread should return [`Error::Cancelled`].
-pub fn should_stop() -> bool {
-    is_forking()
-        || ROLE.with_borrow_mut(|role| match role {
-            Role::Trying(since) => since.get_or_insert_with(Instant::now).elapsed() > FIRST_TRY,
-            Role::Helping(helper) => helper.interrupt.is_cancelled(),
-        })
-}
-
-pub fn is_first_try() -> bool {
-    ROLE.with_borrow(|role| matches!(role, Role::Trying(_)))
-}
-
-/// The handle that Ctrl-C cancels, for work under [`run_long`] that cannot be taken up again.
-pub fn interrupt() -> CancelHandle {
-    ROLE.with_borrow(|role| match role {
-        Role::Trying(_) => CancelHandle::new(),
-        Role::Helping(helper) => helper.interrupt.clone(),
-    })
-}
-
-/// A handle for work under [`run_long`] that starts threads of its own.
-pub fn handle_for_threads() -> CancelHandle {
-    let interrupt = interrupt();
-    CancelHandle::when(move || is_forking() || interrupt.is_cancelled())
-}
-
-/// Notes how far the work on this thread has got. An engine may report an earlier generation than
-/// a run that it serves has seen, so only the furthest is kept.
-pub fn report(reached: &BigUint) {
-    ROLE.with_borrow(|role| {
-        if let Role::Helping(helper) = role {
-            let mut furthest = helper.reached.lock();
-            *furthest = furthest.take().max(Some(reached.clone()));
-        }
-    });
-}
-
-/// Ties an engine to whichever call is using it.
-pub fn watched(settings: Settings) -> Settings {
-    settings.cancel_with(CancelHandle::when(should_stop)).on_progress(|it| report(it.generation()))
 }
 
 /// Waits until no fork is under way, and holds up any other.
@@ -111,7 +91,7 @@ fn start_working() {
 }
 
 /// Tries once. The outer error is a panic.
-fn attempt<T>(work: &mut impl FnMut() -> Result<T, Error>) -> PyResult<Result<T, Error>> {
+fn attempt<T>(work: impl FnOnce() -> Result<T, Error>) -> PyResult<Result<T, Error>> {
     start_working();
     let outcome = catch_unwind(AssertUnwindSafe(work));
     WORKING.fetch_sub(1, SeqCst);
@@ -126,13 +106,20 @@ pub fn unshared<T>(work: impl FnOnce() -> T) -> T {
     outcome.unwrap_or_else(|payload| resume_unwind(payload))
 }
 
+/// Asks a question that no control can stop.
+pub fn ask<T: Send>(py: Python<'_>, question: impl FnOnce() -> T + Send) -> PyResult<T> {
+    py.detach(|| attempt(|| Ok(question())))?.map_err(exception)
+}
+
 /// Does work that is usually quick. If that is cancelled, it is called again to start afresh or go on.
 pub fn run<T: Send>(
     py: Python<'_>,
-    mut work: impl FnMut() -> Result<T, Error> + Send,
+    mut work: impl FnMut(&Call) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    ROLE.set(Role::Trying(None));
-    match py.detach(|| attempt(&mut work))? {
+    static UNTIL_FORK: LazyLock<Control> = LazyLock::new(|| Control::new().cancel_when(is_forking));
+    let call =
+        Call { control: UNTIL_FORK.clone().deadline(Instant::now() + FIRST_TRY), helper: None };
+    match py.detach(|| attempt(|| work(&call)))? {
         Err(Error::Cancelled { .. }) => run_long(py, None, work),
         outcome => outcome.map_err(exception),
     }
@@ -142,7 +129,7 @@ pub fn run<T: Send>(
 pub fn run_with<T: Send>(
     py: Python<'_>,
     progress: Progress,
-    work: impl FnMut() -> Result<T, Error> + Send,
+    work: impl FnMut(&Call) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     if progress.is_some() { run_long(py, progress, work) } else { run(py, work) }
 }
@@ -151,13 +138,17 @@ pub fn run_with<T: Send>(
 pub fn run_long<T: Send>(
     py: Python<'_>,
     progress: Progress,
-    mut work: impl FnMut() -> Result<T, Error> + Send,
+    mut work: impl FnMut(&Call) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let (helper, caller) = (Arc::new(Helper::default()), thread::current());
     let help = || {
-        ROLE.set(Role::Helping(Arc::clone(&helper)));
+        let (watcher, interrupt) = (Arc::clone(&helper), helper.interrupt.clone());
+        let control = Control::new()
+            .cancel_when(move || is_forking() || interrupt.is_cancelled())
+            .on_progress(move |it| watcher.report(it.generation()));
+        let call = Call { control, helper: Some(Arc::clone(&helper)) };
         let outcome = loop {
-            match attempt(&mut work) {
+            match attempt(|| work(&call)) {
                 Ok(Err(Error::Cancelled { .. })) if !helper.interrupt.is_cancelled() => {}
                 outcome => break outcome,
             }

@@ -7,7 +7,7 @@ use std::ptr;
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
-use crate::call::{Progress, handle_for_threads, report, run, run_long};
+use crate::call::{Progress, run, run_long};
 use crate::engine::{Options, rule};
 use crate::errors::exception;
 
@@ -49,23 +49,23 @@ impl Census {
 
     #[staticmethod]
     fn read(py: Python<'_>, haul: &[u8], options: &Options) -> PyResult<Census> {
-        run(py, || Ok(Census(quadlife::Census::read(haul, &options.settings)?.into())))
+        run(py, |_| Ok(Census(quadlife::Census::read(haul, &options.settings)?.into())))
     }
 
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf, options: &Options) -> PyResult<Census> {
-        run(py, || Ok(Census(quadlife::Census::load(&path, &options.settings)?.into())))
+        run(py, |_| Ok(Census(quadlife::Census::load(&path, &options.settings)?.into())))
     }
 
     fn write(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        run(py, || {
+        run(py, |_| {
             let mut haul = Vec::new();
             self.0.lock().write(&mut haul).map(|()| haul)
         })
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        run(py, || self.0.lock().save(&path))
+        run(py, |_| self.0.lock().save(&path))
     }
 
     /// The rule, the symmetry and the root.
@@ -106,12 +106,12 @@ impl Census {
         options: &Options,
         progress: Progress,
     ) -> PyResult<()> {
-        run_long(py, progress, || {
-            let settings = options.settings.clone().cancel_with(handle_for_threads());
+        run_long(py, progress, |call| {
+            let settings = options.settings.clone().control(call.control.clone());
             let lock = || self.0.lock();
             quadlife::Census::search_shared(lock, next..end, &settings, |_, found| {
                 next += found.soups();
-                report(&next.into());
+                call.report(next.into());
             })
         })
     }

@@ -34,9 +34,7 @@ pub struct Options {
 
 impl Options {
     fn loader(&self, chosen: Option<&str>) -> PyResult<Loader> {
-        let loader = Loader::new()
-            .settings(call::watched(self.settings.clone()))
-            .like_lifelib(self.like_lifelib);
+        let loader = Loader::new().settings(self.settings.clone()).like_lifelib(self.like_lifelib);
         let loader = if self.like_lifelib { loader.history(false) } else { loader };
         Ok(if let Some(text) = chosen { loader.rule(rule(text)?) } else { loader })
     }
@@ -52,7 +50,7 @@ impl Options {
 }
 
 fn unpack(Loaded { universe, warnings, .. }: Loaded) -> (Value, Vec<Warning>) {
-    (Value(universe.into()), warnings)
+    (Value::new(&universe), warnings)
 }
 
 #[pymethods]
@@ -64,8 +62,8 @@ impl Options {
     }
 
     fn empty(&self, py: Python<'_>, rule_text: &str) -> PyResult<Value> {
-        let (rule, settings) = (rule(rule_text)?, call::watched(self.settings.clone()));
-        call::run(py, || Ok(Value(Engine::with_settings(rule.clone(), settings.clone()).empty())))
+        let (rule, settings) = (rule(rule_text)?, self.settings.clone());
+        call::ask(py, || Value::new(&Engine::with_settings(rule, settings).empty()))
     }
 
     fn parse(
@@ -75,7 +73,7 @@ impl Options {
         rule: Option<&str>,
     ) -> PyResult<(Value, Vec<String>)> {
         let loader = self.loader(rule)?;
-        self.checked(call::run(py, || loader.read(text).map(unpack))?)
+        self.checked(call::run(py, |_| loader.read(text).map(unpack))?)
     }
 
     fn load(
@@ -86,8 +84,10 @@ impl Options {
         number: Option<NonZeroU64>,
     ) -> PyResult<(Value, Vec<String>)> {
         let loader = number.into_iter().fold(self.loader(rule)?, Loader::pattern);
-        let read = || loader.clone().cancel_with(call::interrupt()).load_object(&path).map(unpack);
-        self.checked(call::run_long(py, None, || call::unshared(read))?)
+        self.checked(call::run_long(py, None, |call| {
+            let loader = loader.clone().settings(self.settings.clone().control(call.interrupt()));
+            call::unshared(|| loader.load_object(&path).map(unpack))
+        })?)
     }
 
     fn load_each(&self, path: PathBuf, rule: Option<&str>) -> PyResult<Patterns> {

@@ -37,11 +37,6 @@ pub fn exception(error: impl Into<Error>) -> PyErr {
     }
 }
 
-/// The error that a cancelled call returns.
-pub fn cancelled() -> Error {
-    quadlife::Interruption::Cancelled.into()
-}
-
 /// For a list that would not fit in the memory cap.
 pub fn too_long(what: &str) -> PyErr {
     exceptions::OutOfMemoryError::new_err(format!(

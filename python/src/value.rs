@@ -7,17 +7,15 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use quadlife::{
-    Animation, BigInt, BigUint, Chart, Condition, Error, Format, Orientation, Pattern, Picture,
-    Rect, Saver, Theme, Universe,
+    Animation, BigInt, BigUint, Chart, Condition, Control, Error, Format, Orientation, Pattern,
+    Picture, Rect, Saver, Theme,
 };
 
-use crate::call::{
-    Progress, interrupt, is_first_try, report, run, run_long, run_with, should_stop, unshared,
-};
+use crate::call::{Call, Progress, ask, run, run_long, run_with};
 use crate::engine::messages;
-use crate::errors::{cancelled, exception, past_limit, too_long};
+use crate::errors::{exception, past_limit, too_long};
 use crate::integers::{Int, cells, int, rect, signed, unsigned};
-use crate::records::{self, Findings};
+use crate::records;
 
 /// About what an item of a list takes, here and in Python together.
 const CELL_BYTES: usize = 32;
@@ -25,23 +23,42 @@ const COUNT_BYTES: usize = 96;
 const RECORD_BYTES: usize = 512;
 
 #[pyclass(frozen, module = "quadlife._core")]
-pub struct Value(pub Pattern);
+pub struct Value(Pattern);
 
 fn parsed<T: std::str::FromStr<Err = Error>>(text: &str) -> PyResult<T> {
     text.parse().map_err(exception)
 }
 
 impl Value {
+    /// A value outlives the call that made it, so it does not keep that call's control.
+    pub fn new(pattern: &Pattern) -> Value {
+        Value(pattern.with_control(Control::new()))
+    }
+
+    /// The pattern, under a call's control.
+    fn in_call(&self, call: &Call) -> Pattern {
+        self.0.with_control(call.control.clone())
+    }
+
+    fn work<T: Send>(
+        &self,
+        py: Python<'_>,
+        progress: Progress,
+        work: impl Fn(&Pattern) -> Result<T, Error> + Sync,
+    ) -> PyResult<T> {
+        run_with(py, progress, |call| work(&self.in_call(call)))
+    }
+
     fn map(
         &self,
         py: Python<'_>,
         change: impl Fn(&Pattern) -> Result<Pattern, Error> + Sync,
     ) -> PyResult<Value> {
-        run(py, || change(&self.0).map(Value))
+        self.work(py, None, |it| Ok(Value::new(&change(it)?)))
     }
 
     fn ask<T: Send>(&self, py: Python<'_>, question: impl Fn(&Pattern) -> T + Sync) -> PyResult<T> {
-        run(py, || Ok(question(&self.0)))
+        ask(py, || question(&self.0))
     }
 
     /// How many items of this size the memory cap holds. It fails if that is less than `needed`.
@@ -64,43 +81,29 @@ impl Value {
         parts: impl Fn(&Pattern) -> I + Sync,
     ) -> PyResult<Vec<T>> {
         let most = self.room_for(py, what, &self.ask(py, Pattern::population)?, 1)? / RECORD_BYTES;
-        let all: Vec<T> = run(py, || parts(&self.0).take(most + 1).collect())?;
+        let all: Vec<T> = self.work(py, None, |it| parts(it).take(most + 1).collect())?;
         if all.len() > most { Err(too_long(what)) } else { Ok(all) }
-    }
-
-    /// Works on a copy of the cells, in an engine of its own.
-    fn with_copy<T: Send>(
-        &self,
-        py: Python<'_>,
-        progress: Progress,
-        work: impl Fn(&mut Universe) -> Result<T, Error> + Sync,
-    ) -> PyResult<T> {
-        run_long(py, progress, || {
-            let mut copy = Universe::from(self.0.clone());
-            copy.set_settings(copy.settings().clone().cancel_with(interrupt()));
-            unshared(|| work(&mut copy))
-        })
     }
 
     fn draw(
         &self,
         py: Python<'_>,
         progress: Progress,
-        write: impl Fn(&mut Universe, &mut Vec<u8>) -> Result<(), Error> + Sync,
+        write: impl Fn(&Pattern, &mut Vec<u8>) -> Result<(), Error> + Sync,
     ) -> PyResult<Vec<u8>> {
-        self.with_copy(py, progress, |copy| {
+        run_long(py, progress, |call| {
             let mut file = Vec::new();
-            write(copy, &mut file).map(|()| file)
+            write(&self.in_call(call), &mut file).map(|()| file)
         })
     }
 }
 
 /// A file in memory, which fails when the call should stop.
-struct Stoppable(Vec<u8>);
+struct Stoppable<'a>(Vec<u8>, &'a Control);
 
-impl Write for Stoppable {
+impl Write for Stoppable<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if should_stop() { Err(io::Error::other(cancelled())) } else { self.0.write(bytes) }
+        self.1.check().map_err(io::Error::other).and_then(|()| self.0.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -192,18 +195,18 @@ impl Value {
     }
 
     fn wechsler(&self, py: Python<'_>) -> PyResult<String> {
-        run(py, || self.0.wechsler())
+        self.work(py, None, Pattern::wechsler)
     }
 
     /// The x and y of each live cell, in reading order.
     fn coords<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
         let population = self.ask(py, Pattern::population)?;
         self.room_for(py, "cells", &population, CELL_BYTES)?;
-        let all = run(py, || {
+        let all = run(py, |call| {
             let mut all = Vec::new();
             for (x, y) in self.0.live_cells() {
-                if all.len() % 4096 == 0 && should_stop() {
-                    return Err(cancelled());
+                if all.len() % 4096 == 0 {
+                    call.control.check()?;
                 }
                 all.push((y, x));
             }
@@ -306,7 +309,7 @@ impl Value {
     }
 
     fn components(&self, py: Python<'_>) -> PyResult<Vec<Value>> {
-        self.list(py, "components", |it| it.components().map(|part| part.map(Value)))
+        self.list(py, "components", |it| it.components().map(|part| Ok(Value::new(&part?))))
     }
 
     fn objects(&self, py: Python<'_>) -> PyResult<Vec<records::Object>> {
@@ -314,14 +317,16 @@ impl Value {
     }
 
     fn count(&self, py: Python<'_>, object: &Value) -> PyResult<Int> {
-        run(py, || Ok(int(self.0.find(&object.0)?.count())))
+        self.work(py, None, |it| Ok(int(it.find(&object.0)?.count())))
     }
 
-    fn find(&self, py: Python<'_>, object: &Value) -> PyResult<Vec<records::Place>> {
-        let (copies, count) =
-            run(py, || self.0.find(&object.0).map(|it| (it.clone(), it.count())))?;
-        self.room_for(py, "copies", &count, RECORD_BYTES)?;
-        run(py, || copies.placements().map(|it| it.map(records::place)).collect())
+    fn find(&self, py: Python<'_>, object: &Value) -> PyResult<Vec<records::PlacementFields>> {
+        let most = self.room_for(py, "copies", &BigUint::ZERO, RECORD_BYTES)?;
+        let listed = self.work(py, None, |it| {
+            let copies = Some(it.find(&object.0)?).filter(|copies| copies.count() <= most.into());
+            copies.map(|it| it.placements().map(|it| it.map(records::place)).collect()).transpose()
+        });
+        listed?.ok_or_else(|| too_long("copies"))
     }
 
     fn stream(&self, py: Python<'_>, gaps: Vec<u64>) -> PyResult<Value> {
@@ -329,7 +334,7 @@ impl Value {
     }
 
     fn destream(&self, py: Python<'_>, stream: &Value) -> PyResult<Vec<u64>> {
-        run(py, || self.0.destream(&stream.0))
+        self.work(py, None, |it| it.destream(&stream.0))
     }
 
     fn advance(
@@ -338,17 +343,16 @@ impl Value {
         #[pyo3(from_py_with = unsigned)] generations: BigUint,
         progress: Progress,
     ) -> PyResult<Value> {
-        let (mut later, goal) = (self.0.clone(), self.0.generation() + generations);
-        run_with(py, progress, || {
+        let (mut start, mut left) = (self.0.clone(), generations);
+        run_with(py, progress, |call| {
+            let mut later = start.with_control(call.control.clone());
+            let outcome = later.advance_in_place(&left).map(|()| Value::new(&later));
             // What a first try gains is not worth turning a power of two into a slower number.
-            let outcome = later.advance_in_place(&(&goal - later.generation()));
-            outcome.inspect_err(|_| {
-                if is_first_try() {
-                    later = self.0.clone();
-                }
-            })
-        })?;
-        Ok(Value(later))
+            if outcome.is_err() && !call.is_first_try() {
+                (left, start) = (start.generation() + &left - later.generation(), later);
+            }
+            outcome
+        })
     }
 
     fn envelope(
@@ -357,7 +361,7 @@ impl Value {
         generations: BigUint,
         progress: Progress,
     ) -> PyResult<Value> {
-        run_with(py, progress, || self.0.envelope(&generations).map(Value))
+        self.work(py, progress, |it| Ok(Value::new(&it.envelope(&generations)?)))
     }
 
     fn until(
@@ -368,7 +372,9 @@ impl Value {
         progress: Progress,
     ) -> PyResult<Option<Value>> {
         let condition: Condition = parsed(condition)?;
-        run_with(py, progress, || Ok(self.0.advance_until(&condition, &bound)?.map(Value)))
+        self.work(py, progress, |it| {
+            Ok(it.advance_until(&condition, &bound)?.as_ref().map(Value::new))
+        })
     }
 
     fn populations(
@@ -379,12 +385,12 @@ impl Value {
         progress: Progress,
     ) -> PyResult<Vec<Int>> {
         self.room_for(py, "populations", &(&generations / (&step).max(&1u8.into())), COUNT_BYTES)?;
-        self.with_copy(py, progress, |copy| {
+        run_long(py, progress, |call| {
             let mut all = Vec::new();
             let ControlFlow::<std::convert::Infallible>::Continue(()) =
-                copy.advance_each(&generations, &step, |now| {
+                self.in_call(call).advance_each(&generations, &step, |now| {
                     if all.len() % 256 == 0 {
-                        report(&now.generation());
+                        call.report(now.generation());
                     }
                     all.push(int(now.population()));
                     ControlFlow::Continue(())
@@ -393,16 +399,21 @@ impl Value {
         })
     }
 
+    /// The verdict as a sentence, and all that was found as JSON.
     fn analyze(
         &self,
         py: Python<'_>,
         within: Option<BigUint>,
         progress: Progress,
-    ) -> PyResult<Findings> {
-        run_with(py, progress, || {
+    ) -> PyResult<(String, String)> {
+        self.work(py, progress, |it| {
             let analysis =
-                within.as_ref().map_or_else(|| self.0.analyze(), |it| self.0.analyze_within(it));
-            analysis.interruption.map_or_else(|| Ok(analysis.into()), |why| Err(why.into()))
+                within.as_ref().map_or_else(|| it.analyze(), |limit| it.analyze_within(limit));
+            analysis.interruption.map_or(Ok(()), Err)?;
+            Ok((
+                analysis.to_string(),
+                serde_json::to_string(&analysis).expect("plain structs always serialise"),
+            ))
         })
     }
 
@@ -411,10 +422,10 @@ impl Value {
         if format != Format::Macrocell {
             self.room_for(py, "cells", &self.ask(py, Pattern::population)?, 4)?;
         }
-        run(py, || {
-            let mut file = Stoppable(Vec::new());
+        run(py, |call| {
+            let mut file = Stoppable(Vec::new(), &call.control);
             match self.0.write(&mut file, format) {
-                Err(Error::Write { .. }) => Err(cancelled()),
+                Err(Error::Write { .. }) => Err(quadlife::StopReason::Cancelled.into()),
                 outcome => outcome.map(|_| file.0),
             }
         })
@@ -426,14 +437,14 @@ impl Value {
             Some(format) => Saver::with_format(path, parsed(format)?),
             None => Saver::new(path).map_err(exception)?,
         };
-        run_long(py, None, || {
-            Ok(messages(&saver.clone().cancel_with(interrupt()).save_pattern(&self.0)?))
+        run_long(py, None, |call| {
+            Ok(messages(&saver.clone().control(call.interrupt()).save(&self.0)?))
         })
     }
 
     fn png(&self, py: Python<'_>, framing: Framing) -> PyResult<Vec<u8>> {
         let picture = framing.picture()?;
-        self.draw(py, None, |universe, file| picture.write_png(universe, file).map(drop))
+        self.draw(py, None, |pattern, file| picture.write_png(pattern, file).map(drop))
     }
 
     fn gif(
@@ -449,7 +460,7 @@ impl Value {
             frames.into_iter().fold(Animation::new(framing.picture()?), Animation::frames);
         let animation =
             fps.into_iter().fold(step.into_iter().fold(animation, Animation::step), Animation::fps);
-        self.draw(py, progress, |universe, file| animation.write_gif(universe, file).map(drop))
+        self.draw(py, progress, |pattern, file| animation.write_gif(pattern, file).map(drop))
     }
 
     /// `style` is the size, whether the axes are logarithmic, the title and the theme.
@@ -464,9 +475,9 @@ impl Value {
         let ((width, height), log, title, theme) = style;
         let chart = Chart::new().log(log).theme(parsed::<Theme>(&theme)?).size(width, height);
         let chart = title.into_iter().fold(chart.map_err(exception)?, Chart::title);
-        self.draw(py, progress, |universe, file| {
+        self.draw(py, progress, |pattern, file| {
             let mut chart = chart.clone();
-            chart.record(universe, &generations)?;
+            chart.record(&mut pattern.clone(), &generations)?;
             if as_svg { chart.write_svg(file) } else { chart.write_png(file) }
         })
     }

@@ -5,7 +5,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::timeline::Timeline;
 use super::{Analysis, Kind, cycle, search};
-use crate::{Error, Pattern, Universe};
+use crate::{Error, Pattern};
 
 /// Before this generation, a rise with no rhythm may be just a methuselah's.
 const YOUNG: u32 = 1 << 20;
@@ -22,7 +22,21 @@ fn founded(analysis: Analysis) -> Analysis {
 }
 
 impl Pattern {
-    /// Finds out what the pattern does. See [`Universe::analyze`].
+    /// Finds out what the pattern does. It gives up after a fixed amount
+    /// of work, a minute or two for a pattern that keeps the engine busy.
+    ///
+    /// ```
+    /// use quadlife::{Kind, Pattern};
+    ///
+    /// let glider = "bo$2bo$3o!".parse::<Pattern>()?.analyze();
+    /// assert_eq!(glider.to_string(), "spaceship, period 4, moves (1,1), c/4 diagonal");
+    ///
+    /// let r_pentomino = "b2o$2o$bo!".parse::<Pattern>()?.analyze();
+    /// assert_eq!(r_pentomino.kind, Kind::Stabilizes);
+    /// assert_eq!(r_pentomino.lifespan, Some(1103u32.into()));
+    /// assert_eq!(r_pentomino.census.unwrap()[0].name, Some("block"));
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
     pub fn analyze(&self) -> Analysis {
         founded(self.best_guess())
     }
@@ -34,13 +48,26 @@ impl Pattern {
 
     /// Like [`Pattern::analyze`], but looks this many generations ahead, however much work that
     /// is, and no further. It never looks beyond 2^60.
+    ///
+    /// ```
+    /// let r_pentomino: quadlife::Pattern = "b2o$2o$bo!".parse()?;
+    /// assert_eq!(r_pentomino.analyze_within(&1000u32.into()).kind, quadlife::Kind::Unknown);
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
     pub fn analyze_within(&self, generations: &BigUint) -> Analysis {
         founded(search::run(Timeline::new(self), Some(generations.to_u64().unwrap_or(u64::MAX))))
     }
 
-    /// Checks that the pattern is back after `period` generations. Returns `None` if it is not,
-    /// and otherwise the analysis, which has the least period. Once the
+    /// Checks that the pattern is back after `period` generations.
+    /// Returns `None` if it is not, and otherwise the analysis, which has the least period. Once the
     /// pattern is known to be back, an [interruption](Analysis::interruption) is no error.
+    ///
+    /// ```
+    /// let blinker: quadlife::Pattern = "3o!".parse()?;
+    /// assert_eq!(blinker.check_period(&1000u32.into())?.unwrap().period, Some(2u8.into()));
+    /// assert!(blinker.check_period(&1001u32.into())?.is_none());
+    /// # Ok::<(), quadlife::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::Setting`] if the period is 0, and those of [`Pattern::advance_big`].
@@ -52,55 +79,5 @@ impl Pattern {
         let analysis = cycle::conclude(&mut timeline, period)
             .or_else(|error| timeline.interrupted_by(&error).map(Some).ok_or(error))?;
         Ok(analysis.map(|analysis| Analysis { searched_to: period.clone(), ..analysis }))
-    }
-}
-
-impl Universe {
-    /// Finds out what the pattern does, and leaves it as it was. It gives up after a fixed amount
-    /// of work, a minute or two for a pattern that keeps the engine busy. The settings apply.
-    ///
-    /// ```
-    /// use quadlife::{Kind, Universe};
-    ///
-    /// let glider = "bo$2bo$3o!".parse::<Universe>()?.analyze();
-    /// assert_eq!(glider.to_string(), "spaceship, period 4, moves (1,1), c/4 diagonal");
-    ///
-    /// let r_pentomino = "b2o$2o$bo!".parse::<Universe>()?.analyze();
-    /// assert_eq!(r_pentomino.kind, Kind::Stabilizes);
-    /// assert_eq!(r_pentomino.lifespan, Some(1103u32.into()));
-    /// assert_eq!(r_pentomino.census.unwrap()[0].name, Some("block"));
-    /// # Ok::<(), quadlife::Error>(())
-    /// ```
-    pub fn analyze(&mut self) -> Analysis {
-        self.pattern().analyze()
-    }
-
-    /// Like [`Universe::analyze`], but looks this many generations ahead, however much work that
-    /// is, and no further. It never looks beyond 2^60.
-    ///
-    /// ```
-    /// let mut r_pentomino: quadlife::Universe = "b2o$2o$bo!".parse()?;
-    /// assert_eq!(r_pentomino.analyze_within(&1000u32.into()).kind, quadlife::Kind::Unknown);
-    /// # Ok::<(), quadlife::Error>(())
-    /// ```
-    pub fn analyze_within(&mut self, generations: &BigUint) -> Analysis {
-        self.pattern().analyze_within(generations)
-    }
-
-    /// Checks that the pattern is back after `period` generations, and leaves it as it was.
-    /// Returns `None` if it is not, and otherwise the analysis, which has the least period. Once the
-    /// pattern is known to be back, an [interruption](Analysis::interruption) is no error.
-    ///
-    /// ```
-    /// let mut blinker: quadlife::Universe = "3o!".parse()?;
-    /// assert_eq!(blinker.check_period(&1000u32.into())?.unwrap().period, Some(2u8.into()));
-    /// assert!(blinker.check_period(&1001u32.into())?.is_none());
-    /// # Ok::<(), quadlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// [`Error::Setting`] if the period is 0, and those of [`Universe::advance_big`].
-    pub fn check_period(&mut self, period: &BigUint) -> Result<Option<Analysis>, Error> {
-        self.pattern().check_period(period)
     }
 }

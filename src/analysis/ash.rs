@@ -16,9 +16,9 @@ use super::listing::{CELLS_BETWEEN_CHECKS, LONGEST_PERIOD, consists_of, listable
 use super::meeting::Meetings;
 use super::orbit::{self, Cell, Orbit, minus};
 use super::piece::{Piece, REACH};
-use super::room::{MAP_FACTOR, Room, if_it_fits};
 use super::timeline::Timeline;
 use super::{Analysis, CensusEntry, Kind, census};
+use crate::pattern::{MAP_FACTOR, Reservation, if_it_fits};
 use crate::rule::{Grid, RuleTable};
 use crate::{Error, Pattern};
 
@@ -32,7 +32,7 @@ pub(super) struct Ash {
     pub window: u64,
     tables: [RuleTable; 2],
     /// Holds the pieces and their orbits.
-    room: Room,
+    room: Reservation,
 }
 
 /// The objects of a pattern that has this period as a whole, if they can be told apart.
@@ -82,7 +82,7 @@ impl Ash {
                 start: timeline.now(),
                 window,
                 tables: timeline.pattern.rule().table().phases(),
-                room: Room::beside(&timeline.pattern),
+                room: Reservation::beside(&timeline.pattern),
             };
             if ash.split(&timeline.pattern, trail)? && will_do(&ash, timeline)? {
                 return Ok(Some(ash));
@@ -93,7 +93,7 @@ impl Ash {
 
     /// Makes a piece of the cells in each cluster of the trail. Returns whether all are periodic.
     fn split(&mut self, pattern: &Pattern, trail: Pattern) -> Result<bool, Error> {
-        let (grid, mut room) = (pattern.rule().grid(), Room::beside(pattern));
+        let (grid, mut room) = (pattern.rule().grid(), Reservation::beside(pattern));
         let on_grid = |cell| grid.map_or(cell, |grid| grid.wrapped(cell));
         let mut unvisited = Bitmap::of_pattern(&trail, &mut room)?;
         drop(trail);
@@ -226,7 +226,7 @@ impl Ash {
 fn cells_at<'a>(
     pieces: impl Iterator<Item = &'a Piece> + Clone,
     time: i64,
-    room: &mut Room,
+    room: &mut Reservation,
 ) -> Result<Vec<Cell>, Error> {
     room.check_cancelled()?;
     let mut cells = room.list(pieces.clone().map(|piece| piece.at(time).count()).sum())?;

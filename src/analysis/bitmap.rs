@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use ahash::AHashMap;
 
 use super::orbit::{Cell, plus};
-use super::room::{MAP_FACTOR, Room};
+use crate::pattern::{MAP_FACTOR, Reservation};
 use crate::rule::Grid;
 use crate::{Error, Pattern};
 
@@ -26,7 +26,7 @@ impl Bitmap {
     }
 
     /// The live cells of a pattern, which need not be listed first.
-    pub fn of_pattern(pattern: &Pattern, room: &mut Room) -> Result<Bitmap, Error> {
+    pub fn of_pattern(pattern: &Pattern, room: &mut Reservation) -> Result<Bitmap, Error> {
         let mut blocks = AHashMap::new();
         for (block, bit) in pattern.live_cells().map(|cell| locate(cell.into())) {
             if let Some(bits) = blocks.get_mut(&block) {

@@ -12,9 +12,9 @@ use ahash::AHashMap;
 use petgraph::unionfind::UnionFind;
 
 use super::orbit::{Cell, Orbit, each_square, minus, plus, square_bits};
-use super::room::{MAP_FACTOR, Room};
 use super::{CensusEntry, code, names};
 use crate::Error;
+use crate::pattern::{MAP_FACTOR, Reservation};
 use crate::rule::{CENTRE, RuleTable};
 
 /// What spelling out a code takes for each cell of a phase.
@@ -27,7 +27,7 @@ type Live = [(u16, u32); 9];
 pub(super) fn count<'a>(
     clusters: impl Iterator<Item = &'a Rc<Orbit>>,
     rule: &RuleTable,
-    room: &mut Room,
+    room: &mut Reservation,
 ) -> Result<Vec<CensusEntry>, Error> {
     let mut copies = AHashMap::new();
     for cluster in clusters {
@@ -65,7 +65,7 @@ pub(super) fn count<'a>(
 pub(crate) fn codes_of_objects(
     cluster: &Rc<Orbit>,
     rule: &RuleTable,
-    room: &mut Room,
+    room: &mut Reservation,
 ) -> Result<Vec<String>, Error> {
     let entries = count(iter::once(cluster), rule, room)?.into_iter();
     Ok(entries.flat_map(|it| iter::repeat_n(it.apgcode, it.count as usize)).collect())
@@ -81,7 +81,7 @@ pub(crate) fn heeded(rule: &RuleTable) -> usize {
 pub(super) fn objects(
     cluster: &Orbit,
     rule: &RuleTable,
-    room: &mut Room,
+    room: &mut Reservation,
     mut visit: impl FnMut(&Orbit) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (tables, heeded) = (&rule.phases(), heeded(rule));
@@ -109,7 +109,7 @@ fn groups(
     cluster: &Orbit,
     tables: &[RuleTable; 2],
     heeded: usize,
-    room: &mut Room,
+    room: &mut Reservation,
 ) -> Result<UnionFind<u32>, Error> {
     let (mut firsts, mut total) = (room.list(cluster.phases.len())?, 0);
     for phase in &cluster.phases {

@@ -2,8 +2,8 @@
 
 use super::listing;
 use super::orbit::Orbit;
-use super::room::Room;
 use crate::format::apgcode;
+use crate::pattern::Reservation;
 use crate::rule::RuleTable;
 use crate::{Error, Pattern};
 
@@ -54,7 +54,7 @@ pub(super) fn of_whole(pattern: &Pattern, period: u64) -> Option<String> {
     if period > listing::LONGEST_PERIOD || pattern.population() > most.into() {
         return None;
     }
-    let mut room = Room::beside(pattern);
+    let mut room = Reservation::beside(pattern);
     let (tables, mut cells) = (rule.phases(), listing::listed_in(pattern, &mut room).ok()??);
     if pattern.is_odd() {
         cells = super::orbit::step(&cells, &tables[1]);

@@ -3,8 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::Placement;
-use crate::pattern::flatten;
-use crate::{Error, Orientation, Pattern, Universe};
+use crate::pattern::{Edit, flatten};
+use crate::{Error, Orientation, Pattern};
 
 /// An object that is not back within this many generations is looked for only as it is.
 const LONGEST_PERIOD: u64 = 4096;
@@ -49,7 +49,7 @@ impl Copies {
 impl Pattern {
     /// Finds each copy of `object` whose cells have no other live neighbour, in any of its phases
     /// and in any orientation that this pattern's rule treats alike. A copy that fits in several ways
-    /// is found once, with the least phase and then the first of [`Placement::ORIENTATIONS`].
+    /// is found once, with the least phase and then the first of [`Orientation::ALL`].
     ///
     /// The cost follows the distinct nodes, and not the cells or the copies. The edges of a bounded
     /// grid are not looked across.
@@ -67,10 +67,9 @@ impl Pattern {
     /// Those of [`Pattern::matches`].
     pub fn find(&self, object: &Pattern) -> Result<Copies, Error> {
         let (cells, mut object) = (self.unbounded(), self.unbounded_copy_of(object)?);
-        let square =
-            cells.engine.empty().try_with_all_alive((0..9).map(|at| (at % 3 - 1, at / 3 - 1)))?;
+        let square = cells.blank().try_with_all_alive((0..9).map(|at| (at % 3 - 1, at / 3 - 1)))?;
         let symmetries =
-            Placement::ORIENTATIONS.into_iter().filter(|&it| self.rule().table().is_symmetric(it));
+            Orientation::ALL.into_iter().filter(|&it| self.rule().table().is_symmetric(it));
         let (mut forms, mut shapes) = (Vec::new(), Vec::new());
         for phase in 0..period_of(&object)? {
             // With a flashing background, cells mean the same only in generations of the same parity.
@@ -120,30 +119,20 @@ impl Pattern {
     }
 
     /// It also returns how many of the new cells were left out for lying off a bounded grid.
-    fn replace_copies(&self, copies: &Copies, new: &Pattern) -> Result<(Pattern, BigUint), Error> {
-        let new = self.unbounded().engine.empty().try_union(new)?;
-        let (mut kept, mut added) = (self.clone(), new.engine.empty());
+    pub(crate) fn replace_copies(
+        &self,
+        copies: &Copies,
+        new: &Pattern,
+    ) -> Result<(Pattern, BigUint), Error> {
+        let new = self.unbounded().blank().try_union(new)?;
+        let (mut kept, mut added) = (self.clone(), new.blank());
         for Form { orientation, phase, cells, moves, .. } in &copies.0 {
             kept = kept.try_difference(&moves.convolve(cells)?)?;
             let new = new.advance(*phase)?.orient(*orientation)?;
             added = added.try_union(&new.map_all(|layer| moves.convolve(layer))?)?;
         }
-        let (added, lost) = added.wrapped_on(self.rule())?;
+        let (added, lost) = added.onto_grid_of(self, Edit::WRAP)?;
         Ok((kept.try_union(&added)?, lost))
-    }
-}
-
-impl Universe {
-    /// Replaces copies as [`Pattern::replace`] does. Returns how many there were, and how many of
-    /// the new cells were left out for lying off a bounded grid.
-    ///
-    /// # Errors
-    /// As for [`Pattern::replace`]. Nothing has changed then.
-    pub fn replace(&mut self, old: &Pattern, new: &Pattern) -> Result<(BigUint, BigUint), Error> {
-        let copies = self.pattern.find(old)?;
-        let (replaced, off_grid) = self.pattern.replace_copies(&copies, new)?;
-        self.pattern = replaced;
-        Ok((copies.count(), off_grid))
     }
 }
 

@@ -3,10 +3,10 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::room::if_it_fits;
 use super::timeline::Timeline;
 use super::{Analysis, Kind, ash, code, figures};
 use crate::Error;
+use crate::pattern::if_it_fits;
 
 /// A period is split into primes by trying divisors up to this.
 const LARGEST_DIVISOR: u32 = 1 << 21;

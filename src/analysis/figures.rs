@@ -102,7 +102,7 @@ impl Rotor {
     fn new(start: &Pattern, period: u64) -> Rotor {
         let is_prime = |number: &u64| (2..=number.isqrt()).all(|it| !number.is_multiple_of(it));
         let primes = (2..=period).filter(|&it| period.is_multiple_of(it)).filter(is_prime);
-        let empty = start.engine().empty().without_history();
+        let empty = start.blank();
         let lag = |prime| Lag {
             generations: period / prime,
             earlier: start.clone(),

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use num_traits::ToPrimitive;
 
 use super::orbit::Cell;
-use super::room::{Room, if_it_fits};
+use crate::pattern::{Reservation, if_it_fits};
 use crate::{Error, Pattern};
 
 /// Lists of cells are kept to this length, and to what the memory cap leaves room for.
@@ -23,7 +23,7 @@ pub(super) const LONGEST_PERIOD: u64 = 1 << 12;
 /// Sorted cells, which hold room for themselves and for the work on them.
 pub(super) struct Listed {
     cells: Vec<Cell>,
-    _room: Room,
+    _room: Reservation,
 }
 
 impl Deref for Listed {
@@ -37,13 +37,16 @@ impl Deref for Listed {
 /// The live cells, if there are some, few enough to list and well within 64 bits.
 pub(super) fn listed(pattern: &Pattern) -> Result<Option<Listed>, Error> {
     let Some(count) = listable(pattern) else { return Ok(None) };
-    let mut room = Room::beside(pattern);
+    let mut room = Reservation::beside(pattern);
     let cells = room.take(count * WORKING_BYTES).and_then(|()| listed_in(pattern, &mut room));
     Ok(if_it_fits(cells)?.map(|cells| Listed { cells, _room: room }))
 }
 
 /// Like [`listed`], for a caller that takes room for its own work.
-pub(super) fn listed_in(pattern: &Pattern, room: &mut Room) -> Result<Option<Vec<Cell>>, Error> {
+pub(super) fn listed_in(
+    pattern: &Pattern,
+    room: &mut Reservation,
+) -> Result<Option<Vec<Cell>>, Error> {
     let Some(count) = listable(pattern) else { return Ok(None) };
     let mut cells = room.list(count)?;
     for cell in pattern.live_cells() {

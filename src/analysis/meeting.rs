@@ -1,7 +1,7 @@
 //! Finding the pieces that come near each other, without trying every pair.
 //!
 //! Pieces are taken two fleets at a time. Seen from one fleet, the other's pieces travel in parallel
-//! lanes. A sweep across the lanes keeps those that it is within, in their order along the lanes, so
+//! lanes. A scan across the lanes keeps those that it is within, in their order along the lanes, so
 //! the pieces that one meets in a span of time are next to each other there.
 
 use std::cmp::Reverse;
@@ -12,11 +12,11 @@ use num_integer::Integer;
 
 use super::orbit::Orbit;
 use super::piece::Piece;
-use super::room::Room;
 use crate::Error;
+use crate::pattern::Reservation;
 
-/// What a sweep holds for each piece.
-const SWEEP_BYTES: usize = 176;
+/// What a scan holds for each piece.
+const SCAN_BYTES: usize = 176;
 
 /// The past is searched in spans that have at most this many meetings for each piece.
 const MEETINGS_PER_PIECE: usize = 2;
@@ -31,7 +31,7 @@ pub(super) struct Meetings<'a> {
 }
 
 impl<'a> Meetings<'a> {
-    pub fn of(pieces: &'a [Piece], room: &mut Room) -> Result<Meetings<'a>, Error> {
+    pub fn of(pieces: &'a [Piece], room: &mut Reservation) -> Result<Meetings<'a>, Error> {
         let (mut fleets, mut start) = (Vec::new(), 0);
         for fleet in pieces.chunk_by(|a, b| a.fleet() == b.fleet()) {
             room.push(&mut fleets, start..start + fleet.len())?;
@@ -41,7 +41,7 @@ impl<'a> Meetings<'a> {
     }
 
     /// Whether two ships fly side by side, with more pairs of phases than a window has shown.
-    pub fn any_unseen_in(&self, window: i64, room: &mut Room) -> Result<bool, Error> {
+    pub fn any_unseen_in(&self, window: i64, room: &mut Reservation) -> Result<bool, Error> {
         let unseen =
             |a: &Orbit, b: &Orbit| a.keeps_pace_with(b) && a.period().lcm(&b.period()) > window;
         let mut found = false;
@@ -53,7 +53,7 @@ impl<'a> Meetings<'a> {
     }
 
     /// The earliest end of a meeting that is not yet over at time 0.
-    pub fn next(&self, room: &mut Room) -> Result<Option<i64>, Error> {
+    pub fn next(&self, room: &mut Reservation) -> Result<Option<i64>, Error> {
         let mut next = None::<i64>;
         self.each(0..=i64::MAX, pass, room, |(times, _), _| {
             next = Some(next.map_or(*times.end(), |it| it.min(*times.end())));
@@ -66,8 +66,8 @@ impl<'a> Meetings<'a> {
     pub fn last(
         &self,
         earliest: i64,
-        room: &mut Room,
-        mut holds: impl FnMut(i64, &[usize], &mut Room) -> Result<bool, Error>,
+        room: &mut Reservation,
+        mut holds: impl FnMut(i64, &[usize], &mut Reservation) -> Result<bool, Error>,
     ) -> Result<Option<i64>, Error> {
         let (mut end, mut length) = (-1i64, 64i64);
         while end >= earliest {
@@ -89,7 +89,7 @@ impl<'a> Meetings<'a> {
     fn during(
         &self,
         span: &RangeInclusive<i64>,
-        room: &mut Room,
+        room: &mut Reservation,
     ) -> Result<Option<Vec<Meeting>>, Error> {
         let most = MEETINGS_PER_PIECE * self.pieces.len();
         let is_too_many = |count| count > most && span.start() < span.end();
@@ -107,10 +107,10 @@ impl<'a> Meetings<'a> {
         &self,
         mut span: RangeInclusive<i64>,
         wanted: impl Fn(&Orbit, &Orbit) -> bool,
-        room: &mut Room,
-        mut visit: impl FnMut(Meeting, &mut Room) -> Result<Option<i64>, Error>,
+        room: &mut Reservation,
+        mut visit: impl FnMut(Meeting, &mut Reservation) -> Result<Option<i64>, Error>,
     ) -> Result<(), Error> {
-        let mut sweep_room = room.another();
+        let mut scan_room = room.another();
         for (at, ours) in self.fleets.iter().enumerate() {
             room.check_cancelled()?;
             for theirs in &self.fleets[..at] {
@@ -119,9 +119,9 @@ impl<'a> Meetings<'a> {
                 if a.motion() == b.motion() || !wanted(&a.orbit, &b.orbit) {
                     continue;
                 }
-                let goes_on = sweep_room.briefly(|sweep_room| {
-                    sweep_room.take((ours.len() + theirs.len()) * SWEEP_BYTES)?;
-                    self.sweep([ours, theirs], &mut span, room, &mut visit)
+                let goes_on = scan_room.briefly(|scan_room| {
+                    scan_room.take((ours.len() + theirs.len()) * SCAN_BYTES)?;
+                    self.scan([ours, theirs], &mut span, room, &mut visit)
                 })?;
                 if !goes_on {
                     return Ok(());
@@ -132,12 +132,12 @@ impl<'a> Meetings<'a> {
     }
 
     /// [`Meetings::each`] for two fleets. Returns whether to go on.
-    fn sweep(
+    fn scan(
         &self,
         fleets: [&Range<usize>; 2],
         span: &mut RangeInclusive<i64>,
-        room: &mut Room,
-        visit: &mut impl FnMut(Meeting, &mut Room) -> Result<Option<i64>, Error>,
+        room: &mut Reservation,
+        visit: &mut impl FnMut(Meeting, &mut Reservation) -> Result<Option<i64>, Error>,
     ) -> Result<bool, Error> {
         let pieces = self.pieces;
         let (velocity, scale) = pieces[fleets[0].start].velocity_from(&pieces[fleets[1].start]);
@@ -200,8 +200,8 @@ fn pass(one: &Orbit, other: &Orbit) -> bool {
 fn last_of(
     mut meetings: Vec<Meeting>,
     span: &RangeInclusive<i64>,
-    room: &mut Room,
-    holds: &mut impl FnMut(i64, &[usize], &mut Room) -> Result<bool, Error>,
+    room: &mut Reservation,
+    holds: &mut impl FnMut(i64, &[usize], &mut Reservation) -> Result<bool, Error>,
 ) -> Result<Option<i64>, Error> {
     meetings.sort_unstable_by_key(|(times, _)| *times.end());
     let mut under_way: Vec<Meeting> = room.list(meetings.len())?;
@@ -282,8 +282,8 @@ mod tests {
         }
     }
 
-    fn room() -> Room {
-        Room::beside(&Engine::default().parse("o!").unwrap())
+    fn room() -> Reservation {
+        Reservation::beside(&Engine::default().parse("o!").unwrap())
     }
 
     proptest! {
@@ -292,7 +292,7 @@ mod tests {
         })]
 
         #[test]
-        fn the_sweep_agrees_with_trying_all_pairs(pieces in pieces()) {
+        fn the_scan_agrees_with_trying_all_pairs(pieces in pieces()) {
             let (mut passing, mut abreast) = (Vec::new(), false);
             for (a, b) in (0..pieces.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
                 let (one, other) = (&pieces[a], &pieces[b]);

@@ -6,10 +6,10 @@ use ahash::AHashMap;
 
 use super::orbit::{self, Cell, Orbit, minus};
 use super::piece::REACH;
-use super::room::{Room, if_it_fits};
 use super::{Placement, census, code, names};
 use crate::format::{apgcode, rle_body};
 use crate::pattern::{Cluster, flatten};
+use crate::pattern::{Reservation, if_it_fits};
 use crate::rule::RuleTable;
 use crate::tree::Run;
 use crate::{Error, Orientation, Pattern};
@@ -56,8 +56,11 @@ impl Pattern {
     /// # Errors
     /// As for [`Pattern::components`].
     pub fn objects(&self) -> impl Iterator<Item = Result<Object, Error>> + use<> {
-        let mut known =
-            Known { pattern: self.clone(), objects: AHashMap::new(), room: Room::beside(self) };
+        let mut known = Known {
+            pattern: self.clone(),
+            objects: AHashMap::new(),
+            room: Reservation::beside(self),
+        };
         flatten(self.clusters(REACH as u64).map(move |cluster| {
             let Cluster { corner: [x, y], runs } = cluster?;
             let objects = known.objects_of(runs)?;
@@ -75,7 +78,7 @@ impl Pattern {
 struct Known {
     pattern: Pattern,
     objects: AHashMap<Vec<Run>, Rc<[Object]>>,
-    room: Room,
+    room: Reservation,
 }
 
 impl Known {
@@ -116,7 +119,7 @@ fn normalised(cells: impl Iterator<Item = Cell>) -> (Vec<Cell>, Cell) {
 fn periodic_objects(
     pattern: &Pattern,
     runs: &[Run],
-    room: &mut Room,
+    room: &mut Reservation,
 ) -> Result<Option<Vec<Object>>, Error> {
     room.check_cancelled()?;
     if runs.iter().fold(0u64, |cells, run| cells.saturating_add(run.length)) > MOST_CELLS {
@@ -144,14 +147,13 @@ fn way_from_code(
     cells: &[Cell],
     period: u64,
     rule: &RuleTable,
-    room: &mut Room,
+    room: &mut Reservation,
 ) -> Result<Option<(i64, Orientation)>, Error> {
     let Some(orbit) = Orbit::of(&normalised(apgcode::cells(code)).0, &rule.phases(), period, room)?
     else {
         return Ok(None);
     };
-    let turns =
-        Vec::from_iter(Placement::ORIENTATIONS.into_iter().filter(|&it| rule.is_symmetric(it)));
+    let turns = Vec::from_iter(Orientation::ALL.into_iter().filter(|&it| rule.is_symmetric(it)));
     let mut ways =
         (0..orbit.period()).flat_map(|phase| turns.iter().map(move |&turn| (phase, turn)));
     Ok(ways
@@ -159,7 +161,12 @@ fn way_from_code(
 }
 
 /// An object as it is at one generation of its orbit.
-fn describe(orbit: &Orbit, now: i64, rule: &RuleTable, room: &mut Room) -> Result<Object, Error> {
+fn describe(
+    orbit: &Orbit,
+    now: i64,
+    rule: &RuleTable,
+    room: &mut Reservation,
+) -> Result<Object, Error> {
     let ((cells, corner), code) = (normalised(orbit.at(now)), code::of(orbit, rule));
     let way = code
         .as_ref()

@@ -2,8 +2,8 @@
 
 use std::convert::Infallible;
 
-use super::room::Room;
 use crate::Error;
+use crate::pattern::Reservation;
 use crate::rule::RuleTable;
 
 pub(crate) type Cell = [i64; 2];
@@ -129,7 +129,7 @@ impl Orbit {
         cells: &[Cell],
         tables: &[RuleTable; 2],
         longest: u64,
-        room: &mut Room,
+        room: &mut Reservation,
     ) -> Result<Option<Orbit>, Error> {
         room.attempt(|room| {
             let (mut total, mut phases) = (0, Vec::<Vec<Cell>>::new());

@@ -2,10 +2,10 @@
 
 use super::ash::Ash;
 use super::meeting::Meetings;
-use super::room::Room;
 use super::timeline::Timeline;
 use super::{Analysis, cycle};
 use crate::Error;
+use crate::pattern::Reservation;
 
 /// Ash is looked for in a larger pattern only if its population is periodic.
 const SMALL: u32 = 5000;
@@ -29,7 +29,7 @@ pub(super) fn examine(timeline: &mut Timeline, longest: u64) -> Result<Outlook, 
     let Some(ash) = Ash::find(timeline, longest, |_, _| Ok(true))? else {
         return Ok(Outlook::Active);
     };
-    match unsettled(&ash, &mut Room::beside(&timeline.pattern)) {
+    match unsettled(&ash, &mut Reservation::beside(&timeline.pattern)) {
         Ok(None) => {}
         Ok(Some(outlook)) => return Ok(outlook),
         Err(Error::OutOfMemory { .. }) => return Ok(Outlook::Active),
@@ -45,7 +45,7 @@ pub(super) fn examine(timeline: &mut Timeline, longest: u64) -> Result<Outlook, 
 }
 
 /// The outlook, if some pieces may yet affect each other.
-fn unsettled(ash: &Ash, room: &mut Room) -> Result<Option<Outlook>, Error> {
+fn unsettled(ash: &Ash, room: &mut Reservation) -> Result<Option<Outlook>, Error> {
     let meetings = Meetings::of(&ash.pieces, room)?;
     if meetings.any_unseen_in(ash.window as i64, room)? {
         return Ok(Some(Outlook::Active));

@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use num_bigint::BigInt;
 
-use crate::Orientation::{self, *};
-use crate::{Error, Pattern};
+use crate::pattern::Edit;
+use crate::{Error, Orientation, Pattern};
 
 /// How to put an object in a pattern: advance it by `phase`, orient it, and put the top-left corner
 /// of its bounding box at `x`, `y`. It is a row of a parts list.
@@ -32,10 +32,6 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// The order in which orientations are preferred, where several fit.
-    pub const ORIENTATIONS: [Orientation; 8] =
-        [Identity, RotateCw, Rotate180, RotateCcw, FlipX, FlipY, Transpose, AntiTranspose];
-
     /// A placement with these fields.
     pub fn new(
         x: impl Into<BigInt>,
@@ -58,7 +54,7 @@ impl Placement {
             Some(bounds) => turned.translate(&self.x - bounds.x, &self.y - bounds.y)?,
             None => turned,
         };
-        object.with_cells_of(&moved.wrapped_on(object.rule())?.0)
+        object.with_cells_of(&moved.onto_grid_of(object, Edit::WRAP)?.0)
     }
 }
 
@@ -68,8 +64,8 @@ impl FromStr for Orientation {
 
     fn from_str(name: &str) -> Result<Orientation, Error> {
         let named = |orientation: &Orientation| orientation.to_string().eq_ignore_ascii_case(name);
-        Placement::ORIENTATIONS.into_iter().find(named).ok_or_else(|| {
-            let names = Placement::ORIENTATIONS.map(|it| it.to_string()).join(", ");
+        Orientation::ALL.into_iter().find(named).ok_or_else(|| {
+            let names = Orientation::ALL.map(|it| it.to_string()).join(", ");
             Error::Setting {
                 cause: format!("there is no orientation {name:?}; choose one of {names}"),
             }

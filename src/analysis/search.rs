@@ -11,10 +11,10 @@ use num_bigint::BigUint;
 
 use super::growth::Growth;
 use super::outlook::{self, Outlook};
-use super::room::{MAP_FACTOR, Room};
 use super::timeline::Timeline;
 use super::{Analysis, Kind, cycle};
 use crate::Error;
+use crate::pattern::{MAP_FACTOR, Reservation};
 
 /// No search goes further, so that generations and coordinates fit in 64 bits.
 const FURTHEST: u64 = 1 << 60;
@@ -81,7 +81,7 @@ impl Search {
 
     /// Also tells whether the population was periodic during the baby steps.
     fn round(&mut self, stride: u64, is_rhythmic: &mut bool) -> Result<Option<Analysis>, Error> {
-        let mut room = Room::beside(&self.timeline.pattern);
+        let mut room = Reservation::beside(&self.timeline.pattern);
         let (mut seen, mut populations) = (AHashMap::new(), Vec::new());
         for step in 0..2 * stride {
             let Some(key) = self.key() else { return cycle::death(&mut self.timeline).map(Some) };

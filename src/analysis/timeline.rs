@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::verdict::{Analysis, Interruption};
-use crate::{Error, Pattern, Universe};
+use super::verdict::Analysis;
+use crate::{Error, Pattern};
 
 pub(super) struct Timeline {
     /// The present.
@@ -63,16 +63,15 @@ impl Timeline {
         work_limit: u64,
         mut count: impl FnMut(BigUint),
     ) -> Result<(), Error> {
-        let (mut universe, mut reports) = (Universe::around(self.pattern.clone()), 0u64);
-        let outcome = universe.advance_each(&generations.into(), &1u8.into(), |report| {
+        let mut reports = 0u64;
+        let outcome = self.pattern.advance_each(&generations.into(), &1u8.into(), |report| {
             if reports > 0 {
                 count(report.population());
             }
             reports += 1;
-            let is_over = reports % 16 == 0 && self.work() > work_limit;
+            let is_over = reports % 16 == 0 && report.stats().nodes_computed > work_limit;
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        self.pattern = universe.into();
         self.furthest = self.furthest.max(self.now());
         outcome.map(drop)
     }
@@ -84,11 +83,7 @@ impl Timeline {
 
     /// The best verdict so far, if there is one and the error is an interruption.
     pub fn interrupted_by(&mut self, error: &Error) -> Option<Analysis> {
-        let why = match error {
-            Error::Cancelled { .. } => Interruption::Cancelled,
-            Error::OutOfMemory { .. } => Interruption::OutOfMemory,
-            _ => return None,
-        };
+        let why = error.stop_reason()?;
         Some(Analysis { interruption: Some(why), ..self.best_so_far.take()? })
     }
 

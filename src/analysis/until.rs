@@ -3,17 +3,20 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use super::{Analysis, Kind};
-use crate::{Condition, Error, Pattern, Rect, Settings, Universe};
+use super::{Analysis, Kind, far_apart};
+use crate::{Condition, Error, Pattern, Rect};
 
 /// Populations are followed for this many generations, and then twice as many each time. After each
 /// lap, an analysis looks this part of a lap ahead, which takes little of the time.
 const FIRST_LAP: u32 = 1 << 12;
 const PART_ANALYSED: u8 = 64;
+
+/// An analysis finds no ash in a pattern that is much wider than 2 to this power.
+const WIDEST_LOG: u64 = 59;
 
 /// Within how many generations a pattern has shown every population that it will ever have.
 fn populations_end(analysis: Analysis) -> Option<BigUint> {
@@ -32,29 +35,41 @@ fn populations_end(analysis: Analysis) -> Option<BigUint> {
     Some(analysis.lifespan.unwrap_or_default() + period)
 }
 
-impl Universe {
-    /// Advances to the first generation at which a condition holds, the present one included, and
-    /// returns true. If there is none within `bound` generations, it goes that far and returns false.
-    ///
-    /// [`Condition::LiveIn`] goes at HashLife's speed. The others look at every generation,
-    /// until the pattern is seen to repeat or to have settled.
-    ///
-    /// ```
-    /// let mut glider: quadlife::Universe = "bo$2bo$3o!".parse()?;
-    /// let far_away = "live-in=1e12,1e12,10,10".parse()?;
-    /// assert!(glider.advance_until(&far_away, &u64::MAX.into())?);
-    /// assert_eq!(glider.generation_u64(), Some(3_999_999_999_992));
-    /// # Ok::<(), quadlife::Error>(())
-    /// ```
+/// Within this many generations, looking at each is quicker than sweeping them.
+const FEW_GENERATIONS: u8 = 64;
+
+impl Pattern {
+    /// Puts the first pattern that meets a condition, or else the one at the bound, in place of this one. Returns whether the
+    /// condition holds there. See [`Pattern::advance_until`].
     ///
     /// # Errors
-    /// As for [`Universe::advance_big`]. The universe is then not past the generation sought.
-    pub fn advance_until(&mut self, condition: &Condition, bound: &BigUint) -> Result<bool, Error> {
+    /// As for [`Pattern::advance_in_place`]. It is then not past the generation sought.
+    pub fn advance_in_place_until(
+        &mut self,
+        condition: &Condition,
+        bound: &BigUint,
+    ) -> Result<bool, Error> {
         match condition {
             Condition::PopulationAbove(count) => self.until_population(bound, |it| it > count),
             Condition::PopulationBelow(count) => self.until_population(bound, |it| it < count),
+            Condition::LiveIn(area) if *bound <= FEW_GENERATIONS.into() => {
+                self.until_seen(bound, |it| it.has_live_in(area))
+            }
             Condition::LiveIn(area) => self.until_live_in(area, bound),
         }
+    }
+
+    /// Looks at every generation.
+    fn until_seen(
+        &mut self,
+        bound: &BigUint,
+        holds: impl Fn(&Pattern) -> Result<bool, Error>,
+    ) -> Result<bool, Error> {
+        let flow = self.advance_each(bound, &BigUint::one(), |now| match holds(now) {
+            Ok(false) => ControlFlow::Continue(()),
+            outcome => ControlFlow::Break(outcome),
+        })?;
+        flow.break_value().unwrap_or(Ok(false))
     }
 
     fn until_population(
@@ -65,33 +80,53 @@ impl Universe {
         let (mut remaining, mut lap) = (bound.clone(), BigUint::from(FIRST_LAP));
         let mut is_last_lap = false;
         loop {
-            let amount = (&lap).min(&remaining).clone();
-            let flow = self.advance_each(&amount, &BigUint::one(), |report| {
-                if holds(&report.population()) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            })?;
-            remaining -= amount;
-            if flow.is_break() || remaining.is_zero() {
-                return Ok(flow.is_break());
+            let amount = (&lap).min(&remaining);
+            let is_met = self.until_seen(amount, |now| Ok(holds(&now.population())))?;
+            if is_met || *amount == remaining {
+                return Ok(is_met);
             }
+            remaining -= &lap;
             if is_last_lap {
-                return self.advance_big(&remaining).map(|()| false);
+                return self.advance_in_place(&remaining).map(|()| false);
             }
-            // The analysis looks ahead, which is not the run's own progress.
-            let settings = self.settings().clone();
-            self.set_settings(Settings { watcher: None, ..settings.clone() });
-            let end = populations_end(self.analyze_within(&(&lap / PART_ANALYSED)));
-            self.set_settings(settings);
+            let end = self.populations_end(&remaining, &(&lap / PART_ANALYSED))?;
             is_last_lap = end.is_some();
             lap = end.unwrap_or(lap << 1);
         }
     }
 
+    /// Within how many generations it will have shown every population that it has in the next `bound`, if
+    /// looking `ahead` that far tells.
+    fn populations_end(&self, bound: &BigUint, ahead: &BigUint) -> Result<Option<BigUint>, Error> {
+        // Looking ahead is not the run's own progress.
+        let mut pattern = self.without_layers().with_control(self.engine.control.unwatched());
+        if pattern.cannot_reach_edges(bound) {
+            pattern = pattern.unbounded();
+        }
+        let bits = pattern.bounding_box().map_or(0, |it| it.width.max(it.height).bits());
+        if bits > WIDEST_LOG && pattern.rule().grid().is_none() {
+            return far_apart::period_of_population(&pattern, ahead);
+        }
+        Ok(populations_end(pattern.analyze_within(ahead)))
+    }
+
+    /// Whether the grid makes no difference for this many generations.
+    fn cannot_reach_edges(&self, generations: &BigUint) -> bool {
+        let (Some(grid), Some(cells)) = (self.rule().grid(), self.bounding_box()) else {
+            return false;
+        };
+        let (reach, ends) = (BigInt::from(generations + 1u8), [cells.right(), cells.bottom()]);
+        (grid.ranges().into_iter().zip([cells.x, cells.y]).zip(ends)).all(
+            |((range, first), last)| {
+                range.is_none_or(|it| {
+                    first - &reach > (*it.start()).into() && last + &reach < (*it.end()).into()
+                })
+            },
+        )
+    }
+
     fn until_live_in(&mut self, area: &Rect, bound: &BigUint) -> Result<bool, Error> {
-        if !self.pattern().crop(area)?.is_empty() {
+        if self.has_live_in(area)? {
             return Ok(true);
         }
         let area = Arc::new(area.clone());
@@ -114,7 +149,7 @@ impl Universe {
             let left = self.advance_short_of(&area, &half)?;
             window = if left.is_zero() { window - half } else { left };
         }
-        self.step().map(|()| true)
+        self.advance_in_place(&BigUint::one()).map(|()| true)
     }
 
     /// Advances only while an area stays dead. Returns how many of the generations are left, in one
@@ -125,21 +160,22 @@ impl Universe {
         generations: &BigUint,
     ) -> Result<BigUint, Error> {
         let goal = self.generation() + generations;
-        self.pattern.state.layers.watched = Some(Arc::clone(area));
-        let advanced = self.advance_big(generations);
-        self.pattern.state.layers.watched = None;
+        self.tree_state_mut().layers.watched = Some(Arc::clone(area));
+        let advanced = self.advance_in_place(generations);
+        self.tree_state_mut().layers.watched = None;
         advanced.map(|()| goal - self.generation())
     }
-}
 
-impl Pattern {
     /// The pattern at the first generation at which a condition holds, this one included, if there
     /// is one within `bound` generations.
+    ///
+    /// [`Condition::LiveIn`] goes at HashLife's speed. The others look at every generation,
+    /// until the pattern is seen to repeat or to have settled.
     ///
     /// ```
     /// let diehard = quadlife::Pattern::load("patterns/diehard.rle")?;
     /// let gone = diehard.advance_until(&"population<1".parse()?, &1000u32.into())?;
-    /// assert_eq!(gone.unwrap().generation_u64(), Some(130));
+    /// assert_eq!(gone.unwrap().generation(), 130u64.into());
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     ///
@@ -150,7 +186,7 @@ impl Pattern {
         condition: &Condition,
         bound: &BigUint,
     ) -> Result<Option<Pattern>, Error> {
-        let mut later = Universe::around(self.clone());
-        Ok(later.advance_until(condition, bound)?.then(|| later.into()))
+        let mut later = self.clone();
+        Ok(later.advance_in_place_until(condition, bound)?.then_some(later))
     }
 }

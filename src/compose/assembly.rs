@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::forms::{Cell, Cells, Form, around};
 use super::list::Row;
 use super::warnings::Warnings;
-use crate::{Error, Pattern, Placement};
+use crate::{Engine, Error, Pattern, Placement};
 
 const BATCH_CELLS: usize = 1 << 14;
 
@@ -46,9 +46,18 @@ pub(super) struct Assembly {
 impl Assembly {
     /// Starts from a pattern that has no grid.
     pub fn on(all: Pattern) -> Result<Assembly, Error> {
-        let square = all.engine.empty().try_with_all_alive(around((0, 0)))?;
+        let square = all.blank().try_with_all_alive(around((0, 0)))?;
         let (warnings, origin, batch) = Default::default();
         Ok(Assembly { warnings, all, square, origin, batch, batch_cells: 0 })
+    }
+
+    /// Goes on in this engine, if the list has changed the rule.
+    pub fn move_to(&mut self, engine: &Engine) -> Result<(), Error> {
+        if !self.all.engine.is(engine) {
+            let empty = engine.empty().unbounded();
+            (self.all, self.square) = (empty.import(&self.all)?, empty.import(&self.square)?);
+        }
+        Ok(())
     }
 
     pub fn add(&mut self, row: &Row, form: Form) -> Result<(), Error> {
@@ -101,8 +110,7 @@ impl Assembly {
             return Ok(());
         }
         let ([x, y], batch) = (self.origin.clone(), std::mem::take(&mut self.batch));
-        let parts =
-            self.all.engine.empty().try_with_all_alive(batch.iter().flat_map(Waiting::live))?;
+        let parts = self.all.blank().try_with_all_alive(batch.iter().flat_map(Waiting::live))?;
         let parts = parts.translate(x.clone(), y.clone())?;
         let mut earlier: AHashSet<_> =
             self.cells_near(&parts)?.translate(-&x, -&y)?.live_cells().collect();
@@ -126,7 +134,7 @@ impl Assembly {
     /// The cells so far that lie on these or next to them, while that is worth knowing.
     fn cells_near(&self, parts: &Pattern) -> Result<Pattern, Error> {
         if self.warnings.is_full() || self.all.is_empty() {
-            return Ok(self.all.engine.empty());
+            return Ok(self.all.blank());
         }
         self.all.without_layers().try_intersection(&parts.convolve(&self.square)?)
     }

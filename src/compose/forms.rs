@@ -7,11 +7,11 @@ use ahash::{AHashMap, AHashSet};
 
 use super::folders::Folders;
 use super::list::Row;
+use super::object::named;
 use super::rule::ListRule;
 use super::warnings::Warnings;
-use crate::format::{parse_error, quote};
-use crate::object::named;
-use crate::{Engine, Error, History, Loaded, Loader, Orientation, Pattern, Placement};
+use crate::format::{Reading, parse_error, quote};
+use crate::{Engine, Error, History, Loader, Orientation, Pattern, Placement};
 
 /// A form with more cells than this, or a longer side, is handled as a tree.
 const MOST_CELLS: u64 = 1 << 10;
@@ -47,7 +47,8 @@ struct Object {
 
 pub(super) struct Forms {
     pub rule: ListRule,
-    engine: Engine,
+    /// It runs the rule so far.
+    pub engine: Engine,
     cap: usize,
     folders: Folders,
     keeps_marks: bool,
@@ -68,7 +69,10 @@ impl Forms {
     }
 
     pub fn of(&mut self, row: &Row, warnings: &mut Warnings) -> Result<Form, Error> {
-        self.rule.take_row(row)?;
+        if !row.rule.is_empty() {
+            self.rule.take_row(row)?;
+            self.follow_rule();
+        }
         let Placement { orientation, phase, .. } = row.placement;
         let known = self.objects.get(row.object).and_then(|it| it.forms.get(&(orientation, phase)));
         if let Some(form) = known {
@@ -123,7 +127,7 @@ impl Forms {
             }
             _ => Err(error),
         });
-        let Loaded { universe, warnings: remarks, file_rule } =
+        let Reading { pattern, warnings: remarks, file_rule } =
             loaded.map_err(|error| match error {
                 Error::Parse { path: None, cause, .. } => {
                     parse_error(row.line, format!("{name} is not a file, and {cause}"))
@@ -143,14 +147,23 @@ impl Forms {
         // A name stands for its cells in any rule.
         let file_rule = file_rule.filter(|_| path.is_file() || named(row.object).is_none());
         self.rule.take_file(row, file_rule.as_ref())?;
+        self.follow_rule();
         // Comments would be held outside the cap.
-        let mut object = universe.pattern().with_metadata(Default::default());
+        let mut object = pattern.with_metadata(Default::default());
         let has_marks = |it: History| it.touched != object || !it.marked.is_empty();
         if !file_rule.is_some_and(|it| it.has_history()) && !object.history().is_some_and(has_marks)
         {
             object = object.without_history();
         }
-        self.engine.under(self.rule.for_parts()).import(&object)
+        self.engine.empty().unbounded().import(&object)
+    }
+
+    /// Starts a new engine if the list has changed the rule.
+    fn follow_rule(&mut self) {
+        let rule = self.rule.rule().without_history();
+        if rule != self.engine.rule().without_history() {
+            (self.engine, self.objects) = (self.engine.fresh(rule), AHashMap::new());
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use ahash::AHashMap;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use crate::{Error, Pattern, Rect, Universe};
+use crate::{Error, Pattern, Rect};
 
 /// About what a piece takes outside the store, and the share of the cap that pieces may have.
 const PIECE_BYTES: usize = 256;
@@ -131,22 +131,5 @@ impl Pattern {
             built = halves.into_iter().map(join).collect::<Result<_, _>>()?;
         }
         built[0].translate(x * &pitch, y * &pitch)
-    }
-}
-
-impl Universe {
-    /// Becomes what [`Pattern::metafy`] returns, in a new engine, so earlier snapshots do not apply.
-    ///
-    /// # Errors
-    /// As for [`Pattern::metafy`]. Nothing has changed then.
-    pub fn metafy(
-        &mut self,
-        off: &Pattern,
-        on: &Pattern,
-        pitch: impl Into<BigUint>,
-        border: impl Into<BigUint>,
-    ) -> Result<(), Error> {
-        self.pattern = self.pattern.metafy(off, on, pitch, border)?;
-        Ok(())
     }
 }

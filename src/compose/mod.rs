@@ -7,6 +7,7 @@ mod folders;
 mod forms;
 mod list;
 mod metafy;
+mod object;
 mod parts;
 mod rule;
 mod stream;

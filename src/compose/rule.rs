@@ -27,7 +27,7 @@ impl ListRule {
     }
 
     /// The rule that parts follow while they are put in phase.
-    pub fn for_parts(&self) -> Rule {
+    fn for_parts(&self) -> Rule {
         self.rule().without_grid().without_history()
     }
 
@@ -35,9 +35,9 @@ impl ListRule {
         matches!(self, ListRule::Stated(_) | ListRule::Chosen(_))
     }
 
-    /// Takes in a row's `rule` column.
+    /// Takes in a row's `rule` column, which is not empty.
     pub fn take_row(&mut self, row: &Row) -> Result<(), Error> {
-        if row.rule.is_empty() || matches!(self, ListRule::Chosen(_)) {
+        if matches!(self, ListRule::Chosen(_)) {
             return Ok(());
         }
         let rule: Rule = row.rule.parse().map_err(|it| parse_error(row.line, format!("{it}")))?;

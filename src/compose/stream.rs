@@ -50,7 +50,7 @@ impl Pattern {
     /// ```
     /// let glider: quadlife::Pattern = "bo$2bo$3o!".parse()?;
     /// let stream = glider.stream(&[0, 109, 91, 0])?;
-    /// assert_eq!(stream.population_u64(), Some(15));
+    /// assert_eq!(stream.population(), 15u64.into());
     /// assert_eq!(glider.destream(&stream)?, [0, 109, 91, 0]);
     /// # Ok::<(), quadlife::Error>(())
     /// ```
@@ -60,7 +60,7 @@ impl Pattern {
     /// [`Pattern::advance`] and [`Pattern::translate`].
     pub fn stream(&self, gaps: &[u64]) -> Result<Pattern, Error> {
         let (ship, mut delay) = (Ship::of(self)?, 0);
-        let mut all = ship.phases[0].engine.empty();
+        let mut all = ship.phases[0].blank();
         for &gap in &gaps[..gaps.len().saturating_sub(1)] {
             self.engine.check_cancelled()?;
             delay += u128::from(gap);
@@ -83,7 +83,7 @@ impl Pattern {
         let refuse = |cause: &str| Error::Setting { cause: cause.into() };
         let Ship { phases, displacement: [dx, dy] } = Ship::of(self)?;
         let cells = self.unbounded_copy_of(stream)?;
-        let square = cells.engine.empty().try_with_all_alive(around((0, 0)))?;
+        let square = cells.blank().try_with_all_alive(around((0, 0)))?;
         let most = cells.query(|store, _| store.cap()) / (8 * size_of::<BigInt>());
         let (mut first, mut times) = (None, Vec::new());
         let possible = phases.iter().enumerate().filter(|(_, it)| it.is_odd() == stream.is_odd());

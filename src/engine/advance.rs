@@ -1,156 +1,154 @@
-//! Moving a pattern forward in time, a slice after another.
+//! Moving a pattern forward in time, by whichever method the scheduler prefers.
+
+use std::sync::Arc;
 
 use num_bigint::BigUint;
-use num_traits::{One, Zero};
+use num_traits::Zero;
+use parking_lot::RwLockWriteGuard;
 
-use super::leap::{Abandoned, Advance};
-use super::shortcuts::Shortcuts;
-use super::slicer::Slicer;
-use super::{Engine, Lead, State};
-use crate::store::CapacityError;
+use super::leap::Advance;
+use super::run::Run;
+use super::{Engine, LazyState, State};
+use crate::step::Tiles;
 use crate::{Error, MAX_DIGITS, Method};
 
-impl Engine {
-    /// Advances one of this engine's patterns. After an error it is at the end of the last slice.
-    pub(crate) fn advance(&self, state: &mut State, generations: &BigUint) -> Result<(), Error> {
-        self.run(state, &mut Lead::default(), generations, None)
-    }
+/// An advance makes a tree once this many patterns start from the last one. Each that has been left
+/// behind may have to be computed again.
+const MOST_DEFERRED: usize = 8;
 
-    /// Takes one step of a run, with about `later` more generations to come. The state may be left
-    /// behind, with the present cells in `lead`, but not after an error.
-    pub(crate) fn follow(
+/// Unless more steps are known to come, it also makes a tree of tiles that have over this part of their
+/// room. Smaller ones leave the memory to make it later.
+const PART_OF_ROOM: usize = 4;
+
+/// What is to come after an advance.
+#[derive(Clone, Copy, PartialEq)]
+enum Afterwards {
+    /// About this many more generations, as far as is known.
+    Generations(f64),
+    /// A question that needs the tree.
+    Tree,
+}
+
+impl Engine {
+    /// Advances one of this engine's patterns, with about `later` more generations to come. After an
+    /// error it is a tree, at the end of the last slice.
+    pub(crate) fn advance(
         &self,
-        state: &mut State,
-        lead: &mut Lead,
+        state: &mut LazyState,
         generations: &BigUint,
         later: f64,
     ) -> Result<(), Error> {
-        self.run(state, lead, generations, Some(later))
+        let (start, deferred) = state.parts();
+        let near_limit = start.generation.bits().max(generations.bits()) > 3 * MAX_DIGITS as u64;
+        if near_limit
+            && state.generation() + generations >= BigUint::from(10u8).pow(MAX_DIGITS as u32)
+        {
+            return Err(Error::TooManyDigits {});
+        } else if generations.is_zero() && deferred == 0 {
+            return Ok(());
+        }
+        self.run(state, generations.clone(), Afterwards::Generations(later))
     }
 
-    /// Brings a state up to its run, which can then go on.
-    pub(crate) fn catch_up(&self, state: &mut State, lead: &mut Lead) -> Result<(), Error> {
-        self.run(state, lead, &BigUint::ZERO, None)
+    /// The state with its cells as a tree. No control stops this, and it takes less than a slice.
+    pub(crate) fn tree_state<'a>(&self, state: &'a LazyState) -> Result<&'a Arc<State>, Error> {
+        if let (LazyState::Deferred(deferred), 1..) = (state, state.parts().1) {
+            let mut core = self.write();
+            if core.run.as_ref().is_some_and(|run| run.is_at(state)) {
+                core.give_run_a_tree();
+                core.collect_after_edit();
+            }
+            drop(core);
+            if deferred.tree.get().is_none() {
+                let mut again = LazyState::Tree(Arc::clone(&deferred.start));
+                let engine = Engine::sharing(&self.shared);
+                engine.run(&mut again, deferred.generations.into(), Afterwards::Tree)?;
+                deferred.tree.get_or_init(|| Arc::clone(again.parts().0));
+            }
+        }
+        Ok(state.parts().0)
+    }
+
+    /// Asks the tiles, if the state has no tree and they still hold its cells.
+    pub(crate) fn ask_tiles<T>(
+        &self,
+        state: &LazyState,
+        ask: impl FnOnce(&Tiles) -> T,
+    ) -> Option<T> {
+        let core = (state.parts().1 > 0).then(|| self.read())?;
+        core.run.as_ref().filter(|run| run.is_at(state))?.tiles.as_deref().map(ask)
     }
 
     fn run(
         &self,
-        state: &mut State,
-        lead: &mut Lead,
-        generations: &BigUint,
-        later: Option<f64>,
+        state: &mut LazyState,
+        generations: BigUint,
+        afterwards: Afterwards,
     ) -> Result<(), Error> {
-        let near_limit = state.generation.bits().max(generations.bits()) > 3 * MAX_DIGITS as u64;
-        if near_limit
-            && &*state.generation + generations + lead.generations()
-                >= BigUint::from(10u8).pow(MAX_DIGITS as u32)
-        {
-            return self.catch_up(state, lead).and(Err(Error::TooManyDigits {}));
-        }
-        // Cells that only the lead holds must not be left there.
-        let (_turn, watcher) = (self.take_turn(lead.generations() == 0)?, self.watcher());
-        let mut advance = Advance::new(self, state, watcher.as_deref());
+        // Cells that only the tiles hold must not be left there after an error.
+        let _turn = self.take_turn(state.parts().1 == 0)?;
+        let mut core = self.write();
+        let run = match core.run.take_if(|run| run.is_at(state)) {
+            Some(run) => run,
+            None => {
+                core.end_run();
+                let tree = RwLockWriteGuard::unlocked(&mut core, || self.tree_state(state))?;
+                Run::new(Arc::clone(tree))
+            }
+        };
+        let later = if let Afterwards::Generations(later) = afterwards { later } else { 0.0 };
+        let mut advance = Advance::new(self, core, run, generations, later);
         let work_before = advance.core.stepper.context.nodes_computed;
-        let outcome = advance.by_any_method(lead, generations.clone(), later);
+        let outcome = advance.by_any_method(afterwards);
         if outcome.is_err() {
             advance.abandon();
-            advance.leave_tiles(lead);
+            advance.leave_tiles();
             advance.core.restore_room();
         }
-        if lead.generations() == 0 {
-            let work = advance.core.stepper.context.nodes_computed - work_before;
-            advance.core.collect_after_advance(work);
+
+        let Advance { mut core, mut run, .. } = advance;
+        let is_deferred = run.generations > 0;
+        *state = run.present();
+        core.run = Some(run).filter(|run| run.tiles.is_some());
+        if is_deferred {
+            core.note_use(Method::Tiles);
+        } else {
+            let work = core.stepper.context.nodes_computed - work_before;
+            core.collect_after_advance(work);
+        }
+        drop(core);
+        if let Some(watcher) = self.control.watcher().filter(|_| is_deferred && later == 0.0) {
+            watcher(&self.shared, state, true);
         }
         outcome
     }
 }
 
 impl Advance<'_> {
-    fn by_any_method(
-        &mut self,
-        lead: &mut Lead,
-        mut remaining: BigUint,
-        later: Option<f64>,
-    ) -> Result<(), Error> {
-        if !remaining.is_zero() {
-            self.core.chooser.tiles.begin_step(remaining.bits());
-        }
-        if later.is_none() && self.core.chooser.tiles.most_tiles.is_none() {
-            // Tiles would have to make a tree here, and to be made first unless a run has them.
-            self.core.chooser.tiles.recent.conversions +=
-                if remaining.is_zero() { 1.0 } else { 2.0 };
-        }
+    fn by_any_method(&mut self, afterwards: Afterwards) -> Result<(), Error> {
+        self.core.scheduler.begin_step(self.later == 0.0);
         loop {
-            while !remaining.is_zero() {
-                if let Some(most) = self.tiles_wanted(lead, &remaining) {
-                    self.step_tiles(lead, most, &mut remaining, later.unwrap_or(0.0))?;
+            while !self.remaining.is_zero() {
+                if self.wants_tiles() {
+                    self.step_tiles()?;
                 } else {
-                    remaining += self.leave_tiles(lead);
-                    self.hash(lead, &mut remaining)?;
+                    self.leave_tiles();
+                    self.hash()?;
                 }
             }
-            if later.is_none() {
-                remaining += self.update_tree(lead);
+            if afterwards == Afterwards::Tree || !self.may_defer_tree() {
+                self.update_tree();
             }
-            if remaining.is_zero() {
+            if self.remaining.is_zero() {
                 return Ok(());
             }
         }
     }
 
-    /// Hashes in slices until no generations remain, or tiles are to take over.
-    fn hash(&mut self, lead: &Lead, remaining: &mut BigUint) -> Result<(), Error> {
-        self.begin_hashing(remaining, lead.may_have_tiles());
-        let mut slicer = Slicer::new(self.core.options.tuning.slice_work);
-        let grid = self.rule.grid();
-        let mut shortcuts = grid.filter(|_| !remaining.is_one()).map(|it| Shortcuts::new(self, it));
-        while !remaining.is_zero() && self.tiles_wanted(lead, remaining).is_none() {
-            let amount = slicer.next(match grid {
-                // Results are remembered for even generations, so an odd one goes alone.
-                _ if self.is_odd() => BigUint::one(),
-                Some(grid) => self.longest_slice(grid, remaining),
-                None => remaining.clone(),
-            });
-            let work_before = self.core.stepper.context.work;
-            let outcome =
-                self.slice(&amount, work_before.saturating_add(slicer.work_limit(&amount)));
-            let stepper = &mut self.core.stepper;
-            match outcome {
-                Ok(cells) => {
-                    slicer.finished(&amount, stepper.context.work - work_before);
-                    self.reach(cells, &amount);
-                    *remaining -= &amount;
-                    if let Some(shortcuts) = &mut shortcuts {
-                        self.take_shortcut(shortcuts, &amount, remaining)?;
-                    }
-                    self.review_slices();
-                    self.report(true);
-                }
-                // A watched area has stopped the advance short.
-                Err(Abandoned::Entered) => remaining.set_zero(),
-                Err(Abandoned::TooLong) => slicer.shorten(&amount, stepper.log_generations_done()),
-                Err(Abandoned::Displaced | Abandoned::OtherMethod) => {}
-                // Pairs take more room than plain nodes do.
-                Err(Abandoned::Capacity(CapacityError::Memory))
-                    if self.last_method == Method::Streams =>
-                {
-                    (self.method, self.last_method) = (Method::Hash, Method::Hash)
-                }
-                Err(Abandoned::Capacity(CapacityError::Memory))
-                    if stepper.context.shorten_runs() => {}
-                Err(Abandoned::Capacity(CapacityError::Memory)) if !amount.is_one() => {
-                    slicer.shorten(&amount, stepper.log_generations_done().saturating_sub(1));
-                }
-                Err(Abandoned::Capacity(error)) => return Err(error.into()),
-                Err(Abandoned::Cancelled) => {
-                    let (log, work) =
-                        (stepper.log_generations_done(), stepper.context.work - work_before);
-                    self.keep_start_of_slice(&amount, log, work);
-                    return Err(Error::Cancelled {});
-                }
-            }
-            self.abandon();
-        }
-        Ok(())
+    fn may_defer_tree(&self) -> bool {
+        let is_small =
+            |tiles: &Tiles| tiles.len() <= Tiles::most_in(&self.core.store) / PART_OF_ROOM;
+        Arc::strong_count(&self.run.state) <= MOST_DEFERRED
+            && (self.later > 0.0 || self.run.tiles.as_deref().is_some_and(is_small))
     }
 }

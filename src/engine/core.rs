@@ -3,11 +3,13 @@
 use num_bigint::BigUint;
 use parking_lot::Mutex;
 
-use super::choice::Chooser;
 use super::gc_policy::GcPolicy;
 use super::pin::Registry;
+use super::run::Run;
+use super::scheduler::Scheduler;
 use super::{Options, Pin, Stats};
-use crate::step::Stepper;
+use crate::Method;
+use crate::step::{Stepper, Survey};
 use crate::store::{CapacityError, Store, Tree};
 use crate::tree::{self, PopulationCache};
 
@@ -25,7 +27,12 @@ enum Keep {
 /// Any method that takes `&mut self` may collect, after which only pins name their trees rightly.
 pub(crate) struct Core {
     pub store: Store,
-    pub(super) chooser: Chooser,
+    pub(super) scheduler: Scheduler,
+    pub(super) survey: Survey,
+    /// The last run, if it has tiles and no advance is using it.
+    pub(super) run: Option<Run>,
+    /// In order of first use.
+    methods: Vec<Method>,
     pub(super) stepper: Stepper,
     pub(super) options: Options,
     registry: Registry,
@@ -34,10 +41,13 @@ pub(crate) struct Core {
 }
 
 impl Core {
-    pub(super) fn new(options: Options) -> Core {
+    pub fn new(options: Options) -> Core {
         let mut core = Core {
             store: Store::new(),
-            chooser: Chooser::default(),
+            scheduler: Scheduler::default(),
+            survey: Survey::default(),
+            run: None,
+            methods: Vec::new(),
             stepper: Stepper::new(options.kernel),
             options: options.clone(),
             registry: Registry::default(),
@@ -48,8 +58,10 @@ impl Core {
         core
     }
 
-    pub fn options(&self) -> &Options {
-        &self.options
+    pub(super) fn note_use(&mut self, method: Method) {
+        if !self.methods.contains(&method) {
+            self.methods.push(method);
+        }
     }
 
     pub(super) fn use_options(&mut self, options: Options) {
@@ -57,6 +69,7 @@ impl Core {
         self.stepper.context.kernel = options.kernel;
         self.stepper.context.pool.resize(options.thread_count());
         self.stepper.context.pool.tuning = options.tuning;
+        self.scheduler.tune(options.tuning);
         self.store.set_cap(options.store_cap());
         self.options = options;
     }
@@ -64,7 +77,7 @@ impl Core {
     pub fn stats(&self) -> Stats {
         Stats {
             kernel: self.options.kernel,
-            methods: self.chooser.used.clone(),
+            methods: self.methods.clone(),
             threads: self.stepper.context.pool.threads(),
             parallel_time: self.stepper.context.pool.shared_time,
             collections: self.gc.collections,
@@ -99,7 +112,11 @@ impl Core {
 
     /// Collects, keeping `extra` as well as the pins and the work in flight.
     fn collect(&mut self, keep: Keep, extra: &mut [Tree]) {
+        self.run.take_if(|run| !run.is_needed());
         self.collect_in_place(keep, extra);
+        if let Keep::Nothing = keep {
+            self.end_run();
+        }
         self.store.shrink();
     }
 
@@ -115,8 +132,26 @@ impl Core {
             self.registry.visit_ids(visit);
             extra.iter_mut().for_each(|tree| visit(tree.level, &mut tree.id));
         });
-        self.chooser.collected(&self.store);
+        self.survey.restart(&self.store);
         self.gc.collected(live, self.used_bytes(), self.registry.len());
+    }
+
+    /// Makes a tree of the last run's tiles, if a pattern needs one and there is room. It never collects.
+    pub(super) fn give_run_a_tree(&mut self) {
+        if let Some(run) = self.run.as_mut().filter(|run| run.is_needed())
+            && let Some(tiles) = &run.tiles
+            && let Ok(cells) = tiles.to_tree(&mut self.store)
+            && let Ok(cells) = trimmed_with_room(&mut self.store, cells)
+        {
+            self.scheduler.converted(tiles.len());
+            run.take_tree(self.registry.pin(cells));
+        }
+    }
+
+    /// Frees the last run's tiles. It never collects.
+    pub(super) fn end_run(&mut self) {
+        self.give_run_a_tree();
+        self.run = None;
     }
 
     /// Collects in the middle of a descent that found the store full. `again` says that the

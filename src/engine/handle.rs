@@ -1,14 +1,14 @@
 //! The shared handle on an engine, and its locks.
 
 use std::fmt;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
-use num_bigint::BigUint;
-use parking_lot::{Mutex, ReentrantMutex, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use parking_lot::{RwLockReadGuard, RwLockWriteGuard};
 
-use super::{Core, Layers, Options, Pin, Stats};
-use crate::{Error, Metadata, Rule};
+use super::shared::Shared;
+use super::{Control, Core, Settings, State, Stats};
+use crate::{Error, Rule};
 
 /// The nodes and remembered results of one rule, which any number of [`Pattern`](crate::Pattern)s
 /// share. What one pattern has worked out, the others get for nothing.
@@ -24,80 +24,60 @@ use crate::{Error, Metadata, Rule};
 ///
 /// let engine = Engine::new("B36/S23".parse()?);
 /// let replicator = engine.parse("2b3o$bo2bo$o3bo$o2bo$3o!")?;
-/// assert_eq!(replicator.advance(12)?.population_u64(), Some(24));
-/// assert_eq!(replicator.population_u64(), Some(12));
+/// assert_eq!(replicator.advance(12)?.population(), 24u64.into());
+/// assert_eq!(replicator.population(), 12u64.into());
 /// # Ok::<(), quadlife::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Engine {
-    shared: Arc<Shared>,
-    /// A universe that changes its rule keeps its store, so handles may differ in this. The
-    /// stepper forgets its results whenever it is given another rule.
-    /// It is here as given, then without LifeHistory's states, and then with them.
-    rules: Arc<[Rule; 3]>,
+    pub(super) shared: Arc<Shared>,
+    /// It goes with each call through this handle, and with the patterns that those return.
+    pub(crate) control: Control,
 }
-
-struct Shared {
-    core: RwLock<Core>,
-    /// Held through an advance, which lets go of `core` every few milliseconds.
-    advancing: ReentrantMutex<()>,
-    watcher: Mutex<Option<Arc<Watcher>>>,
-    /// Its address tells this store from any other, and outlives it.
-    identity: Arc<()>,
-}
-
-/// What a pattern is, apart from its engine.
-#[derive(Clone)]
-pub(crate) struct State {
-    /// Always trimmed.
-    pub cells: Pin,
-    pub generation: Arc<BigUint>,
-    pub metadata: Arc<Metadata>,
-    pub layers: Layers,
-}
-
-impl State {
-    /// Whether the next step is the second of the two that a rule takes in turn.
-    pub fn is_odd(&self, rule: &Rule) -> bool {
-        rule.alternates() && self.generation.bit(0)
-    }
-}
-
-/// Is told how far an advance has got, and whether it has only just got there.
-pub(crate) type Watcher = dyn Fn(&Engine, &State, bool) + Send + Sync;
 
 impl Engine {
-    /// An engine with the default [`Settings`](crate::Settings).
+    /// An engine with the default [`Settings`].
     pub fn new(rule: Rule) -> Engine {
-        Engine::with_options(rule, Options::default(), None)
+        Engine::with_settings(rule, Settings::new())
     }
 
-    pub(crate) fn with_options(
-        rule: Rule,
-        options: Options,
-        watcher: Option<Arc<Watcher>>,
-    ) -> Engine {
-        let shared = Shared {
-            core: RwLock::new(Core::new(options)),
-            advancing: ReentrantMutex::default(),
-            watcher: Mutex::new(watcher),
-            identity: Arc::default(),
-        };
-        Engine { shared: Arc::new(shared), rules: Engine::rules(rule) }
+    /// Like [`Engine::new`], with other settings than the defaults.
+    pub fn with_settings(rule: Rule, settings: Settings) -> Engine {
+        Engine::around(Core::new(settings.options), rule, settings.control)
+    }
+
+    /// The engine for a core that has not been stepped yet.
+    pub(crate) fn around(core: Core, rule: Rule, control: Control) -> Engine {
+        Engine { shared: Arc::new(Shared::new(core, rule)), control }
+    }
+
+    /// A handle with no control.
+    pub(crate) fn sharing(shared: &Arc<Shared>) -> Engine {
+        Engine { shared: Arc::clone(shared), control: Control::new() }
     }
 
     /// The rule, with the shape of the grid.
     pub fn rule(&self) -> &Rule {
-        &self.rules[0]
+        &self.shared.rule
     }
 
     /// The rule of one of its patterns.
     pub(crate) fn rule_of(&self, state: &State) -> &Rule {
-        &self.rules[1 + usize::from(state.layers.history.is_some())]
+        &self.shared.variants[usize::from(state.is_off_grid)]
+            [usize::from(state.layers.history.is_some())]
     }
 
-    fn rules(rule: Rule) -> Arc<[Rule; 3]> {
-        Arc::new([rule.clone(), rule.without_history(), rule.with_history()])
+    /// The settings in use.
+    pub fn settings(&self) -> Settings {
+        Settings { options: self.read().options.clone(), control: self.control.clone() }
+    }
+
+    /// The control changes for this handle alone, and the rest for all.
+    pub(crate) fn set_settings(&mut self, settings: Settings) {
+        self.control = settings.control;
+        let mut core = self.write();
+        core.use_options(settings.options);
+        core.restore_room();
     }
 
     /// The memory and work used so far, by all of the engine's patterns.
@@ -107,35 +87,16 @@ impl Engine {
 
     /// An empty engine with the same settings.
     pub(crate) fn fresh(&self, rule: Rule) -> Engine {
-        Engine::with_options(rule, self.read().options.clone(), self.watcher())
+        Engine::with_settings(rule, self.settings())
     }
 
-    /// The same store under another rule.
-    pub(crate) fn under(&self, rule: Rule) -> Engine {
-        Engine { shared: Arc::clone(&self.shared), rules: Engine::rules(rule) }
-    }
-
-    pub(crate) fn set_options(&self, options: Options, watcher: Option<Arc<Watcher>>) {
-        let _replaced = std::mem::replace(&mut *self.shared.watcher.lock(), watcher);
-        let mut core = self.write();
-        core.use_options(options);
-        core.restore_room();
-    }
-
-    pub(crate) fn watcher(&self) -> Option<Arc<Watcher>> {
-        self.shared.watcher.lock().clone()
-    }
-
-    pub(crate) fn is_cancelled(&self) -> bool {
-        self.read().options.is_cancelled()
+    /// Whether both are handles on one engine.
+    pub(crate) fn is(&self, other: &Engine) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<(), Error> {
-        if self.is_cancelled() { Err(Error::Cancelled {}) } else { Ok(()) }
-    }
-
-    pub(crate) fn identity(&self) -> Weak<()> {
-        Arc::downgrade(&self.shared.identity)
+        self.control.check()
     }
 
     pub(crate) fn read(&self) -> RwLockReadGuard<'_, Core> {

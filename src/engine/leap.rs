@@ -1,16 +1,19 @@
 //! One advance's hold on the engine, and a leap of any length on an unbounded grid.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use parking_lot::RwLockWriteGuard;
 
-use super::{Core, Engine, State, Watcher};
+use super::run::Run;
+use super::{Core, Engine, LazyState};
 use crate::store::{CapacityError, Level, Tree};
-use crate::{Method, Rule, tree};
+use crate::{Method, Rule, StopReason, tree};
 
 /// Why a leap was given up.
 pub(super) enum Abandoned {
     Capacity(CapacityError),
-    Cancelled,
+    Cancelled(StopReason),
     TooLong,
     /// A cell would come alive in the area that the layers watch.
     Entered,
@@ -26,61 +29,56 @@ impl From<CapacityError> for Abandoned {
     }
 }
 
-/// A part of an advance that is hashed without a break.
-#[derive(Default)]
-pub(super) struct Stretch {
-    /// The generations at which it began and would end, and the stepper's work when it began.
-    pub span: (BigUint, BigUint),
-    pub first_work: u64,
-    /// About how many generations it has covered, with those of unfinished slices.
-    pub most_done: BigUint,
-    /// The generations and the work of its finished slices.
-    pub finished: (f64, u64),
-    /// Whether tiles may take over at all, and from what work on they may in mid-slice.
-    pub allows_tiles: bool,
-    pub next_review: u64,
-}
-
 /// An advance under way.
 pub(super) struct Advance<'a> {
     pub core: RwLockWriteGuard<'a, Core>,
     pub rule: &'a Rule,
-    /// The end of the last slice.
-    pub state: &'a mut State,
-    pub stretch: Stretch,
+    pub run: Run,
+    /// The generations left in this advance, and about how many are to come after it.
+    pub remaining: BigUint,
+    pub later: f64,
+    /// The stepper's work when hashing's turn began, and when the scheduler was last told of it.
+    pub first_work: u64,
+    pub told_work: u64,
     /// The method that is wanted, and the one that the last leap took.
     pub method: Method,
     pub last_method: Method,
     /// Set once it has been cancelled, and is only keeping what it can.
     pub is_stopping: bool,
-    engine: &'a Engine,
-    watcher: Option<&'a Watcher>,
+    pub engine: &'a Engine,
 }
 
 impl<'a> Advance<'a> {
-    pub fn new(engine: &'a Engine, state: &'a mut State, watcher: Option<&'a Watcher>) -> Self {
-        let mut core = engine.write();
-        core.stepper.context.pool.notice_fork();
-        let (method, last_method) = (core.options.method, Method::Hash);
+    pub fn new(
+        engine: &'a Engine,
+        mut core: RwLockWriteGuard<'a, Core>,
+        run: Run,
+        remaining: BigUint,
+        later: f64,
+    ) -> Self {
+        let (rule, method) = (engine.rule_of(&run.state), core.options.method);
+        core.stepper.context.prepare(rule.table());
         Advance {
-            stretch: Stretch::default(),
             core,
-            rule: engine.rule(),
-            state,
+            rule,
+            run,
+            remaining,
+            later,
+            first_work: 0,
+            told_work: 0,
             method,
-            last_method,
+            last_method: Method::Hash,
             is_stopping: false,
             engine,
-            watcher,
         }
     }
 
     pub fn root(&self) -> Tree {
-        self.state.cells.tree()
+        self.run.state.cells.tree()
     }
 
     pub fn is_odd(&self) -> bool {
-        self.state.is_odd(self.rule)
+        self.run.state.is_odd(self.rule)
     }
 
     /// What a tree becomes on an unbounded grid after at least one generation, or exactly one if
@@ -100,13 +98,13 @@ impl<'a> Advance<'a> {
         let for_time =
             Level::try_from((generations - 1u8).bits() + 3).map_err(|_| CapacityError::Depth)?;
         let core = &mut *self.core;
-        core.stepper.set_rule(&mut core.store, self.rule.table());
+        core.stepper.abandon(&mut core.store);
         let root = core.with_room([start], |store, [start]| {
             tree::pad(store, start, for_time.max(start.level + 2))
         })?;
-        self.reconsider_streams();
+        self.last_method = self.hashing_method();
         let core = &mut *self.core;
-        self.last_method = core.chooser.choose(self.method, self.rule.table());
+        core.note_use(self.last_method);
         let descent = core.stepper.begin(&mut core.store, root, generations, odd, self.last_method);
 
         // The count of nodes computed at the last collection, and whether two have come at it.
@@ -135,8 +133,7 @@ impl<'a> Advance<'a> {
             if !self.core.stepper.is_running(descent) {
                 return Err(Abandoned::Displaced);
             }
-            self.reconsider_noting_reuse();
-            if self.reconsider_streams() || self.reconsider_tiles() {
+            if self.should_change_method() {
                 return Err(Abandoned::OtherMethod);
             }
         }
@@ -144,20 +141,23 @@ impl<'a> Advance<'a> {
 
     /// Tells the watcher, and lets other threads at the store. Either may collect.
     pub fn report(&mut self, between_slices: bool) {
-        match self.watcher {
+        match self.engine.control.watcher() {
             Some(watcher) => RwLockWriteGuard::unlocked_fair(&mut self.core, || {
-                watcher(self.engine, self.state, between_slices)
+                watcher(
+                    &self.engine.shared,
+                    &LazyState::Tree(Arc::clone(&self.run.state)),
+                    between_slices,
+                )
             }),
             None => RwLockWriteGuard::bump(&mut self.core),
         }
     }
 
     pub fn check_cancelled(&self) -> Result<(), Abandoned> {
-        if !self.is_stopping && self.core.options.is_cancelled() {
-            Err(Abandoned::Cancelled)
-        } else {
-            Ok(())
-        }
+        let reason = self.engine.check_cancelled().err().and_then(|error| error.stop_reason());
+        reason
+            .filter(|_| !self.is_stopping)
+            .map_or(Ok(()), |reason| Err(Abandoned::Cancelled(reason)))
     }
 
     /// Gives up the leap that returned an error.

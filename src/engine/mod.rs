@@ -1,38 +1,40 @@
 //! The engine: one rule's store, and everything between "advance by n" and a way of stepping.
 //!
 //! [`Engine`] is a shared handle on a [`Core`], which holds the store, the steppers and the memory
-//! policy behind one lock. An advance is cut into slices ([`slicer`]). Each slice is a leap on an
-//! unbounded grid, with [`edges`] and [`shortcuts`] around it on a bounded one. The method
-//! of each leap comes from [`choice`]. Where [`tile_choice`] finds hashing slow, tiles take the
-//! [`lead`] instead.
+//! policy behind one lock. The [`scheduler`] gives each part of an [`advance`] to [`hashing`] or to
+//! [`tiles`]. Hashing goes in slices, each of which is a [`leap`] on an unbounded grid, with [`edges`]
+//! and [`shortcuts`] around it on a bounded one. Tiles last from one advance to the next in a [`run`].
 
 mod advance;
-mod cancel;
-mod choice;
+mod control;
 mod core;
 mod edges;
 mod gc_policy;
 mod handle;
+mod hashing;
 mod layers;
-mod lead;
 mod leap;
 mod options;
 mod pin;
 mod review;
+mod run;
+mod scheduler;
+mod settings;
+mod shared;
 mod shortcuts;
 mod slice;
-mod slicer;
+mod state;
 mod stats;
 mod sweeps;
 mod system;
-mod tile_choice;
+mod tiles;
 
 pub(crate) use self::core::Core;
-pub use cancel::CancelHandle;
+pub use control::{CancelHandle, Control};
 pub use handle::Engine;
-pub(crate) use handle::{State, Watcher};
 pub(crate) use layers::{History, Layers};
-pub(crate) use lead::Lead;
 pub(crate) use options::Options;
 pub(crate) use pin::Pin;
+pub use settings::Settings;
+pub(crate) use state::{LazyState, State};
 pub use stats::Stats;

@@ -1,6 +1,6 @@
 //! How an engine uses the machine. None of it changes a result.
 
-use super::{CancelHandle, system};
+use super::system;
 use crate::store::Pool;
 use crate::tuning::Tuning;
 use crate::{Kernel, Method};
@@ -14,7 +14,6 @@ pub(crate) struct Options {
     pub method: Method,
     pub memory_cap: Option<usize>,
     pub threads: usize,
-    pub cancel: Option<CancelHandle>,
     pub tuning: Tuning,
 }
 
@@ -26,7 +25,7 @@ impl Default for Options {
             method: Method::Auto,
             memory_cap: None,
             threads: 1,
-            cancel: None,
+
             tuning: Tuning::SHIPPED,
         }
     }
@@ -44,9 +43,5 @@ impl Options {
     /// The part of the cap that is left for nodes.
     pub fn store_cap(&self) -> usize {
         self.cap() - (self.thread_count() - 1) * THREAD_BYTES
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.cancel.as_ref().is_some_and(CancelHandle::is_cancelled)
     }
 }

@@ -56,7 +56,7 @@ impl Registry {
 
     pub fn drop_unused(&mut self) {
         self.0.retain(|pin| Arc::strong_count(&pin.0) > 1);
-        // Room for as many again keeps these sweeps rare.
+        // Room for as many again keeps this tidying rare.
         self.0.shrink_to(4 * self.0.len() + 16);
         self.0.reserve(self.0.len() + 16);
     }

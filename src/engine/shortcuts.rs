@@ -3,9 +3,10 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
+use super::Pin;
 use super::layers::Reached;
 use super::leap::{Abandoned, Advance};
-use super::{Pin, slicer};
+use super::scheduler::Slicer;
 use crate::rule::Grid;
 use crate::store::CapacityError;
 use crate::tree::{self, Operation};
@@ -43,8 +44,8 @@ impl Landmark {
             .then(|| tree::bounding_box(&advance.core.store, advance.root()))
             .flatten();
         Landmark {
-            cells: advance.state.cells.clone(),
-            generation: BigUint::clone(&advance.state.generation),
+            cells: advance.run.state.cells.clone(),
+            generation: BigUint::clone(&advance.run.state.generation),
             outline: bounds.map(|bounds| (bounds, advance.core.population(advance.root()))),
         }
     }
@@ -70,7 +71,7 @@ impl Shortcuts {
         slice: &BigUint,
         remaining: &BigUint,
     ) -> Result<Option<(BigUint, Reached)>, Abandoned> {
-        let period = &*advance.state.generation - &self.landmark.generation;
+        let period = &*advance.run.state.generation - &self.landmark.generation;
         let in_phase = !(advance.rule.alternates() && period.bit(0));
         if in_phase
             && period <= *remaining
@@ -79,7 +80,7 @@ impl Shortcuts {
             let laps = remaining / &period;
             // A lap in place adds nothing to the layers, which have just been through one.
             let layers = if offset.iter().all(Zero::is_zero) {
-                advance.state.layers.clone()
+                advance.run.state.layers.clone()
             } else {
                 advance.layers_after(|advance, lived| {
                     advance.sweep_laps(self.grid, lived, (&period, &offset), &laps)
@@ -87,7 +88,7 @@ impl Shortcuts {
             };
             let offset = offset.map(|moved| moved * BigInt::from(laps.clone()));
             let moved =
-                advance.core.with_room([advance.state.cells.tree()], |store, [cells]| {
+                advance.core.with_room([advance.run.state.cells.tree()], |store, [cells]| {
                     tree::moved_on(store, cells, self.grid, Orientation::Identity, &offset)
                 })?;
             let cells = advance.core.commit(moved)?;
@@ -133,7 +134,7 @@ impl Shortcuts {
         }
         advance
             .core
-            .with_room([self.landmark.cells.tree(), advance.state.cells.tree()], tree::offset)
+            .with_room([self.landmark.cells.tree(), advance.run.state.cells.tree()], tree::offset)
     }
 }
 
@@ -148,19 +149,22 @@ impl Advance<'_> {
         remaining: u64,
     ) -> Result<Option<(u64, Reached)>, Abandoned> {
         let work_limit =
-            self.core.stepper.context.work + slicer::LONG * self.core.options.tuning.slice_work;
+            self.core.stepper.context.work + Slicer::LONG * self.core.options.tuning.slice_work;
         for width in (4..28).step_by(2).map(|log| 1u64 << log) {
-            let inner = self.core.confine(self.state.cells.tree(), &grid.inset(width as i64))?;
+            let inner =
+                self.core.confine(self.run.state.cells.tree(), &grid.inset(width as i64))?;
             let Some(gap) = self.gap(inner, grid) else { break };
             if gap < 4 * width {
                 continue;
             }
             let inner = self.core.pin(inner);
-            let rim =
-                self.core.with_room([self.state.cells.tree(), inner.tree()], |store, trees| {
+            let rim = self.core.with_room(
+                [self.run.state.cells.tree(), inner.tree()],
+                |store, trees| {
                     tree::combine(store, Operation::DIFFERENCE, trees)
                         .and_then(|rim| tree::trim(store, rim))
-                })?;
+                },
+            )?;
             let rim = self.core.pin(rim);
             let Some(period) = self.period_alone(&rim, grid, longest_period)? else { continue };
             // In one period the rim cannot spread further than that, and two cells that are

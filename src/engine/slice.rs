@@ -24,20 +24,32 @@ impl Advance<'_> {
     ) -> Result<Reached, Abandoned> {
         self.check_cancelled()?;
         let (odd, work_before) = (self.is_odd(), self.core.stepper.context.work);
+        if generations.is_one() {
+            let cells = self.leap_in_rule(self.root(), generations, odd, work_limit)?;
+            let cells = self.core.commit(cells)?;
+            let layers = self.layers_after(|advance, lived| {
+                advance.combine(lived.operation(), [&advance.run.state.cells.clone(), &cells])
+            })?;
+            return Ok(Reached { cells, layers });
+        }
         // Sweeps come first, because they leave the results that the leap needs.
         let layers = self.layers_after(|advance, lived| {
             let each_level = advance.core.options.tuning.slice_work / LEVELS_PER_SLICE;
             let work_limit = work_limit.saturating_add(generations.bits() * each_level);
-            advance.sweep(lived, &advance.state.cells.clone(), generations, odd, work_limit)
+            advance.sweep(lived, &advance.run.state.cells.clone(), generations, odd, work_limit)
         })?;
         let work_limit = work_limit.saturating_add(self.core.stepper.context.work - work_before);
         let cells = self.leap_in_rule(self.root(), generations, odd, work_limit)?;
         Ok(Reached { cells: self.core.commit(cells)?, layers })
     }
 
+    /// Moves on to the end of some of the remaining generations.
     pub(super) fn reach(&mut self, reached: Reached, generations: &BigUint) {
-        (self.state.cells, self.state.layers) = (reached.cells, reached.layers);
-        *Arc::make_mut(&mut self.state.generation) += generations;
+        let state = Arc::make_mut(&mut self.run.state);
+        (state.cells, state.layers) = (reached.cells, reached.layers);
+        *Arc::make_mut(&mut state.generation) += generations;
+        self.remaining -= generations;
+        self.note_slice(generations);
     }
 
     /// A cancelled slice of `amount` generations has done `work`, and got about 2^`log` of them done.
@@ -63,14 +75,10 @@ impl Advance<'_> {
         &mut self,
         shortcuts: &mut Shortcuts,
         slice: &BigUint,
-        remaining: &mut BigUint,
     ) -> Result<(), Error> {
-        match shortcuts.find(self, slice, remaining) {
-            Ok(Some((generations, reached))) => {
-                self.reach(reached, &generations);
-                *remaining -= generations;
-            }
-            Err(Abandoned::Entered) => *remaining = BigUint::ZERO,
+        match shortcuts.find(self, slice, &self.remaining.clone()) {
+            Ok(Some((generations, reached))) => self.reach(reached, &generations),
+            Err(Abandoned::Entered) => self.remaining = BigUint::ZERO,
             Err(Abandoned::Capacity(CapacityError::Depth)) => return Err(Error::TooDeep {}),
             Ok(None) | Err(_) => self.abandon(),
         }

@@ -16,7 +16,7 @@ impl Advance<'_> {
         &mut self,
         mut sweep: impl FnMut(&mut Self, Lived) -> Result<Pin, Abandoned>,
     ) -> Result<Layers, Abandoned> {
-        let mut layers = self.state.layers.clone();
+        let mut layers = self.run.state.layers.clone();
         if layers.is_empty() {
             return Ok(layers);
         }
@@ -94,7 +94,7 @@ impl Advance<'_> {
         (period, offset): (&BigUint, &[BigInt; 2]),
         laps: &BigUint,
     ) -> Result<Pin, Abandoned> {
-        let lap = self.sweep_on(grid, lived, &self.state.cells.clone(), period)?;
+        let lap = self.sweep_on(grid, lived, &self.run.state.cells.clone(), period)?;
         let (mut swept, mut done) = (lap.clone(), BigInt::one());
         for bit in (0..laps.bits() - 1).rev() {
             let doubling = (swept.clone(), done.clone());

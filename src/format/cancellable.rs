@@ -1,14 +1,24 @@
-//! A stream that fails once a handle is cancelled.
+//! A stream that fails once a control says to stop.
 
 use std::io::{self, Read, Write};
 
-use crate::CancelHandle;
+use crate::{Control, Error};
 
-pub(super) struct Cancellable<'a, S>(pub S, pub &'a CancelHandle);
+pub(super) struct Cancellable<'a, S>(S, &'a Control);
 
 impl<S> Cancellable<'_, S> {
+    /// Runs `work` on such a stream. If that fails after a stop, the stop is the error.
+    pub fn run<T>(
+        stream: S,
+        control: &Control,
+        work: impl FnOnce(&mut Cancellable<S>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        work(&mut Cancellable(stream, control))
+            .map_err(|error| control.check().err().unwrap_or(error))
+    }
+
     fn stream(&mut self) -> io::Result<&mut S> {
-        if self.1.is_cancelled() { Err(io::Error::other("cancelled")) } else { Ok(&mut self.0) }
+        self.1.check().map(|()| &mut self.0).map_err(io::Error::other)
     }
 }
 

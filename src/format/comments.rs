@@ -4,6 +4,8 @@
 
 use std::io::{self, ErrorKind, Write};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 use super::text::{LOOKAHEAD, strip_prefix};
 use crate::{Error, Metadata};
 
@@ -107,12 +109,15 @@ pub(super) fn split_mark(line: &[u8]) -> (Option<u8>, &[u8]) {
     }
 }
 
-/// Reads text as UTF-8 if it is that, and otherwise as Latin-1, which any bytes are.
+/// Old files are mostly in a Western code page, as the German web is, so that settles any doubt.
 fn decode(text: &[u8]) -> String {
-    match str::from_utf8(text) {
-        Ok(text) => text.to_owned(),
-        Err(_) => encoding_rs::mem::decode_latin1(text).into_owned(),
-    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(text, true);
+    detector
+        .guess(Some(b"de"), Utf8Detection::Allow)
+        .decode_without_bom_handling(text)
+        .0
+        .into_owned()
 }
 
 /// Writes the `#N`, `#O` and `#C` lines.

@@ -5,6 +5,7 @@ use std::io::{Read, Write};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use num_traits::Zero;
 use parking_lot::Mutex;
@@ -20,7 +21,7 @@ use super::warning::Warning;
 use crate::engine::{Core, History, Layers, Pin, State};
 use crate::metadata::OtherPatterns;
 use crate::store::{CapacityError, Store, Tree};
-use crate::{BigUint, CancelHandle, Engine, Error, Metadata, Pattern, Rule, Settings, Universe};
+use crate::{BigUint, Engine, Error, Metadata, Pattern, Rule, Settings};
 
 /// Loads patterns with chosen settings or a chosen rule, from files or any stream, and reports
 /// warnings. The format is recognised by content, and gzip is unpacked.
@@ -40,20 +41,14 @@ pub struct Loader {
     pub(crate) rule: Option<Rule>,
     pub(crate) history: Option<bool>,
     like_lifelib: bool,
-    cancel: CancelHandle,
     number: Option<NonZeroU64>,
     pub(crate) includes: Vec<PathBuf>,
 }
 
-/// What a [`Loader`] returns.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Loaded {
-    /// The pattern, with its rule, generation and metadata.
-    pub universe: Universe,
-    /// What the user should be told about the file. Usually empty.
+/// A pattern that has been read, with what [`Loaded`](crate::Loaded) says of it.
+pub(crate) struct Reading {
+    pub pattern: Pattern,
     pub warnings: Vec<Warning>,
-    /// The rule that the file names, if it can be run.
     pub file_rule: Option<Rule>,
 }
 
@@ -63,7 +58,7 @@ impl Loader {
         Loader::default()
     }
 
-    /// Gives the loaded universe these settings. They hold during the load too.
+    /// Gives the loaded universe these settings. Their cap and their control hold during the load too.
     #[must_use]
     pub fn settings(mut self, settings: Settings) -> Loader {
         self.settings = settings;
@@ -103,12 +98,6 @@ impl Loader {
         self
     }
 
-    /// Lets this handle stop a load, with [`Error::Cancelled`].
-    #[must_use]
-    pub fn cancel_with(self, cancel: CancelHandle) -> Loader {
-        Loader { cancel, ..self }
-    }
-
     /// Reads just this pattern of a file that has several, counting from 1. Otherwise the first is
     /// read, and carries the text of the others along.
     #[must_use]
@@ -117,63 +106,33 @@ impl Loader {
         self
     }
 
-    /// Loads the file at `path`.
-    ///
-    /// # Errors
-    ///
-    /// As for [`read`](Loader::read), with the file named in the error.
-    pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded, Error> {
-        with_file(path.as_ref(), |mut file| self.read_from(&mut file, Some(path.as_ref())))
+    pub(crate) fn load_pattern(&self, path: &Path) -> Result<Reading, Error> {
+        with_file(path, |mut file| self.read_pattern(&mut file, Some(path)))
     }
 
-    /// Reads `input` to its end. It need not be buffered.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Read`] if the stream fails, [`Error::Parse`] if it does not hold a valid pattern in
-    /// a supported rule, [`Error::TooDeep`] if the pattern lies too far out, and
-    /// [`Error::OutOfMemory`] if it does not fit.
-    pub fn read(&self, mut input: impl Read) -> Result<Loaded, Error> {
-        self.read_from(&mut input, None)
-    }
-
-    /// Reads each pattern of `input` in turn, each into an engine of its own. The list ends after
-    /// an error, which is as for [`Loader::read`].
-    pub fn read_each<'a, R: Read + 'a>(
+    pub(crate) fn read_patterns<'a, R: Read + 'a>(
         &self,
         input: R,
-    ) -> impl Iterator<Item = Result<Loaded, Error>> + use<'a, R> {
+    ) -> impl Iterator<Item = Result<Reading, Error>> + use<'a, R> {
         let (loader, mut next) = (self.clone(), Some(Source::new(input)));
         std::iter::from_fn(move || {
             Some(next.take()?.and_then(|mut source| {
-                let (loaded, next_line) = loader.read_next(&mut source)?;
+                let (reading, next_line) = loader.read_next(&mut source)?;
                 next = next_line.map(|_| Ok(source));
-                Ok(loaded)
+                Ok(reading)
             }))
         })
     }
 
-    /// Like [`Loader::read_each`], from the file at `path`.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Read`] if it cannot be opened.
-    pub fn load_each<P: Into<PathBuf>>(
+    pub(crate) fn read_pattern(
         &self,
-        path: P,
-    ) -> Result<impl Iterator<Item = Result<Loaded, Error>> + use<P>, Error> {
-        let path = path.into();
-        let patterns = self.read_each(with_file(&path, Ok)?);
-        Ok(patterns.map(move |loaded| loaded.map_err(|error| in_file(error, &path))))
+        input: &mut dyn Read,
+        path: Option<&Path>,
+    ) -> Result<Reading, Error> {
+        Cancellable::run(input, &self.settings.control, |input| self.read_wanted(input, path))
     }
 
-    fn read_from(&self, input: &mut dyn Read, path: Option<&Path>) -> Result<Loaded, Error> {
-        let outcome = self.read_wanted(&mut Cancellable(input, &self.cancel), path);
-        outcome
-            .map_err(|error| if self.cancel.is_cancelled() { Error::Cancelled {} } else { error })
-    }
-
-    fn read_wanted(&self, input: &mut dyn Read, path: Option<&Path>) -> Result<Loaded, Error> {
+    fn read_wanted(&self, input: &mut dyn Read, path: Option<&Path>) -> Result<Reading, Error> {
         let (mut source, wanted) = (Source::new(input)?, self.number.map_or(1, u64::from));
         for count in 1..wanted {
             // A pattern that is passed over need not be in a rule that can be run.
@@ -189,7 +148,8 @@ impl Loader {
         let carries_text = self.number.is_none() && next_line.is_some();
         let others = other_patterns(&mut source, path, carries_text)?;
         if wanted > 1 || next_line.is_some() {
-            loaded.universe.metadata_mut().others = Some(others.into());
+            Arc::make_mut(&mut loaded.pattern.tree_state_mut().metadata).others =
+                Some(others.into());
         }
         loaded.warnings.extend(
             next_line.filter(|_| carries_text).map(|line| Warning::SeveralPatterns { line }),
@@ -198,13 +158,14 @@ impl Loader {
     }
 
     /// Reads one pattern, and also returns the line on which another starts.
-    fn read_next(&self, source: &mut Source) -> Result<(Loaded, Option<u64>), Error> {
-        let engine = Engine::with_settings(Rule::default(), self.settings.clone());
+    fn read_next(&self, source: &mut Source) -> Result<(Reading, Option<u64>), Error> {
+        let mut core = Core::new(self.settings.options.clone());
         let mut header = Header::new(Rule::default(), self.rule.clone(), self.history);
         header.like_lifelib = self.like_lifelib;
-        let pattern = read_into(&engine, source, &mut header, |it| Ok(it.rule()))?;
+        let (state, rule) = read_into(&mut core, source, &mut header, |it| Ok(it.rule()))?;
+        let pattern = with_trail(Engine::around(core, rule, self.settings.control.clone()), state)?;
         let Header { warnings, file_rule, next_pattern, .. } = header;
-        Ok((Loaded { universe: Universe::around(pattern), warnings, file_rule }, next_pattern))
+        Ok((Reading { pattern, warnings, file_rule }, next_pattern))
     }
 }
 
@@ -226,19 +187,21 @@ fn other_patterns(
     Ok(OtherPatterns { file: path.and_then(|it| it.canonicalize().ok()), text })
 }
 
-fn with_file<T>(path: &Path, read: impl FnOnce(File) -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) fn with_file<T>(
+    path: &Path,
+    read: impl FnOnce(File) -> Result<T, Error>,
+) -> Result<T, Error> {
     let file = File::open(path).map_err(|source| Error::Read { path: None, source });
     file.and_then(read).map_err(|error| in_file(error, path))
 }
 
-/// Reads one pattern into an engine's store. `rule_for` decides the pattern's rule.
+/// Reads one pattern into a core's store. `rule_for` decides the pattern's rule.
 fn read_into(
-    engine: &Engine,
+    core: &mut Core,
     source: &mut Source,
     header: &mut Header,
     rule_for: impl FnOnce(&Header) -> Result<Rule, Error>,
-) -> Result<Pattern, Error> {
-    let mut core = engine.write();
+) -> Result<(State, Rule), Error> {
     header.comments = Comments::within(core.store.cap());
     let loaded = core.load(|store| read_cells(source, store, header)).and_then(|cells| {
         if header.next_pattern.is_none() {
@@ -249,12 +212,11 @@ fn read_into(
         // Committing may collect, which only pins survive.
         let marks = header.reducer.keeps_history.then(|| marks.map(|layer| core.pin(layer)));
         let cells = core.commit_on_grid(cells, &rule)?;
-        let history = marks.map(|marks| commit_history(&mut core, marks, &rule)).transpose()?;
+        let history = marks.map(|marks| commit_history(core, marks, &rule)).transpose()?;
         Ok((cells, history, rule))
     });
     core.restore_room();
     core.collect_after_edit();
-    drop(core);
     let ((cells, count), history, rule) = loaded?;
     let (history, marks_off_grid) = history.unzip();
 
@@ -275,14 +237,15 @@ fn read_into(
         warnings.push(Warning::CellsOutsideGrid { count });
     }
     let metadata = std::mem::take(&mut header.comments).finish()?.into();
-    let state = State {
-        cells,
-        generation: header.generation.clone().into(),
-        metadata,
-        layers: Layers::default(),
-    };
-    let pattern = Pattern { engine: engine.under(rule), state };
-    pattern.adopt(Layers { history, ..Layers::default() })
+    let (generation, layers) =
+        (header.generation.clone().into(), Layers { history, ..Layers::default() });
+    Ok((State { generation, metadata, layers, ..State::of(cells) }, rule))
+}
+
+/// A reader's trail lacks the live cells.
+fn with_trail(engine: Engine, state: State) -> Result<Pattern, Error> {
+    let layers = state.layers.clone();
+    Pattern::new(engine, state).adopt(layers)
 }
 
 /// Commits a reader's marks, and counts the cells in states 2 to 5 that lie off the grid.
@@ -370,7 +333,8 @@ impl Engine {
         };
         let mut header = Header::new(ours.clone(), None, ours.has_history().then_some(true));
         let mut source = Source::new(input)?;
-        let pattern = read_into(self, &mut source, &mut header, rule_for)?;
+        let (state, _) = read_into(&mut self.write(), &mut source, &mut header, rule_for)?;
+        let pattern = with_trail(self.clone(), state)?;
         if header.next_pattern.is_none() {
             return Ok(pattern);
         }
@@ -380,13 +344,13 @@ impl Engine {
 }
 
 impl Pattern {
-    /// Loads a pattern file into a new engine, under the file's rule. See [`Universe::load`].
+    /// Loads a pattern file into a new engine, under the file's rule.
     ///
     /// # Errors
     ///
     /// As for [`Loader::load`].
     pub fn load(path: impl AsRef<Path>) -> Result<Pattern, Error> {
-        Universe::load(path).map(Pattern::from)
+        Ok(Loader::new().load_pattern(path.as_ref())?.pattern)
     }
 }
 
@@ -395,41 +359,6 @@ impl FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Pattern, Error> {
-        text.parse::<Universe>().map(Pattern::from)
-    }
-}
-
-impl Universe {
-    /// Loads a pattern file in any format, plain or gzipped. A [`Loader`] also takes settings, and
-    /// returns the [`Warning`]s that this discards.
-    ///
-    /// ```
-    /// let universe = quadlife::Universe::load("patterns/glider.rle")?;
-    /// assert_eq!(universe.population_u64(), Some(5));
-    /// # Ok::<(), quadlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As for [`Loader::load`].
-    pub fn load(path: impl AsRef<Path>) -> Result<Universe, Error> {
-        Ok(Loader::new().load(path)?.universe)
-    }
-}
-
-/// Reads the text of a pattern file, or an apgcode. RLE needs no header.
-///
-/// ```
-/// let glider: quadlife::Universe = "bo$2bo$3o!".parse()?;
-/// assert!(glider.is_alive(1, 0));
-/// let block: quadlife::Universe = "xs4_33".parse()?;
-/// assert_eq!(block.population_u64(), Some(4));
-/// # Ok::<(), quadlife::Error>(())
-/// ```
-impl FromStr for Universe {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Universe, Error> {
-        Ok(Loader::new().read(text.as_bytes())?.universe)
+        Ok(Loader::new().read_pattern(&mut text.as_bytes(), None)?.pattern)
     }
 }

@@ -16,9 +16,9 @@ use super::text::FREE_UNPACKED_BYTES;
 use super::warning::Warning;
 use crate::metadata::OtherPatterns;
 use crate::tree;
-use crate::{BigUint, CancelHandle, Error, Pattern, Universe};
+use crate::{BigUint, Control, Error, Pattern};
 
-/// A file to save universes to, which can be checked before the work that fills it.
+/// A file to save patterns to, which can be checked before the work that fills it.
 ///
 /// ```
 /// use quadlife::{Saver, Universe};
@@ -37,7 +37,7 @@ use crate::{BigUint, CancelHandle, Error, Pattern, Universe};
 pub struct Saver {
     file: OutputFile,
     format: Format,
-    cancel: CancelHandle,
+    control: Control,
 }
 
 impl Saver {
@@ -62,14 +62,14 @@ impl Saver {
 
     /// Like [`Saver::new`], in this format whatever the extension.
     pub fn with_format(path: impl AsRef<Path>, format: Format) -> Saver {
-        Saver { file: OutputFile::new(path), format, cancel: CancelHandle::new() }
+        Saver { file: OutputFile::new(path), format, control: Control::new() }
     }
 
-    /// Lets this handle stop a save, with [`Error::Cancelled`]. The file is then as it was. The
-    /// pattern's own handle never does, so that a run which it has stopped can be saved.
+    /// Lets this control stop a save, with [`Error::Cancelled`]. The file is then as it was. The
+    /// pattern's own never does, so that a run which it has stopped can be saved.
     #[must_use]
-    pub fn cancel_with(self, cancel: CancelHandle) -> Saver {
-        Saver { cancel, ..self }
+    pub fn control(self, control: Control) -> Saver {
+        Saver { control, ..self }
     }
 
     /// The format that will be written.
@@ -86,23 +86,14 @@ impl Saver {
         self.file.check()
     }
 
-    /// Saves `universe`. An existing file is replaced atomically, as [`OutputFile::replace`]
+    /// Saves a pattern. An existing file is replaced atomically, as [`OutputFile::replace`]
     /// describes.
     ///
     /// # Errors
     ///
     /// [`Error::Setting`] if that would lose the other patterns of the file that it was loaded from,
-    /// and those of [`Universe::write`]. After an error an existing file is as it was.
-    pub fn save(&self, universe: &Universe) -> Result<Vec<Warning>, Error> {
-        self.save_pattern(universe.pattern())
-    }
-
-    /// Like [`Saver::save`], for a pattern.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Saver::save`].
-    pub fn save_pattern(&self, pattern: &Pattern) -> Result<Vec<Warning>, Error> {
+    /// and those of [`Pattern::write`]. After an error an existing file is as it was.
+    pub fn save(&self, pattern: &Pattern) -> Result<Vec<Warning>, Error> {
         if let Some(OtherPatterns { file: Some(file), text }) = pattern.metadata().others.as_deref()
             && (text.is_none() || self.format != Format::Rle)
             && self.file.path.canonicalize().is_ok_and(|path| path == *file)
@@ -113,12 +104,8 @@ impl Saver {
             );
             return Err(Error::Setting { cause });
         }
-        self.file.replace(|out| {
-            let outcome = self.encode(pattern, &mut Cancellable(out, &self.cancel));
-            outcome.map_err(
-                |error| if self.cancel.is_cancelled() { Error::Cancelled {} } else { error },
-            )
-        })
+        self.file
+            .replace(|out| Cancellable::run(out, &self.control, |out| self.encode(pattern, out)))
     }
 
     fn encode(&self, pattern: &Pattern, file: &mut dyn Write) -> Result<Vec<Warning>, Error> {
@@ -161,7 +148,7 @@ impl<W: Write> Write for Limited<W> {
     }
 }
 
-impl Universe {
+impl Pattern {
     /// Saves to a file in the format that its extension names (`.rle`, `.mc`, `.cells`, `.lif` or
     /// `.life`), compressed if `.gz` follows. The file is replaced atomically; see [`Saver`].
     ///
@@ -178,11 +165,12 @@ impl Universe {
     ///
     /// As for [`Saver::new`] and [`Saver::save`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Warning>, Error> {
-        self.pattern().save(path)
+        Saver::new(path)?.save(self)
     }
 
     /// Writes the cells, history, rule, generation and metadata to `out`, and flushes it. It need
-    /// not be buffered. There is a [`Warning`] for each thing that the format cannot hold.
+    /// not be buffered. There is a [`Warning`] for each thing that the format cannot hold. The engine is
+    /// busy meanwhile, so `out` itself must not use it.
     ///
     /// ```
     /// use quadlife::{Format, Universe};
@@ -198,39 +186,19 @@ impl Universe {
     /// [`Error::Write`] if the stream fails. [`Error::TooLarge`], before anything is written, for
     /// RLE of more than 2^32 live cells, plaintext of more than 1 GiB, Life 1.06 of more than
     /// 4 GiB, or any of those with a side of 2^63 or more.
-    pub fn write(&self, out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
-        self.pattern().write(out, format)
-    }
-}
-
-impl Pattern {
-    /// Saves to a file in the format that its extension names. See [`Universe::save`].
-    ///
-    /// # Errors
-    ///
-    /// As for [`Saver::new`] and [`Saver::save`].
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Warning>, Error> {
-        Saver::new(path)?.save_pattern(self)
-    }
-
-    /// Writes the pattern to `out`. See [`Universe::write`]. The engine is busy meanwhile, so `out`
-    /// itself must not use it.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Universe::write`].
     pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
-        let (rule, generation, metadata) = (self.rule(), &*self.state.generation, self.metadata());
+        let state = self.try_tree_state()?;
+        let (rule, generation, metadata) = (self.rule(), &*state.generation, self.metadata());
         let mut core = self.engine.write();
         // The writer of the multistate form can use all the room that there is.
         let is_crowded = core.store.memory_bytes() > core.store.cap() / 2;
         if is_crowded && format == Format::Macrocell && rule.has_history() {
             core.free_all_unused();
         }
-        let history = self.state.layers.history.iter();
+        let history = state.layers.history.iter();
         let layers = history.flat_map(|it| [&it.touched, &it.marked, &it.never_died]);
         let mut trees =
-            Vec::from_iter([&self.state.cells].into_iter().chain(layers).map(|it| core.tree(it)));
+            Vec::from_iter([&state.cells].into_iter().chain(layers).map(|it| core.tree(it)));
         if let (Format::Macrocell, Ok(four)) = (format, <[_; 4]>::try_from(&trees[..])) {
             let top = four.iter().fold(0, |top, tree| tree.level.max(top));
             trees = core.with_room(four, |store, four| {

@@ -43,7 +43,9 @@ impl Reducer {
     /// Like [`Reducer::reduce`], for a reader that keeps no marks.
     pub fn is_alive(&mut self, state: u64, symbol: &[u8]) -> Result<bool, String> {
         let (last, family) = match self.states {
-            States::Two => (1, "a two-state rule"),
+            States::Two => {
+                (1, "a two-state rule; if the cells have marks, give the rule LifeHistory")
+            }
             States::History => (6, "a History rule"),
             States::Super => (25, "a Super rule"),
         };

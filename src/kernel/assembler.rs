@@ -16,16 +16,23 @@ const SLOT_BYTES: usize = 64;
 const MOST_SLOTS: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum InstructionSet {
+enum InstructionSet {
     Avx2,
     Avx512,
 }
 
-pub(super) struct Code(Mmap);
+/// The bytes in a register of each instruction set.
+pub(super) const AVX2: usize = 32;
+pub(super) const AVX512: usize = 64;
 
-impl Code {
+/// Code for one of those instruction sets.
+pub(super) struct Code<const SET: usize>(Mmap);
+
+impl<const SET: usize> Code<SET> {
     /// `None` if the system does not let a program run code that it has made.
-    pub fn of(circuit: &Circuit, set: InstructionSet) -> Option<Code> {
+    pub fn of(circuit: &Circuit) -> Option<Self> {
+        const { assert!(SET == AVX2 || SET == AVX512) };
+        let set = if SET == AVX2 { InstructionSet::Avx2 } else { InstructionSet::Avx512 };
         let instructions = Assembler::new(&steps_of(circuit, set), set).assemble().ok()??;
         let mut encoder = Encoder::new(64);
         instructions.iter().try_for_each(|it| encoder.encode(it, 0).map(drop)).ok()?;

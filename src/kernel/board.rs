@@ -6,7 +6,7 @@
 //! pass moves the tiles by four cells, and anything with a period that divides eight costs nothing.
 
 use super::logic::{Logic, spread};
-use super::program::Job;
+use super::program::UsesLogic;
 use super::vector::{Vector, Words, row_sum};
 use super::{Kernel, Program};
 
@@ -273,7 +273,7 @@ struct Advance<'a> {
     fits: &'a mut bool,
 }
 
-impl Job for Advance<'_> {
+impl UsesLogic for Advance<'_> {
     #[inline(always)]
     fn run<V: Vector<N>, const N: usize>(self, mut logic: impl Logic<V>) {
         for _ in 0..self.times {

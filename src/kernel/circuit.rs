@@ -32,14 +32,14 @@ const EFFORT: usize = 40;
 const SETTLING_GAIN: f32 = 0.8;
 
 /// A new signal. Bit n of the table is its value when input k is bit k of n.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Gate {
     pub inputs: [usize; 3],
     pub table: u8,
 }
 
 /// The last gate gives the output.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Circuit {
     pub gates: Vec<Gate>,
 }

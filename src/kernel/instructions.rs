@@ -4,7 +4,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::program::{Job, Program};
+use super::program::{Program, UsesLogic};
 #[cfg(target_arch = "x86_64")]
 use super::x86;
 use super::{Leaf, TilePass, TileRange, Work, portable};
@@ -33,12 +33,12 @@ pub enum Kernel {
 }
 
 impl Kernel {
-    const FASTEST_FIRST: [Kernel; 4] =
-        [Kernel::Avx512, Kernel::Avx2, Kernel::Neon, Kernel::Portable];
+    /// The fastest first.
+    const ALL: [Kernel; 4] = [Kernel::Avx512, Kernel::Avx2, Kernel::Neon, Kernel::Portable];
 
     /// The kernels that this processor can run, fastest first.
     pub fn available() -> Vec<Kernel> {
-        Kernel::FASTEST_FIRST.into_iter().filter(|kernel| kernel.is_available()).collect()
+        Kernel::ALL.into_iter().filter(|kernel| kernel.is_available()).collect()
     }
 
     pub(crate) fn is_available(self) -> bool {
@@ -81,7 +81,7 @@ impl Kernel {
         count()
     }
 
-    pub(super) fn dispatch(self, program: &Program, odd: bool, job: impl Job) {
+    pub(super) fn dispatch(self, program: &Program, odd: bool, job: impl UsesLogic) {
         match self {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the guard checks that the processor has the instructions.
@@ -112,7 +112,7 @@ impl FromStr for Kernel {
 
     fn from_str(name: &str) -> Result<Kernel, Error> {
         let named = |kernel: &Kernel| kernel.to_string().eq_ignore_ascii_case(name);
-        Kernel::FASTEST_FIRST.into_iter().find(named).ok_or_else(|| Error::Setting {
+        Kernel::ALL.into_iter().find(named).ok_or_else(|| Error::Setting {
             cause: format!("there is no kernel {name:?}; choose avx512, avx2, neon or portable"),
         })
     }

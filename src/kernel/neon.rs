@@ -8,11 +8,11 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::program::{Job, Program};
+use super::program::{Program, UsesLogic};
 use super::vector::{Cells, Half, Vector, Words};
 
 #[inline(never)]
-pub(super) fn run(program: &Program, odd: bool, job: impl Job) {
+pub(super) fn run(program: &Program, odd: bool, job: impl UsesLogic) {
     program.run::<Neon, 1>(odd, job);
 }
 

@@ -3,11 +3,11 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::program::{Job, Program};
+use super::program::{Program, UsesLogic};
 use super::vector::{Cells, Half, Vector, Words};
 
 #[inline(never)]
-pub(super) fn run(program: &Program, odd: bool, job: impl Job) {
+pub(super) fn run(program: &Program, odd: bool, job: impl UsesLogic) {
     program.run::<Rows, 1>(odd, job);
 }
 

@@ -8,7 +8,7 @@
 use std::sync::OnceLock;
 
 #[cfg(target_arch = "x86_64")]
-use super::assembler::{Code, InstructionSet};
+use super::assembler::{AVX2, AVX512, Code};
 use super::circuit::Circuit;
 use super::interpreter::Interpreter;
 use super::listing::Listing;
@@ -21,7 +21,7 @@ use crate::rule::RuleTable;
 ///
 /// Everything that it calls must be inlined into the callers that enable an instruction set, or
 /// each intrinsic becomes a call.
-pub(super) trait Job {
+pub(super) trait UsesLogic {
     fn run<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>);
 }
 
@@ -34,8 +34,11 @@ pub(crate) struct Program {
     pub(super) starts_odd: bool,
     /// The circuits for each instruction set, once it has been asked for.
     #[cfg(target_arch = "x86_64")]
-    code: [OnceLock<Option<[Code; 2]>>; 2],
+    pub(super) code: (Assembled<AVX2>, Assembled<AVX512>),
 }
+
+#[cfg(target_arch = "x86_64")]
+type Assembled<const SET: usize> = OnceLock<Option<[Code<SET>; 2]>>;
 
 /// Pairs are for even generations and odd ones.
 enum Steps {
@@ -89,15 +92,19 @@ impl Program {
     /// The circuits as machine code, in the order that the kernel takes them.
     #[cfg(target_arch = "x86_64")]
     #[inline]
-    pub(super) fn code(&self, set: InstructionSet, odd: bool) -> Option<[&Code; 2]> {
+    pub(super) fn assemble<'a, const SET: usize>(
+        &self,
+        code: &'a Assembled<SET>,
+        odd: bool,
+    ) -> Option<[&'a Code<SET>; 2]> {
         let [first, second] = self.circuits.as_ref()?;
-        let assemble = || Some([Code::of(first, set)?, Code::of(second, set)?]);
-        Some(in_turn(self.code[set as usize].get_or_init(assemble).as_ref()?, odd))
+        let assemble = || Some([Code::of(first)?, Code::of(second)?]);
+        Some(in_turn(code.get_or_init(assemble).as_ref()?, odd))
     }
 
     /// Runs a job without machine code of the rule's own.
     #[inline(always)]
-    pub(super) fn run<V: Vector<N>, const N: usize>(&self, odd: bool, job: impl Job) {
+    pub(super) fn run<V: Vector<N>, const N: usize>(&self, odd: bool, job: impl UsesLogic) {
         let zero = V::from_lanes([&[0; 8]; N]);
         match &self.steps {
             Steps::Life => job.run::<V, N>([Life; 2]),

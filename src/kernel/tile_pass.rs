@@ -21,7 +21,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable};
 
 use super::logic::{Logic, Row};
-use super::program::{Job, Program};
+use super::program::{Program, UsesLogic};
 use super::vector::{Vector, Words, row_sum};
 use super::{Phase, Tile};
 
@@ -92,7 +92,7 @@ impl<'a> TileRange<'a> {
     }
 }
 
-impl Job for (&TilePass<'_>, &mut TileRange<'_>) {
+impl UsesLogic for (&TilePass<'_>, &mut TileRange<'_>) {
     #[inline(always)]
     fn run<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>) {
         match self.0.to {

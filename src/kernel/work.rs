@@ -1,7 +1,7 @@
 //! A batch of squares for a kernel, and the code that every instruction set runs on it.
 
 use super::logic::Logic;
-use super::program::{Job, Program};
+use super::program::{Program, UsesLogic};
 use super::vector::Vector;
 use super::{Leaf, narrow, wide};
 
@@ -27,7 +27,7 @@ pub(crate) struct Work<'a> {
 }
 
 /// The work, and where its leaves go.
-impl Job for (Work<'_>, &mut [Leaf]) {
+impl UsesLogic for (Work<'_>, &mut [Leaf]) {
     #[inline(always)]
     fn run<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>) {
         let (Work { blocks, width, generations, .. }, centres) = self;

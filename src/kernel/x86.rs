@@ -9,22 +9,22 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::assembler::{Code, InstructionSet};
+use super::assembler::{AVX2, AVX512, Code};
 use super::logic::{Formula, Row};
-use super::program::{Job, Program};
+use super::program::{Program, UsesLogic};
 use super::vector::{Cells, Half, Total, Vector, Words};
 
 #[target_feature(enable = "avx2,bmi1,popcnt")]
-pub(super) fn run_avx2(program: &Program, odd: bool, job: impl Job) {
-    match program.code(InstructionSet::Avx2, odd) {
+pub(super) fn run_avx2(program: &Program, odd: bool, job: impl UsesLogic) {
+    match program.assemble(&program.code.0, odd) {
         Some([first, second]) => job.run::<Avx2, 2>([Avx2Code(first), Avx2Code(second)]),
         None => program.run::<Avx2, 2>(odd, job),
     }
 }
 
 #[target_feature(enable = "avx512f,avx512bw,bmi1,popcnt")]
-pub(super) fn run_avx512(program: &Program, odd: bool, job: impl Job) {
-    match program.code(InstructionSet::Avx512, odd) {
+pub(super) fn run_avx512(program: &Program, odd: bool, job: impl UsesLogic) {
+    match program.assemble(&program.code.1, odd) {
         Some([first, second]) => job.run::<Avx512, 4>([Avx512Code(first), Avx512Code(second)]),
         None => program.run::<Avx512, 4>(odd, job),
     }
@@ -162,9 +162,8 @@ impl Words for Avx512 {
 /// Defines the formula that calls a circuit's machine code, given the names of the registers that
 /// the code may use. The first thirteen hold its inputs.
 macro_rules! called_code {
-    ($code:ident, $vector:ident, $feature:literal, $first:tt, [$($input:tt $at:literal)*], [$($spare:tt)*]) => {
-        /// It must have been assembled for this instruction set.
-        struct $code<'a>(&'a Code);
+    ($code:ident, $vector:ident, $set:ident, $feature:literal, $first:tt, [$($input:tt $at:literal)*], [$($spare:tt)*]) => {
+        struct $code<'a>(&'a Code<$set>);
 
         impl $code<'_> {
             #[inline]
@@ -197,14 +196,66 @@ macro_rules! called_code {
 }
 
 called_code!(
-    Avx2Code, Avx2, "avx2", "ymm0",
+    Avx2Code, Avx2, AVX2, "avx2", "ymm0",
     ["ymm1" 1 "ymm2" 2 "ymm3" 3 "ymm4" 4 "ymm5" 5 "ymm6" 6 "ymm7" 7 "ymm8" 8 "ymm9" 9 "ymm10" 10
     "ymm11" 11 "ymm12" 12],
     ["ymm13" "ymm14" "ymm15"]
 );
 called_code!(
-    Avx512Code, Avx512, "avx512f", "zmm0",
+    Avx512Code, Avx512, AVX512, "avx512f", "zmm0",
     ["zmm1" 1 "zmm2" 2 "zmm3" 3 "zmm4" 4 "zmm5" 5 "zmm6" 6 "zmm7" 7 "zmm8" 8 "zmm9" 9 "zmm10" 10
     "zmm11" 11 "zmm12" 12],
     ["zmm13" "zmm14" "zmm15"]
 );
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Kernel;
+    use crate::kernel::circuit::{Circuit, Gate, INPUTS};
+
+    /// Gates that read any earlier signals. Long ones keep more alive than there are registers.
+    fn circuit() -> impl Strategy<Value = Circuit> {
+        prop::collection::vec(any::<([usize; 3], u8)>(), 1..90).prop_map(|gates| {
+            let gate = |((inputs, table), signals): (([usize; 3], u8), usize)| Gate {
+                inputs: inputs.map(|it| it % signals),
+                table,
+            };
+            Circuit { gates: gates.into_iter().zip(INPUTS..).map(gate).collect() }
+        })
+    }
+
+    fn evaluate(circuit: &Circuit, inputs: [u64; INPUTS]) -> u64 {
+        let mut signals = inputs.to_vec();
+        for Gate { inputs, table } in &circuit.gates {
+            let case =
+                |bit: u32| (0..3).map(|at| (signals[inputs[at]] >> bit & 1) << at).sum::<u64>();
+            signals.push((0..64).map(|bit| u64::from(table >> case(bit) & 1) << bit).sum());
+        }
+        signals[signals.len() - 1]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn assembled_code_computes_its_circuit(circuit in circuit(), inputs: [[u64; 8]; INPUTS]) {
+            let expected: [u64; 8] = std::array::from_fn(|word| evaluate(&circuit, inputs.map(|it| it[word])));
+            let (narrow, wide) = (Code::of(&circuit).unwrap(), Code::of(&circuit).unwrap());
+            if Kernel::Avx2.is_available() {
+                let inputs = inputs.map(|it| Avx2(cast::<_, [__m256i; 2]>(it)[0]));
+                // SAFETY: the processor has the instructions.
+                let output = unsafe { Avx2Code(&narrow).call(inputs) };
+                prop_assert_eq!(&cast::<_, [u64; 4]>(output.0)[..], &expected[..4]);
+            }
+            if Kernel::Avx512.is_available() {
+                let inputs = inputs.map(|it| Avx512(cast(it)));
+                // SAFETY: as above.
+                let output = unsafe { Avx512Code(&wide).call(inputs) };
+                prop_assert_eq!(cast::<_, [u64; 8]>(output.0), expected);
+            }
+        }
+    }
+}

@@ -45,16 +45,14 @@ impl Pattern {
     /// # Errors
     /// As for [`Pattern::advance_big`], but the part of the advance that was done is kept.
     pub fn advance_in_place(&mut self, generations: &BigUint) -> Result<(), Error> {
-        self.engine.advance(&mut self.state, generations)
+        self.engine.advance(&mut self.state, generations, 0.0)
     }
 
     pub(crate) fn generations_until(&self, target: &BigUint) -> Result<BigUint, Error> {
-        if *target < *self.state.generation {
-            return Err(Error::AlreadyPassed {
-                target: target.clone(),
-                generation: self.generation(),
-            });
+        let generation = self.generation();
+        if *target < generation {
+            return Err(Error::AlreadyPassed { target: target.clone(), generation });
         }
-        Ok(target - &*self.state.generation)
+        Ok(target - generation)
     }
 }

@@ -2,21 +2,13 @@
 
 use super::Pattern;
 use super::layers::changed_by;
+use super::value::or_panic;
 use crate::engine::{Pin, State};
 use crate::store::{CapacityError, Store, Tree};
 use crate::{Error, tree};
 
 /// How many single cells are sorted and built at a time, in a buffer of 1 MiB.
 const BATCH: usize = 1 << 16;
-
-/// For a call that cannot return an error.
-#[track_caller]
-pub(crate) fn or_panic<T>(outcome: Result<T, Error>) -> T {
-    match outcome {
-        Ok(value) => value,
-        Err(error) => panic!("{error}"),
-    }
-}
 
 /// Hands on the items a batch at a time.
 fn in_batches<T>(
@@ -38,7 +30,7 @@ impl Pattern {
     /// The state of the cell at `x`, `y`.
     pub fn state(&self, x: i64, y: i64) -> u8 {
         let has = |pin: &Pin| self.with_cells(pin.clone()).is_alive(x, y);
-        match (&self.state.layers.history, self.is_alive(x, y)) {
+        match (&self.layers().history, self.is_alive(x, y)) {
             (Some(history), true) if has(&history.never_died) => 5,
             (Some(history), is_alive) if has(&history.marked) => 4 - u8::from(is_alive),
             (Some(history), false) if has(&history.touched) => 2,
@@ -63,7 +55,7 @@ impl Pattern {
         &self,
         cells: impl IntoIterator<Item = (i64, i64, u8)>,
     ) -> Result<Pattern, Error> {
-        let mut pattern = self.clone();
+        let mut state = self.try_tree_state()?.clone();
         let last = if self.rule().has_history() { 5 } else { 1 };
         in_batches(cells.into_iter().filter(|&(x, y, _)| self.is_on_grid(x, y)), |batch| {
             if let Some((.., state)) = batch.iter().find(|it| it.2 > last) {
@@ -73,7 +65,7 @@ impl Pattern {
             batch.reverse();
             batch.sort_by_key(|&(x, y, _)| (y, x));
             batch.dedup_by_key(|&mut (x, y, _)| (y, x));
-            let State { cells, layers, .. } = &mut pattern.state;
+            let State { cells, layers, .. } = &mut state;
             // For each tree, a bit for each state that it holds.
             let mut trees = vec![(cells, 0b101010)];
             if let Some(it) = &mut layers.history {
@@ -93,15 +85,14 @@ impl Pattern {
             }
             Ok(())
         })?;
-        let layers = pattern.state.layers.clone();
-        pattern.adopt(layers)
+        let layers = state.layers.clone();
+        self.in_state(state).adopt(layers)
     }
 
     /// The pattern with the cell at `x`, `y` alive or dead.
     ///
     /// # Panics
     /// If the memory cap has no room for it. [`Pattern::with_state`] returns an error instead.
-    #[must_use]
     pub fn with_cell(&self, x: i64, y: i64, alive: bool) -> Pattern {
         let mut pattern = self.clone();
         if self.is_on_grid(x, y) {
@@ -114,7 +105,6 @@ impl Pattern {
     ///
     /// # Panics
     /// If the memory cap has no room for it. [`Pattern::with_states`] returns an error instead.
-    #[must_use]
     pub fn with_all_alive(&self, cells: impl IntoIterator<Item = (i64, i64)>) -> Pattern {
         or_panic(self.try_with_all_alive(cells))
     }
@@ -136,11 +126,11 @@ impl Pattern {
         alive: bool,
         mut edit: impl FnMut(&mut Store, Tree) -> Result<Tree, CapacityError>,
     ) -> Result<(), Error> {
-        let mut state = self.state.clone();
+        let mut state = self.try_tree_state()?.clone();
         for pin in changed_by(alive, &mut state.layers).chain([&mut state.cells]) {
             self.set_in(pin, &mut edit)?;
         }
-        self.state = state;
+        self.state = state.into();
         Ok(())
     }
 

@@ -76,7 +76,10 @@ impl Pattern {
         )
     }
 
-    fn with_cluster(&self, Cluster { corner: [x, y], runs }: &Cluster) -> Result<Pattern, Error> {
+    pub(crate) fn with_cluster(
+        &self,
+        Cluster { corner: [x, y], runs }: &Cluster,
+    ) -> Result<Pattern, Error> {
         let build = |store: &mut _, _| {
             let mut builder = Builder::new(store, x, y);
             runs.iter().try_for_each(|run| builder.add_run(run.x, run.y, run.length))?;

@@ -22,8 +22,13 @@ pub(crate) enum Edit<'a> {
         density: f64,
         seed: u64,
     },
-    /// Only what the grid makes of it.
-    Nothing,
+    /// Only removes what lies off the grid.
+    Clip,
+}
+
+impl Edit<'_> {
+    /// Only takes cells round the joined edges of the grid.
+    pub const WRAP: Self = Edit::Move(Orientation::Identity, [BigInt::ZERO; 2]);
 }
 
 impl Engine {
@@ -32,11 +37,7 @@ impl Engine {
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn import(&self, pattern: &Pattern) -> Result<Pattern, Error> {
-        let imported = pattern.map_all(|layer| {
-            let cells = self.empty().without_layers().try_union(layer)?.state.cells;
-            let state = State { cells, ..layer.state.clone() };
-            Ok::<_, Error>(Pattern { engine: self.clone(), state })
-        })?;
+        let imported = self.empty().import(pattern)?;
         Ok(if self.rule().has_history() { imported.with_history() } else { imported })
     }
 }
@@ -146,11 +147,25 @@ impl Pattern {
         self.with_rule(self.rule().clone())
     }
 
-    /// The same cells, which may lie anywhere, taken round the joined edges of a rule's grid. It also
-    /// returns how many live cells that lost.
-    pub(crate) fn wrapped_on(&self, rule: &Rule) -> Result<(Pattern, BigUint), Error> {
-        let on_grid = Pattern { engine: self.engine.under(rule.clone()), ..self.clone() };
-        on_grid.apply(Edit::Move(Orientation::Identity, Default::default()))
+    /// Another pattern's cells, layers, generation and metadata, in this one's engine and on its grid.
+    pub(crate) fn import(&self, pattern: &Pattern) -> Result<Pattern, Error> {
+        pattern.try_tree_state()?;
+        pattern.map_all(|layer| {
+            let (cells, is_off_grid) =
+                (self.blank().try_union(layer)?.cells().clone(), self.is_off_grid());
+            Ok(self.in_state(State { cells, is_off_grid, ..layer.try_tree_state()?.clone() }))
+        })
+    }
+
+    /// The same cells, which may lie anywhere, put on the grid of another pattern in the same engine by
+    /// this edit. It also returns how many live cells that lost.
+    pub(crate) fn onto_grid_of(
+        &self,
+        other: &Pattern,
+        edit: Edit,
+    ) -> Result<(Pattern, BigUint), Error> {
+        self.in_state(State { is_off_grid: other.is_off_grid(), ..self.try_tree_state()?.clone() })
+            .apply(edit)
     }
 
     fn edited(&self, edit: Edit) -> Result<Pattern, Error> {
@@ -165,11 +180,9 @@ impl Pattern {
         let (mut edited, off_grid) = self.apply_to_cells(&edit)?;
         let layers = match edit {
             Edit::Combine(Operation::UNION, other) => self.layers_with(other)?,
-            Edit::Combine(..) | Edit::Fill(_) | Edit::FillRandom { .. } => {
-                self.state.layers.clone()
-            }
+            Edit::Combine(..) | Edit::Fill(_) | Edit::FillRandom { .. } => self.layers().clone(),
             _ => {
-                edited.state.layers =
+                edited.tree_state_mut().layers =
                     self.map_layers(|layer| layer.apply_to_cells(&edit).map(|(layer, _)| layer))?;
                 return Ok((edited, off_grid));
             }
@@ -200,7 +213,7 @@ impl Pattern {
                     let around = tree::without(store, ours, rect)?;
                     tree::combine(store, Operation::UNION, [around, soup])
                 }
-                Edit::Nothing => Ok(ours),
+                Edit::Clip => Ok(ours),
             },
             |core, edited| core.commit_on_grid(edited, self.rule()),
         )?;
@@ -218,8 +231,9 @@ impl Pattern {
         operation: impl Fn(&mut Store, [Tree; 2]) -> Result<T, CapacityError>,
         finish: impl FnOnce(&mut Core, T) -> Result<U, CapacityError>,
     ) -> Result<U, Error> {
+        let pins = [&self.try_tree_state()?.cells, &other.try_tree_state()?.cells];
         let (mut core, their_core) = self.engine.lock_both(Engine::write, &other.engine);
-        let trees = [&self.state.cells, &other.state.cells].map(|pin| core.tree(pin));
+        let trees = pins.map(|pin| core.tree(pin));
         let outcome = match their_core {
             None => core.with_room(trees, operation),
             Some(their_core) => core.with_room([trees[0]], |store, [ours]| {

@@ -25,11 +25,18 @@ impl Pattern {
         Ok(later.take_envelope().expect("an advance keeps its layers"))
     }
 
+    /// The cells that have been alive since [`Universe::start_envelope`](crate::Universe::start_envelope),
+    /// if that recording is going on.
+    pub fn envelope_so_far(&self) -> Option<Pattern> {
+        self.layers().envelope.clone().map(|cells| self.with_cells(cells))
+    }
+
     pub(crate) fn start_envelope(&mut self) {
-        self.state.layers.envelope = Some(self.state.cells.clone());
+        let state = self.tree_state_mut();
+        state.layers.envelope = Some(state.cells.clone());
     }
 
     pub(crate) fn take_envelope(&mut self) -> Option<Pattern> {
-        self.state.layers.envelope.take().map(|cells| self.with_cells(cells))
+        self.tree_state_mut().layers.envelope.take().map(|cells| self.with_cells(cells))
     }
 }

@@ -36,11 +36,10 @@ impl Pattern {
     /// assert_eq!(trail, "obo!".parse()?);
     /// # Ok::<(), quadlife::Error>(())
     /// ```
-    #[must_use]
     pub fn with_history(&self) -> Pattern {
         let mut pattern = self.clone();
-        pattern.state.layers.history.get_or_insert_with(|| engine::History {
-            touched: self.state.cells.clone(),
+        pattern.tree_state_mut().layers.history.get_or_insert_with(|| engine::History {
+            touched: self.cells().clone(),
             marked: Pin::empty(),
             never_died: Pin::empty(),
         });
@@ -48,17 +47,18 @@ impl Pattern {
     }
 
     /// The same live cells, with no trail and no marks.
-    #[must_use]
     pub fn without_history(&self) -> Pattern {
         let mut pattern = self.clone();
-        pattern.state.layers.history = None;
+        if self.layers().history.is_some() {
+            pattern.tree_state_mut().layers.history = None;
+        }
         pattern
     }
 
     /// The cells in each state, if the pattern keeps them. See [`Pattern::with_history`] and
     /// [`Loader::history`](crate::Loader::history).
     pub fn history(&self) -> Option<History> {
-        let engine::History { touched, marked, never_died } = self.state.layers.history.clone()?;
+        let engine::History { touched, marked, never_died } = self.layers().history.clone()?;
         let [touched, marked, never_died] =
             [touched, marked, never_died].map(|layer| self.with_cells(layer));
         Some(History { touched, marked, never_died })

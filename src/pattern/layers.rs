@@ -7,7 +7,7 @@ use crate::engine::{History, Layers, Pin};
 impl Pattern {
     /// The live cells alone.
     pub(crate) fn without_layers(&self) -> Pattern {
-        self.with_cells(self.state.cells.clone())
+        if self.layers().is_empty() { self.clone() } else { self.with_cells(self.cells().clone()) }
     }
 
     /// The same change to the live cells and to each layer. `change` is given each as a pattern
@@ -17,7 +17,7 @@ impl Pattern {
         mut change: impl FnMut(&Pattern) -> Result<Pattern, E>,
     ) -> Result<Pattern, E> {
         let mut changed = change(&self.without_layers())?;
-        changed.state.layers = self.map_layers(change)?;
+        changed.tree_state_mut().layers = self.map_layers(change)?;
         Ok(changed)
     }
 
@@ -26,11 +26,11 @@ impl Pattern {
         &self,
         mut change: impl FnMut(&Pattern) -> Result<Pattern, E>,
     ) -> Result<Layers, E> {
-        let mut layers = self.state.layers.clone();
+        let mut layers = self.layers().clone();
         let history = layers.history.iter_mut();
         let history = history.flat_map(|it| [&mut it.touched, &mut it.marked, &mut it.never_died]);
         for layer in history.chain(&mut layers.envelope) {
-            *layer = change(&self.with_cells(layer.clone()))?.state.cells;
+            *layer = change(&self.with_cells(layer.clone()))?.cells().clone();
         }
         Ok(layers)
     }
@@ -38,25 +38,25 @@ impl Pattern {
     /// Takes `layers` as its own, after cells have been brought to life or killed.
     pub(crate) fn adopt(mut self, mut layers: Layers) -> Result<Pattern, Error> {
         for layer in changed_by(true, &mut layers) {
-            *layer = self.with_cells(layer.clone()).try_union(&self)?.state.cells;
+            *layer = self.with_cells(layer.clone()).try_union(&self)?.cells().clone();
         }
         for layer in changed_by(false, &mut layers) {
-            *layer = self.with_cells(layer.clone()).try_intersection(&self)?.state.cells;
+            *layer = self.with_cells(layer.clone()).try_intersection(&self)?.cells().clone();
         }
-        self.state.layers = layers;
+        self.tree_state_mut().layers = layers;
         Ok(self)
     }
 
     /// This pattern's layers, with the trail and the marks of `other` added.
     pub(super) fn layers_with(&self, other: &Pattern) -> Result<Layers, Error> {
-        let mut layers = self.state.layers.clone();
+        let mut layers = self.layers().clone();
         if let Some(theirs) = other.history()
             && let Some(ours) = self.with_history().history()
         {
             layers.history = Some(History {
-                touched: ours.touched.try_union(&theirs.touched)?.state.cells,
-                marked: ours.marked.try_union(&theirs.marked)?.state.cells,
-                never_died: ours.never_died.try_union(&theirs.never_died)?.state.cells,
+                touched: ours.touched.try_union(&theirs.touched)?.cells().clone(),
+                marked: ours.marked.try_union(&theirs.marked)?.cells().clone(),
+                never_died: ours.never_died.try_union(&theirs.never_died)?.cells().clone(),
             });
         }
         Ok(layers)

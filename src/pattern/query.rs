@@ -3,29 +3,27 @@
 use std::iter;
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{Signed, ToPrimitive};
 
 use super::Pattern;
+use crate::step::Tiles;
 use crate::store::CapacityError;
 use crate::tree::{self, Cells, Rows, Run};
-use crate::{Digest, Rect, Viewport};
+use crate::{Digest, Error, Rect, Viewport};
 
 impl Pattern {
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        let core = self.engine.read();
-        core.population(core.tree(&self.state.cells))
-    }
-
-    /// The number of live cells, if it fits in a `u64`.
-    pub fn population_u64(&self) -> Option<u64> {
-        self.population().to_u64()
+        self.ask_tiles(|tiles| tiles.population().into()).unwrap_or_else(|| {
+            let (cells, core) = (self.cells(), self.engine.read());
+            core.population(core.tree(cells))
+        })
     }
 
     /// The smallest rectangle that holds every live cell, or `None` if there are none.
     pub fn bounding_box(&self) -> Option<Rect> {
-        self.query(tree::bounding_box)
+        self.ask_tiles(Tiles::bounding_box).unwrap_or_else(|| self.query(tree::bounding_box))
     }
 
     /// A fingerprint of the pattern's shape, wherever it lies.
@@ -47,7 +45,22 @@ impl Pattern {
 
     /// Whether the cell at `x`, `y` is alive.
     pub fn is_alive(&self, x: i64, y: i64) -> bool {
-        self.query(|store, root| tree::is_alive(store, root, x, y))
+        self.ask_tiles(|tiles| tiles.is_alive([x, y]))
+            .unwrap_or_else(|| self.query(|store, root| tree::is_alive(store, root, x, y)))
+    }
+
+    /// Whether any cell of a rectangle is alive.
+    pub(crate) fn has_live_in(&self, area: &Rect) -> Result<bool, Error> {
+        // Tiles lie well within 64 bits.
+        let near =
+            |at: &BigInt| at.to_i64().unwrap_or(if at.is_negative() { i64::MIN } else { i64::MAX });
+        let side = |start: &BigInt, length: &BigUint| match start.to_i64().zip(length.to_i64()) {
+            Some((start, length)) => start..start.saturating_add(length),
+            None => near(start)..near(&(start + BigInt::from(length.clone()))),
+        };
+        let sides = [side(&area.x, &area.width), side(&area.y, &area.height)];
+        self.ask_tiles(|tiles| tiles.has_live_in(&sides))
+            .map_or_else(|| Ok(!self.without_layers().crop(area)?.is_empty()), Ok)
     }
 
     /// The x and y of each live cell, found lazily and in no set order. Cells whose coordinates
@@ -64,18 +77,19 @@ impl Pattern {
         x: X,
         y: Y,
     ) -> impl Iterator<Item = (i64, i64)> + use<X, Y> {
-        let (pattern, (x, y)) = (self.clone(), (inclusive(x), inclusive(y)));
+        let (engine, pin, (x, y)) =
+            (self.engine.clone(), self.cells().clone(), (inclusive(x), inclusive(y)));
         let core = self.engine.read();
-        let mut cells = Cells::new(&core.store, core.tree(&self.state.cells), x, y);
+        let mut cells = Cells::new(&core.store, core.tree(&pin), x, y);
         let mut collections = core.collections();
         iter::from_fn(move || {
             loop {
                 if let Some(cell) = cells.next_in_leaf() {
                     return Some(cell);
                 }
-                let core = pattern.engine.read();
+                let core = engine.read();
                 if std::mem::replace(&mut collections, core.collections()) != collections {
-                    cells.renumber(&core.store, core.tree(&pattern.state.cells));
+                    cells.renumber(&core.store, core.tree(&pin));
                 }
                 cells.next_leaf(&core.store)?;
             }
@@ -87,16 +101,14 @@ impl Pattern {
         &self,
         bounds: Rect,
     ) -> impl Iterator<Item = Result<Run, CapacityError>> + use<> {
-        let (pattern, mut walk, mut last) = (self.clone(), None, None);
+        let (engine, pin, mut walk, mut last) =
+            (self.engine.clone(), self.cells().clone(), None, None);
         iter::from_fn(move || {
-            let core = pattern.engine.read();
+            let core = engine.read();
             // A collection spoils the walk, which then starts again and skips what it has given.
             walk.take_if(|(collections, _)| *collections != core.collections());
             let (_, rows) = walk.get_or_insert_with(|| {
-                (
-                    core.collections(),
-                    Rows::new(&core.store, core.tree(&pattern.state.cells), &bounds),
-                )
+                (core.collections(), Rows::new(&core.store, core.tree(&pin), &bounds))
             });
             let place = |run: &Result<Run, _>| run.ok().map(|run| (run.y, run.x));
             let mut runs = iter::from_fn(|| rows.next(&core.store));

@@ -96,7 +96,7 @@ impl Pattern {
         let mut both = [self.unbounded(), self.unbounded_copy_of(other)?];
         both.sort_by_cached_key(Pattern::population);
         let [small, large] = both;
-        let mut all = large.engine.empty();
+        let mut all = large.blank();
         for square in squares([small]) {
             let Square { corner: [x, y], cells: [cells] } = square?;
             // A stencil looks right and down, so it is the square turned round.
@@ -146,7 +146,7 @@ impl Pattern {
     pub fn matches(&self, live: &Pattern, dead: &Pattern) -> Result<Pattern, Error> {
         let (cells, shapes) =
             (self.unbounded(), [self.unbounded_copy_of(live)?, self.unbounded_copy_of(dead)?]);
-        let (mut found, mut all_dead) = (None::<Pattern>, cells.engine.empty());
+        let (mut found, mut all_dead) = (None::<Pattern>, cells.blank());
         let mut squares_left = shapes[0].population() / (SIDE * SIDE);
         for square in squares(shapes.clone()) {
             let Square { corner: [x, y], cells: [live, dead] } = square?;
@@ -173,7 +173,7 @@ impl Pattern {
         moves: &Pattern,
         [live, dead]: &[Pattern; 2],
     ) -> Result<Pattern, Error> {
-        let (mut found, dot) = (self.engine.empty(), self.engine.empty().with_state(0, 0, 1)?);
+        let (mut found, dot) = (self.blank(), self.blank().with_state(0, 0, 1)?);
         for cell in moves.cells_anywhere() {
             let [x, y] = cell?;
             let moved = |shape: &Pattern| shape.translate(x.clone(), y.clone());
@@ -203,13 +203,16 @@ impl Pattern {
 
     /// The same with its history.
     pub(crate) fn off_grid(&self) -> Pattern {
-        let rule = self.rule().without_grid().without_history();
-        Pattern { engine: self.engine.under(rule), ..self.clone() }
+        let mut pattern = self.clone();
+        if self.rule().grid().is_some() {
+            pattern.tree_state_mut().is_off_grid = true;
+        }
+        pattern
     }
 
     /// Likewise, another pattern's cells in this one's store, at generation 0.
     pub(crate) fn unbounded_copy_of(&self, other: &Pattern) -> Result<Pattern, Error> {
-        self.unbounded().engine.empty().try_union(&other.without_layers())
+        self.unbounded().blank().try_union(&other.without_layers())
     }
 
     /// Those of another pattern's cells that lie on this one's grid, with its generation and metadata.

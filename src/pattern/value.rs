@@ -5,11 +5,11 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
-use crate::engine::{Layers, Pin, State};
+use crate::engine::{Layers, LazyState, Pin, State};
+use crate::step::Tiles;
 use crate::store::{Store, Tree};
-use crate::{Engine, Metadata, Rule, tree};
+use crate::{Control, Engine, Error, Metadata, Rule, Stats, tree};
 
 /// Some live cells under a rule, as a value that never changes.
 ///
@@ -33,31 +33,51 @@ use crate::{Engine, Metadata, Rule, tree};
 /// assert_eq!(glider.advance(4)?, glider.translate(1, 1)?);
 ///
 /// let head_on = &glider | &glider.orient(Orientation::Rotate180)?.translate(20, 20)?;
-/// assert_eq!(head_on.population_u64(), Some(10));
+/// assert_eq!(head_on.population(), 10u64.into());
 /// println!("{}", head_on.analyze());
 /// # Ok::<(), quadlife::Error>(())
 /// ```
 #[derive(Clone)]
+#[must_use = "a pattern never changes, so each operation returns a new one"]
 pub struct Pattern {
     pub(crate) engine: Engine,
-    pub(crate) state: State,
+    pub(super) state: LazyState,
+}
+
+/// For a call that cannot return an error.
+#[track_caller]
+pub(crate) fn or_panic<T>(outcome: Result<T, Error>) -> T {
+    match outcome {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
 }
 
 impl Engine {
     /// The pattern with no live cells, at generation 0.
     pub fn empty(&self) -> Pattern {
-        let state = State {
-            cells: Pin::empty(),
-            generation: Arc::default(),
-            metadata: Arc::default(),
-            layers: Layers::default(),
-        };
-        let empty = Pattern { engine: self.clone(), state };
+        let empty = Pattern::new(self.clone(), State::of(Pin::empty()));
         if self.rule().has_history() { empty.with_history() } else { empty }
     }
 }
 
 impl Pattern {
+    pub(crate) fn new(engine: Engine, state: State) -> Pattern {
+        Pattern { engine, state: state.into() }
+    }
+
+    /// The same pattern, whose calls obey this control. So do those of the patterns that they return.
+    pub fn with_control(&self, control: Control) -> Pattern {
+        let mut pattern = self.clone();
+        pattern.engine.control = control;
+        pattern
+    }
+
+    /// The memory and work used so far, by all of its engine's patterns.
+    pub fn stats(&self) -> Stats {
+        self.engine.stats()
+    }
+
     /// The engine that holds it.
     pub fn engine(&self) -> &Engine {
         &self.engine
@@ -65,75 +85,112 @@ impl Pattern {
 
     /// The rule, with the shape of the grid.
     pub fn rule(&self) -> &Rule {
-        self.engine.rule_of(&self.state)
+        self.engine.rule_of(self.state.parts().0)
     }
 
     /// The number of generations since the start, counting any that a loaded file gave.
     pub fn generation(&self) -> BigUint {
-        BigUint::clone(&self.state.generation)
-    }
-
-    /// The generation, if it fits in a `u64`.
-    pub fn generation_u64(&self) -> Option<u64> {
-        self.state.generation.to_u64()
+        self.state.generation()
     }
 
     /// The same cells at another generation. Under a B0 rule without S8, its parity says whether
     /// the background is alive.
-    #[must_use]
     pub fn with_generation(&self, generation: BigUint) -> Pattern {
         let mut pattern = self.clone();
-        pattern.state.generation = Arc::new(generation);
+        pattern.tree_state_mut().generation = Arc::new(generation);
         pattern
     }
 
     /// The name, author and comments.
     pub fn metadata(&self) -> &Metadata {
-        &self.state.metadata
+        &self.state.parts().0.metadata
     }
 
     /// The same cells with another name, author and comments.
-    #[must_use]
     pub fn with_metadata(&self, metadata: Metadata) -> Pattern {
         let mut pattern = self.clone();
-        pattern.state.metadata = Arc::new(metadata);
+        pattern.tree_state_mut().metadata = Arc::new(metadata);
         pattern
     }
 
     /// Whether no cell is alive.
     pub fn is_empty(&self) -> bool {
-        self.state.cells.is_empty()
+        self.ask_tiles(|tiles| tiles.population() == 0).unwrap_or_else(|| self.cells().is_empty())
     }
 
     /// Whether both have the same cells in the same places. Unlike `==`, this ignores the rule.
     pub fn same_cells(&self, other: &Pattern) -> bool {
+        let [ours, theirs] = [self, other].map(Pattern::cells);
         let (core, their_core) = self.engine.lock_both(Engine::read, &other.engine);
-        let ours = core.tree(&self.state.cells);
         match their_core {
-            Some(theirs) => {
-                tree::equal(&core.store, ours, &theirs.store, theirs.tree(&other.state.cells))
-            }
-            None => ours == core.tree(&other.state.cells),
+            Some(their_core) => tree::equal(
+                &core.store,
+                core.tree(ours),
+                &their_core.store,
+                their_core.tree(theirs),
+            ),
+            None => core.tree(ours) == core.tree(theirs),
         }
     }
 
     pub(crate) fn is_odd(&self) -> bool {
-        self.state.is_odd(self.rule())
+        self.rule().alternates() && self.generation().bit(0)
+    }
+
+    pub(crate) fn layers(&self) -> &Layers {
+        &self.state.parts().0.layers
+    }
+
+    pub(crate) fn is_off_grid(&self) -> bool {
+        self.state.parts().0.is_off_grid
+    }
+
+    /// Its state, with the cells as a tree. That may have to be made, so the engine must not be locked.
+    pub(crate) fn try_tree_state(&self) -> Result<&State, Error> {
+        self.engine.tree_state(&self.state).map(|state| &**state)
+    }
+
+    /// The tree. A pattern goes without one only while there is ample room to make it.
+    pub(crate) fn cells(&self) -> &Pin {
+        &or_panic(self.try_tree_state()).cells
+    }
+
+    pub(crate) fn tree_state_mut(&mut self) -> &mut State {
+        if let LazyState::Deferred(_) = self.state {
+            self.state = or_panic(self.try_tree_state()).clone().into();
+        }
+        let LazyState::Tree(state) = &mut self.state else { unreachable!("it has just been made") };
+        Arc::make_mut(state)
+    }
+
+    /// What the tiles say, if they hold its cells in place of a tree.
+    pub(super) fn ask_tiles<T>(&self, ask: impl FnOnce(&Tiles) -> T) -> Option<T> {
+        self.engine.ask_tiles(&self.state, ask)
+    }
+
+    /// Another state in the same engine.
+    pub(crate) fn in_state(&self, state: State) -> Pattern {
+        Pattern::new(self.engine.clone(), state)
     }
 
     /// Other cells of the same engine, with no layers and everything else the same.
     pub(crate) fn with_cells(&self, cells: Pin) -> Pattern {
-        let (generation, metadata) = (self.state.generation.clone(), self.state.metadata.clone());
-        Pattern {
-            engine: self.engine.clone(),
-            state: State { cells, generation, metadata, layers: Layers::default() },
-        }
+        let (start, deferred) = self.state.parts();
+        let generation =
+            if deferred == 0 { start.generation.clone() } else { self.generation().into() };
+        let (metadata, is_off_grid) = (start.metadata.clone(), start.is_off_grid);
+        self.in_state(State { cells, generation, metadata, layers: Layers::default(), is_off_grid })
+    }
+
+    /// No cells and no history at generation 0, in the same engine and on the same grid.
+    pub(crate) fn blank(&self) -> Pattern {
+        self.in_state(State { is_off_grid: self.is_off_grid(), ..State::of(Pin::empty()) })
     }
 
     /// Looks at the tree. `query` must not use the engine, which is locked.
     pub(crate) fn query<T>(&self, query: impl FnOnce(&Store, Tree) -> T) -> T {
-        let core = self.engine.read();
-        query(&core.store, core.tree(&self.state.cells))
+        let (cells, core) = (self.cells(), self.engine.read());
+        query(&core.store, core.tree(cells))
     }
 
     /// `Debug` for a pattern, or for a type that is a layer on one.
@@ -142,7 +199,7 @@ impl Pattern {
             .query(|store, root| (tree::population(store, root), tree::bounding_box(store, root)));
         f.debug_struct(name)
             .field("rule", &format_args!("{}", self.rule()))
-            .field("generation", &self.state.generation)
+            .field("generation", &self.generation())
             .field("population", &population)
             .field("bounding_box", &bounding_box)
             .finish_non_exhaustive()

@@ -14,7 +14,7 @@ use super::memory::PixelMemory;
 use super::motion::{Motion, MotionOptions};
 use super::paint;
 use super::picture::{Drawing, Picture};
-use crate::{Error, Snapshot, Universe};
+use crate::{Error, Pattern};
 
 const MOST_FRAMES: u32 = 10_000;
 const MOST_PIXELS: u64 = 20_000_000_000;
@@ -40,9 +40,9 @@ const COPIES: u64 = 4;
 /// ```
 /// use quadlife::{Animation, Picture, Universe};
 ///
-/// let mut pulsar = Universe::load("patterns/pulsar.rle")?;
+/// let pulsar = Universe::load("patterns/pulsar.rle")?;
 /// let mut gif = Vec::new();
-/// let drawing = Animation::new(Picture::new().within(200)).write_gif(&mut pulsar, &mut gif)?;
+/// let drawing = Animation::new(Picture::new().within(200)).write_gif(&pulsar, &mut gif)?;
 /// assert_eq!(drawing.frames, 3);
 /// assert!(gif.starts_with(b"GIF89a"));
 /// # Ok::<(), quadlife::Error>(())
@@ -97,7 +97,7 @@ impl Animation {
     ///
     /// Those of [`Picture::check`]. [`Error::Setting`] for no frames, a step of 0 or a rate out of
     /// range, and [`Error::TooLarge`] for over 10,000 frames or 20 billion pixels in all.
-    pub fn check(&self, universe: &Universe) -> Result<(), Error> {
+    pub fn check(&self, pattern: &Pattern) -> Result<(), Error> {
         let setting = |cause: String| Err(Error::Setting { cause });
         if self.motion.frames == Some(0) {
             return setting("an animation needs at least one frame".into());
@@ -107,58 +107,43 @@ impl Animation {
             let (least, most) = RATES.into_inner();
             return setting(format!("a GIF shows from {least} to {most} frames a second"));
         }
-        memory_for(universe, &self.picture.layout(universe)?, self.motion.frames.unwrap_or(1))
+        memory_for(pattern, &self.picture.layout(pattern)?, self.motion.frames.unwrap_or(1))
             .map(drop)
     }
 
     /// Writes a GIF to `out`, and flushes it. It begins with the present generation, or for a gun
-    /// with the present phase. Whatever happens, the universe is left as it was. Its settings
-    /// apply, and the pixels count against its memory cap.
+    /// with the present phase. The pixels count against the memory cap.
     ///
     /// # Errors
     ///
-    /// Those of [`Animation::check`] and [`Universe::advance_big`], and [`Error::Write`].
-    pub fn write_gif(
-        &self,
-        universe: &mut Universe,
-        mut out: impl Write,
-    ) -> Result<Drawing, Error> {
-        self.check(universe)?;
-        let start = universe.snapshot();
-        let drawing = self.write_frames(universe, &start, &mut out);
-        universe.restore(&start).and(drawing)
-    }
-
-    fn write_frames(
-        &self,
-        universe: &mut Universe,
-        start: &Snapshot,
-        out: &mut dyn Write,
-    ) -> Result<Drawing, Error> {
+    /// Those of [`Animation::check`] and [`Pattern::advance_big`], and [`Error::Write`].
+    pub fn write_gif(&self, pattern: &Pattern, mut out: impl Write) -> Result<Drawing, Error> {
+        self.check(pattern)?;
         let framing = &self.picture.framing;
-        let motion = Motion::plan(&self.motion, framing, universe, start)?;
-        let (start, layout) = match &motion.gun {
-            Some(gun) => (&gun.start, gun.layout.clone()),
+        let motion = Motion::plan(&self.motion, framing, pattern)?;
+        let (start, last, layout) = match &motion.gun {
+            Some(gun) => (&gun.start, gun.start.clone(), gun.layout.clone()),
             None => {
-                (start, Layout::new(framing, motion.bounds(universe, start)?, universe.rule())?)
+                let (bounds, last) = motion.bounds(pattern)?;
+                (pattern, last, Layout::new(framing, bounds, pattern.rule())?)
             }
         };
         let window = |frame| layout.moved(&motion.window.by_frame(frame), motion.window.steps);
-        memory_for(universe, &layout, motion.frames)?.reserve_during(universe, |universe| {
-            // One scale, from the last frame and the first, keeps the shades from flickering.
-            let mut shading = self.picture.shading();
-            if layout.scale.zoom > 0 {
-                shading.learn(universe, &window(motion.frames - 1).viewport());
-                universe.restore(start)?;
-                shading.learn(universe, &layout.viewport());
-            }
-            let mut gif = Gif::begin(layout.size, &self.picture.colours(universe), out)?;
-            motion.play(universe, start, |frame, report| {
-                let inks = paint::frame(report.universe()?, &window(frame), &shading);
-                gif.add(inks, self.delay(frame, motion.frames))
-            })?;
-            gif.finish()
+        let _pixels = memory_for(pattern, &layout, motion.frames)?.reserve(pattern)?;
+        // One scale, from the last frame and the first, keeps the shades from flickering.
+        let mut shading = self.picture.shading();
+        if layout.scale.zoom > 0 {
+            shading.learn(&last, &window(motion.frames - 1).viewport());
+            shading.learn(start, &layout.viewport());
+        }
+        drop(last);
+        let mut gif =
+            Gif::begin(layout.size, &self.picture.colours(pattern), &mut out as &mut dyn Write)?;
+        let _last = motion.play(start, |frame, now| {
+            now.try_tree_state()?;
+            gif.add(paint::frame(now, &window(frame), &shading), self.delay(frame, motion.frames))
         })?;
+        gif.finish()?;
         Ok(Drawing { frames: motion.frames, step: motion.step, ..Drawing::of(&layout) })
     }
 
@@ -170,7 +155,7 @@ impl Animation {
     }
 }
 
-fn memory_for(universe: &Universe, layout: &Layout, frames: u32) -> Result<PixelMemory, Error> {
+fn memory_for(pattern: &Pattern, layout: &Layout, frames: u32) -> Result<PixelMemory, Error> {
     let [width, height] = layout.size;
     let cause = if frames > MOST_FRAMES {
         format!("an animation of over {MOST_FRAMES} frames is too large")
@@ -181,7 +166,7 @@ fn memory_for(universe: &Universe, layout: &Layout, frames: u32) -> Result<Pixel
             MOST_PIXELS / 1_000_000_000
         )
     } else {
-        return PixelMemory::claim(universe, layout, COPIES);
+        return PixelMemory::claim(pattern, layout, COPIES);
     };
     Err(Error::TooLarge { cause })
 }

@@ -5,7 +5,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::framing::Framing;
 use super::layout::{Extent, Layout, extent_of, longer_side, widened};
-use crate::{Error, Kind, Pattern, Snapshot, Universe};
+use crate::{Error, Kind, Pattern};
 
 /// How many generations the analysis looks at.
 const HORIZON: u64 = 1 << 13;
@@ -30,7 +30,7 @@ pub(super) struct Gun {
 }
 
 pub(super) struct GunLoop {
-    pub start: Snapshot,
+    pub start: Pattern,
     pub layout: Layout,
 }
 
@@ -66,11 +66,11 @@ impl Gun {
     pub fn looped(
         &self,
         framing: &Framing,
-        universe: &mut Universe,
+        pattern: &Pattern,
         length: &BigUint,
     ) -> Result<Option<GunLoop>, Error> {
         let subject = self.body.each_ref().map(|side| widened(side, &STREAM.into()));
-        let layout = Layout::new(framing, Some(subject), universe.rule())?;
+        let layout = Layout::new(framing, Some(subject), pattern.rule())?;
         let window = layout.viewport().area();
         let seen = extent_of(&window);
         let both = [0, 1].map(|axis| {
@@ -81,10 +81,9 @@ impl Gun {
         let Some(wait) = wait.to_u32().filter(|wait| *wait <= LONGEST_WAIT) else {
             return Ok(None);
         };
-        universe.advance(wait.next_multiple_of(self.period).into())?;
-        let (start, first) = (universe.snapshot(), universe.pattern().crop(&window)?);
-        universe.advance_big(length)?;
-        let is_back = universe.pattern().crop(&window)?.same_cells(&first);
+        let start = pattern.advance(wait.next_multiple_of(self.period).into())?;
+        let first = start.crop(&window)?;
+        let is_back = start.advance_big(length)?.crop(&window)?.same_cells(&first);
         let shows_the_gun = framing.region.is_some() || !first.is_empty();
         Ok((is_back && shows_the_gun).then_some(GunLoop { start, layout }))
     }
@@ -95,7 +94,7 @@ fn grows_cheaply(pattern: &Pattern) -> Result<bool, Error> {
     let work = || pattern.engine().stats().nodes_computed;
     let (work_before, mut now, mut peaks) = (work(), pattern.clone(), [0; 4]);
     for generation in (0..HORIZON).step_by(STRIDE as usize) {
-        let cells = now.population_u64().unwrap_or(u64::MAX);
+        let cells = now.population().to_u64().unwrap_or(u64::MAX);
         if cells > MOST_CELLS || work() - work_before > MOST_WORK {
             return Ok(false);
         }

@@ -1,7 +1,8 @@
-//! Pixels take their memory out of the universe's cap.
+//! Pixels take their memory out of the engine's cap.
 
 use super::layout::Layout;
-use crate::{Error, Universe};
+use crate::pattern::Reservation;
+use crate::{Control, Error, Pattern};
 
 /// The memory that drawing needs.
 #[derive(Clone, Copy)]
@@ -10,9 +11,9 @@ pub(super) struct PixelMemory(usize);
 impl PixelMemory {
     /// Enough to hold `copies` of the frame, if the cap can spare that. The cells that a frame is
     /// painted from take the place of the encoder's copy, which is made later.
-    pub fn claim(universe: &Universe, layout: &Layout, copies: u64) -> Result<PixelMemory, Error> {
+    pub fn claim(pattern: &Pattern, layout: &Layout, copies: u64) -> Result<PixelMemory, Error> {
         let bytes = layout.pixel_count() * copies;
-        let most = universe.stats().memory_cap_bytes / 4 * 3;
+        let most = pattern.stats().memory_cap_bytes / 4 * 3;
         usize::try_from(bytes).ok().filter(|&bytes| bytes <= most).map(PixelMemory).ok_or_else(
             || {
                 let [width, height] = layout.size;
@@ -27,19 +28,9 @@ impl PixelMemory {
         )
     }
 
-    /// Runs `draw` with the universe's cap lowered by this much.
-    pub fn reserve_during<T>(
-        self,
-        universe: &mut Universe,
-        draw: impl FnOnce(&mut Universe) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let settings = universe.settings().clone();
-        let left = universe.stats().memory_cap_bytes.saturating_sub(self.0);
-        universe.set_settings(settings.clone().memory_cap(left));
-        let fits = universe.stats().memory_bytes <= left
-            && universe.pattern().query(|store, _| store.check_room_for_queries()).is_ok();
-        let outcome = if fits { draw(universe) } else { Err(Error::NO_ROOM) };
-        universe.set_settings(settings);
-        outcome
+    /// Takes this much of the cap, until the result is dropped.
+    pub fn reserve(self, pattern: &Pattern) -> Result<Reservation, Error> {
+        let mut reservation = Reservation::beside(&pattern.with_control(Control::new()));
+        reservation.take(self.0).map(|()| reservation)
     }
 }

@@ -11,7 +11,7 @@ use super::gun::{Gun, GunLoop};
 use super::layout::{Extent, extent_of};
 use super::paint;
 use crate::store::{LEAF_LEVEL, Reachable};
-use crate::{Error, Snapshot, StepReport, Universe};
+use crate::{Error, Pattern};
 
 /// The length of an animation that finds no loop.
 const USUAL_FRAMES: u32 = 100;
@@ -58,23 +58,21 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    /// Settles what the options leave open. The universe is at `start`, and ends up anywhere.
+    /// Settles what the options leave open.
     pub fn plan(
         options: &MotionOptions,
         framing: &Framing,
-        universe: &mut Universe,
-        start: &Snapshot,
+        pattern: &Pattern,
     ) -> Result<Motion, Error> {
         let mut step = options.step.clone().unwrap_or(1u8.into());
         let is_open = options.frames.is_none();
-        let mut cycle = if is_open || options.follow { find_loop(universe, &step)? } else { None };
-        if universe.pattern().history().is_some() && !options.follow {
+        let mut cycle = if is_open || options.follow { find_loop(pattern, &step)? } else { None };
+        if pattern.history().is_some() && !options.follow {
             // A spaceship leaves its trail and its marks behind, so it makes no loop.
             cycle.take_if(|cycle| cycle.cells != Drift::NONE.cells);
         }
         if cycle.is_none() && is_open && !options.follow {
-            universe.restore(start)?;
-            if let Some(motion) = Motion::of_gun(options, framing, universe)? {
+            if let Some(motion) = Motion::of_gun(options, framing, pattern)? {
                 return Ok(motion);
             }
         }
@@ -86,7 +84,7 @@ impl Motion {
         let window = match cycle {
             // A spaceship can only loop in a window that goes with it.
             Some(cycle) if options.follow || framing.region.is_none() => cycle,
-            None if options.follow => drift_of_centre(universe, start, &step, frames)?,
+            None if options.follow => drift_of_centre(pattern, &step, frames)?,
             _ => Drift::NONE,
         };
         Ok(Motion { frames, step, window, gun: None })
@@ -96,45 +94,37 @@ impl Motion {
     fn of_gun(
         options: &MotionOptions,
         framing: &Framing,
-        universe: &mut Universe,
+        pattern: &Pattern,
     ) -> Result<Option<Motion>, Error> {
-        let Some(gun) = Gun::find(universe.pattern())? else { return Ok(None) };
+        let Some(gun) = Gun::find(pattern)? else { return Ok(None) };
         let step = options.step.clone().unwrap_or_else(|| stride_for(gun.period).into());
         let comes_out_even = |frames: &u32| (&step * frames % gun.period).is_zero();
         let frames = (1..gun.period).find(comes_out_even).unwrap_or(gun.period);
-        let gun = gun.looped(framing, universe, &(&step * frames))?;
+        let gun = gun.looped(framing, pattern, &(&step * frames))?;
         Ok(gun.map(|gun| Motion { frames, step, window: Drift::NONE, gun: Some(gun) }))
     }
 
-    /// Goes back to `start` and visits each frame in turn.
+    /// Visits each frame in turn, and returns the last.
     pub fn play(
         &self,
-        universe: &mut Universe,
-        start: &Snapshot,
-        mut visit: impl FnMut(u32, &mut StepReport<'_>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        universe.restore(start)?;
+        pattern: &Pattern,
+        mut visit: impl FnMut(u32, &Pattern) -> Result<(), Error>,
+    ) -> Result<Pattern, Error> {
+        let mut pattern = pattern.clone();
         let (length, mut frame) = (&self.step * (self.frames - 1), 0);
-        let flow = universe.advance_each(&length, &self.step, |report| {
+        let flow = pattern.advance_each(&length, &self.step, |report| {
             let visited = visit(frame, report);
             frame += 1;
             visited.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         })?;
-        flow.break_value().map_or(Ok(()), Err)
+        flow.break_value().map_or(Ok(pattern), Err)
     }
 
-    /// The cells that the first window must hold for every frame to fit. Ends at the last frame.
-    pub fn bounds(
-        &self,
-        universe: &mut Universe,
-        start: &Snapshot,
-    ) -> Result<Option<Extent>, Error> {
+    /// The cells that the first window must hold for every frame to fit, and the last frame.
+    pub fn bounds(&self, pattern: &Pattern) -> Result<(Option<Extent>, Pattern), Error> {
         let mut whole: Option<Extent> = None;
-        let has_history = universe.pattern().history().is_some();
-        self.play(universe, start, |frame, report| {
-            let now =
-                if has_history { paint::bounds(report.universe()?) } else { report.bounding_box() };
-            let Some(now) = now.as_ref().map(extent_of) else { return Ok(()) };
+        let last = self.play(pattern, |frame, report| {
+            let Some(now) = paint::bounds(report).as_ref().map(extent_of) else { return Ok(()) };
             let moved =
                 self.window.by_frame(frame).map(|it| it.div_floor(&self.window.steps.into()));
             whole = Some([0, 1].map(|axis| {
@@ -146,31 +136,31 @@ impl Motion {
             }));
             Ok(())
         })?;
-        Ok(whole)
+        Ok((whole, last))
     }
 }
 
 /// The fewest steps after which the cells are back, and how far they have moved, if that is
 /// quickly found. Along a finite side of the grid they must be back in place.
-fn find_loop(universe: &mut Universe, step: &BigUint) -> Result<Option<Drift>, Error> {
-    if universe.bounding_box().is_none() {
+fn find_loop(pattern: &Pattern, step: &BigUint) -> Result<Option<Drift>, Error> {
+    if pattern.bounding_box().is_none() {
         return Ok(Some(Drift::NONE));
     }
-    let (rule, size) = (universe.rule().clone(), distinct_nodes(universe));
-    let start = universe.pattern().clone();
-    let work_before = universe.stats().nodes_computed;
+    let (rule, size) = (pattern.rule().clone(), distinct_nodes(pattern));
+    let (start, mut pattern) = (pattern, pattern.clone());
+    let work_before = pattern.stats().nodes_computed;
     for steps in 1..=MOST_STEPS {
-        if universe.stats().nodes_computed - work_before + size * u64::from(steps) > MOST_WORK {
+        if pattern.stats().nodes_computed - work_before + size * u64::from(steps) > MOST_WORK {
             break;
         }
-        match universe.advance_big(step) {
+        match pattern.advance_in_place(step) {
             // The frames may well stop short of these limits.
             Err(Error::TooDeep { .. } | Error::TooManyDigits { .. }) => break,
             outcome => outcome?,
         }
         let in_phase = !(rule.alternates() && step.is_odd() && steps.is_odd());
         if in_phase
-            && let Some(cells) = start.offset_to(universe.pattern())?
+            && let Some(cells) = start.offset_to(&pattern)?
             && cells
                 .iter()
                 .zip(rule.finite_sides())
@@ -182,8 +172,8 @@ fn find_loop(universe: &mut Universe, step: &BigUint) -> Result<Option<Drift>, E
     Ok(None)
 }
 
-fn distinct_nodes(universe: &Universe) -> u64 {
-    universe.pattern().query(|store, root| {
+fn distinct_nodes(pattern: &Pattern) -> u64 {
+    pattern.query(|store, root| {
         let reach = Reachable::of(store, root);
         (LEAF_LEVEL..=root.level).map(|level| reach.count(level) as u64).sum()
     })
@@ -196,20 +186,15 @@ fn stride_for(period: u32) -> u32 {
 }
 
 /// From the middle of the first frame's cells to that of the last's, where the grid has no end.
-fn drift_of_centre(
-    universe: &mut Universe,
-    start: &Snapshot,
-    step: &BigUint,
-    frames: u32,
-) -> Result<Drift, Error> {
-    let centre = |universe: &Universe| {
-        universe.bounding_box().map(|it| extent_of(&it).map(|side| (side.start + side.end) >> 1u8))
+fn drift_of_centre(pattern: &Pattern, step: &BigUint, frames: u32) -> Result<Drift, Error> {
+    let centre = |pattern: &Pattern| {
+        pattern.bounding_box().map(|it| extent_of(&it).map(|side| (side.start + side.end) >> 1u8))
     };
-    universe.restore(start)?;
-    let first = centre(universe);
-    universe.advance_big(&(step * (frames - 1)))?;
-    let (Some(first), Some(last)) = (first, centre(universe)) else { return Ok(Drift::NONE) };
-    let finite = universe.rule().finite_sides();
+    let last = pattern.advance_big(&(step * (frames - 1)))?;
+    let (Some(first), Some(last)) = (centre(pattern), centre(&last)) else {
+        return Ok(Drift::NONE);
+    };
+    let finite = pattern.rule().finite_sides();
     let cells =
         [0, 1].map(|axis| if finite[axis] { BigInt::ZERO } else { &last[axis] - &first[axis] });
     Ok(Drift { cells, steps: (frames - 1).max(1) })

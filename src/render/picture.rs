@@ -10,7 +10,7 @@ use super::memory::PixelMemory;
 use super::shading::Shading;
 use super::theme::Theme;
 use super::{encode, paint, palette};
-use crate::{Error, Rect, Universe};
+use crate::{Error, Pattern, Rect};
 
 /// The frame, and at worst as much again once compressed.
 const COPIES: u64 = 2;
@@ -18,16 +18,16 @@ const COPIES: u64 = 2;
 /// How to draw a pattern. By default it is fitted, with a margin, into about 1000 pixels.
 ///
 /// Cells of 5 pixels or more are parted by a faint grid. Where a pixel holds many cells it is
-/// shaded by their density, and the cost follows the pixels rather than the cells. A universe that
-/// [keeps history](Universe::keep_history) is drawn with its trail and marks.
+/// shaded by their density, and the cost follows the pixels rather than the cells. A pattern that
+/// [keeps history](Pattern::with_history) is drawn with its trail and marks.
 ///
 /// ```
 /// use quadlife::{Picture, Rect, Theme, Universe};
 ///
-/// let mut glider: Universe = "bo$2bo$3o!".parse()?;
+/// let glider: Universe = "bo$2bo$3o!".parse()?;
 /// let picture = Picture::new().region(Rect::new(-1, -1, 5u8, 5u8)).cell_size(20);
 /// let mut png = Vec::new();
-/// let drawing = picture.theme(Theme::Dark).write_png(&mut glider, &mut png)?;
+/// let drawing = picture.theme(Theme::Dark).write_png(&glider, &mut png)?;
 /// assert_eq!((drawing.width, drawing.height), (100, 100));
 /// assert!(png.starts_with(b"\x89PNG"));
 /// # Ok::<(), quadlife::Error>(())
@@ -90,54 +90,49 @@ impl Picture {
     ///
     /// [`Error::Setting`] for a side below 8 pixels, an empty region or a cell size of 0.
     /// [`Error::TooLarge`] for a side over 65,535 pixels, more than 2^28 in all, or more than three
-    /// quarters of the universe's memory cap would hold.
-    pub fn check(&self, universe: &Universe) -> Result<(), Error> {
-        PixelMemory::claim(universe, &self.layout(universe)?, COPIES).map(drop)
+    /// quarters of the memory cap would hold.
+    pub fn check(&self, pattern: &Pattern) -> Result<(), Error> {
+        PixelMemory::claim(pattern, &self.layout(pattern)?, COPIES).map(drop)
     }
 
-    /// Writes a PNG to `out`, and flushes it. The pixels count against the universe's memory cap,
-    /// so it may forget remembered results. Its cells stay as they are.
+    /// Writes a PNG to `out`, and flushes it. The pixels count against the memory cap,
+    /// so the engine may forget remembered results.
     ///
     /// # Errors
     ///
     /// Those of [`Picture::check`], [`Error::OutOfMemory`] if the cap cannot hold both the pattern
     /// and the pixels, and [`Error::Write`].
-    pub fn write_png(
-        &self,
-        universe: &mut Universe,
-        mut out: impl Write,
-    ) -> Result<Drawing, Error> {
-        let layout = self.layout(universe)?;
-        PixelMemory::claim(universe, &layout, COPIES)?.reserve_during(universe, |universe| {
-            let mut shading = self.shading();
-            if layout.scale.zoom > 0 {
-                shading.learn(universe, &layout.viewport());
-            }
-            encode::png(
-                &paint::frame(universe, &layout, &shading),
-                layout.size,
-                &self.colours(universe),
-                &mut out,
-            )
-        })?;
+    pub fn write_png(&self, pattern: &Pattern, mut out: impl Write) -> Result<Drawing, Error> {
+        let layout = self.layout(pattern)?;
+        let _pixels = PixelMemory::claim(pattern, &layout, COPIES)?.reserve(pattern)?;
+        let mut shading = self.shading();
+        if layout.scale.zoom > 0 {
+            shading.learn(pattern, &layout.viewport());
+        }
+        encode::png(
+            &paint::frame(pattern, &layout, &shading),
+            layout.size,
+            &self.colours(pattern),
+            &mut out,
+        )?;
         Ok(Drawing::of(&layout))
     }
 
-    pub(super) fn layout(&self, universe: &Universe) -> Result<Layout, Error> {
-        Layout::new(&self.framing, paint::bounds(universe).as_ref().map(extent_of), universe.rule())
+    pub(super) fn layout(&self, pattern: &Pattern) -> Result<Layout, Error> {
+        Layout::new(&self.framing, paint::bounds(pattern).as_ref().map(extent_of), pattern.rule())
     }
 
     pub(super) fn shading(&self) -> Shading {
         Shading::new(!self.no_dots)
     }
 
-    pub(super) fn colours(&self, universe: &Universe) -> Vec<u8> {
-        palette::colours(self.theme, universe.pattern().history().is_some())
+    pub(super) fn colours(&self, pattern: &Pattern) -> Vec<u8> {
+        palette::colours(self.theme, pattern.history().is_some())
     }
 }
 
 /// What a [`Picture`] or an [`Animation`](crate::Animation) came to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Drawing {
     /// The width in pixels.
@@ -153,6 +148,7 @@ pub struct Drawing {
     /// The number of frames.
     pub frames: u32,
     /// The generations from one frame to the next, or 0 for a PNG.
+    #[serde(serialize_with = "crate::json::text")]
     pub step: BigUint,
 }
 

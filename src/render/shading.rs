@@ -4,7 +4,7 @@
 //! shades follow the logarithm of the density, stretched over the range that the picture has.
 
 use super::palette::{ALIVE, DEAD, HALO, Ink, SPARSEST};
-use crate::{Universe, Viewport, tree};
+use crate::{Pattern, Viewport, tree};
 
 /// The leading bits of a float are close to its logarithm. These keep 16 grades to a doubling.
 const DROPPED_BITS: u32 = 19;
@@ -36,15 +36,15 @@ impl Shading {
     }
 
     /// Widens the scale to suit this view too.
-    pub fn learn(&mut self, universe: &Universe, view: &Viewport) {
-        visit_grades(universe, view, |_, grade| self.counts[grade] += 1);
+    pub fn learn(&mut self, pattern: &Pattern, view: &Viewport) {
+        visit_grades(pattern, view, |_, grade| self.counts[grade] += 1);
     }
 
     /// The ink for each pixel, row by row.
-    pub fn inks(&self, universe: &Universe, view: &Viewport) -> Vec<Ink> {
+    pub fn inks(&self, pattern: &Pattern, view: &Viewport) -> Vec<Ink> {
         let (scale, width) = (self.scale(), view.width() as usize);
         let mut inks = vec![DEAD; width * view.height() as usize];
-        visit_grades(universe, view, |at, grade| inks[at] = scale[grade]);
+        visit_grades(pattern, view, |at, grade| inks[at] = scale[grade]);
         if self.has_dots {
             ring_lone_pixels(&mut inks, width);
         }
@@ -71,9 +71,9 @@ impl Shading {
 }
 
 /// The densities are never held, so that a picture takes the same memory at every zoom.
-fn visit_grades(universe: &Universe, view: &Viewport, mut visit: impl FnMut(usize, usize)) {
+fn visit_grades(pattern: &Pattern, view: &Viewport, mut visit: impl FnMut(usize, usize)) {
     let visit = |at, density: f32| visit(at, (density.to_bits() >> DROPPED_BITS) as usize);
-    universe.pattern().query(|store, root| tree::visit_densities(store, root, view, visit));
+    pattern.query(|store, root| tree::visit_densities(store, root, view, visit));
 }
 
 /// Makes a dot of each pixel with little near it, such as a glider far from home.

@@ -2,7 +2,7 @@
 
 const NAMES: [(&str, &str); 40] = [
     ("2 x 2", "b36/s125"),
-    ("34 life", "b34/s34"),
+    ("3 4 life", "b34/s34"),
     ("amoeba", "b357/s1358"),
     ("anneal", "b4678/s35678"),
     ("anti life", "b0123478/s01234678"),

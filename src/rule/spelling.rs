@@ -155,7 +155,9 @@ fn without_marks(name: &str) -> (&str, States) {
             && !base.is_empty()
             && !is_whole_map
         {
-            return (base, states);
+            let unhyphenated =
+                base.strip_suffix('-').filter(|it| super::names::spelling(it).is_some());
+            return (unhyphenated.unwrap_or(base), states);
         }
     }
     (name, States::Two)

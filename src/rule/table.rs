@@ -54,7 +54,8 @@ impl RuleTable {
         static TURNED: LazyLock<[[u16; 512]; 8]> = LazyLock::new(|| {
             Orientation::ALL.map(|it| from_fn(|square| turned(square, it) as u16))
         });
-        let images = &TURNED[orientation as usize];
+        let images =
+            &TURNED[Orientation::ALL.iter().position(|&it| it == orientation).expect("all eight")];
         (0..512).all(|square| self.get(square) == self.get(images[square].into()))
     }
 

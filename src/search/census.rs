@@ -47,7 +47,7 @@ pub struct Census {
 }
 
 /// One kind of object in a [`Census`], or one kind of notable soup.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// Catagolue's code for it.

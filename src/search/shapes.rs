@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use ahash::AHashMap;
 
-use crate::analysis::{Cell, Orbit, Piece, Room, codes_of_objects, heeded, minus};
+use crate::analysis::{Cell, Orbit, Piece, codes_of_objects, heeded, minus};
+use crate::pattern::Reservation;
 use crate::rule::RuleTable;
 use crate::{Error, Pattern};
 
@@ -39,7 +40,7 @@ pub(super) struct Shapes {
     rule: RuleTable,
     /// Whether every neighbour can matter, so that cells which touch are in one object.
     heeds_all: bool,
-    room: Room,
+    room: Reservation,
     /// An empty pattern in the engine whose cap the room is part of.
     beside: Pattern,
 }
@@ -50,7 +51,7 @@ impl Shapes {
             known: AHashMap::new(),
             rule: *beside.rule().table(),
             heeds_all: heeded(beside.rule().table()).count_ones() == 9,
-            room: Room::beside(&beside),
+            room: Reservation::beside(&beside),
             beside,
         }
     }

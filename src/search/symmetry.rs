@@ -12,7 +12,7 @@ use crate::{Engine, Error, Pattern};
 ///
 /// ```
 /// let soup = quadlife::Engine::default().soup("k_test0", "D2_+1".parse()?);
-/// assert_eq!(soup.population_u64(), Some(256));
+/// assert_eq!(soup.population(), 256u64.into());
 /// # Ok::<(), quadlife::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

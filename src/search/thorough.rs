@@ -11,7 +11,9 @@ use num_traits::Zero;
 use super::codes;
 use crate::analysis::Cell;
 use crate::rule::RuleTable;
-use crate::{Analysis, CancelHandle, Engine, Error, Interruption, Kind, Object, Pattern, Rect};
+use crate::{
+    Analysis, CancelHandle, Control, Engine, Error, Kind, Object, Pattern, Rect, StopReason,
+};
 
 /// A few seconds' worth.
 const MOST_WORK: u64 = 1 << 23;
@@ -77,10 +79,14 @@ pub(super) fn examine(
 
 /// The soup in a new engine of this size, which is cancelled after [`MOST_WORK`].
 fn with_limits(empty: &Pattern, soup: &[Cell], bytes: usize) -> Pattern {
-    let (outer, worn_out) = (empty.engine().clone(), CancelHandle::new());
-    let settings = outer.settings().memory_cap(bytes).cancel_with(worn_out.clone());
+    let (outer, worn_out) = (empty.engine().control.clone(), CancelHandle::new());
+    let settings = empty
+        .engine()
+        .settings()
+        .memory_cap(bytes)
+        .control(Control::new().cancel_with(worn_out.clone()));
     let settings = settings.on_progress(move |progress| {
-        if progress.stats().nodes_computed > MOST_WORK || outer.is_cancelled() {
+        if progress.stats().nodes_computed > MOST_WORK || outer.check().is_err() {
             worn_out.cancel();
         }
     });
@@ -105,7 +111,7 @@ fn counts(fresh_soup: impl Fn() -> Pattern) -> Result<Found, Error> {
     // This stands unless there is work enough to tell the mechanisms apart, and to find the ash.
     let bare = Found::one_of_each(vec![codes::of_growth(&analysis, is_life)], false);
     let grows = analysis.kind == Kind::Grows || analysis.fall.is_some();
-    if !grows || analysis.interruption == Some(Interruption::OutOfMemory) {
+    if !grows || analysis.interruption == Some(StopReason::Memory) {
         return Ok(bare);
     } else if analysis.interruption.is_some() {
         soup = fresh_soup();

@@ -57,7 +57,7 @@ struct Round {
 }
 
 impl Census {
-    /// Adds the soups with these numbers. It uses the threads, the kernel and the cancel handle of the
+    /// Adds the soups with these numbers. It uses the threads, the kernel and the control of the
     /// settings. Their memory cap is for the census and the work together, and the census keeps it.
     ///
     /// Every few milliseconds it calls `report` with the census so far, and with that of the soups
@@ -123,7 +123,9 @@ impl Round {
         let free = cap.saturating_sub(census_bytes);
         let useful = usize::try_from(soups.end - soups.start).unwrap_or(usize::MAX);
         let threads = settings.options.threads.min(free / THREAD_BYTES).clamp(1, useful);
-        let mut settings = Settings { options: settings.options.clone(), watcher: None }
+        let mut settings = settings
+            .clone()
+            .control(settings.control.unwatched())
             .memory_cap((free / threads).saturating_sub(BYTES_IN_FLIGHT));
         settings.options.threads = 1;
         let (blank, next, is_over) = (census.blank(), soups.start.into(), false.into());

@@ -44,6 +44,16 @@ impl Context {
         }
     }
 
+    /// Call before each advance, with the engine's one rule. Its program waits until then, because the
+    /// search for a circuit takes longer than most patterns do to load.
+    pub fn prepare(&mut self, rule: &RuleTable) {
+        self.pool.notice_fork();
+        if !self.program.runs(rule) {
+            assert_eq!(self.work, 0, "results are for one rule");
+            self.program = Program::new(rule);
+        }
+    }
+
     /// About how many times as long a tile takes as under Life with the widest vectors.
     pub fn tile_cost(&self) -> f64 {
         let vectors = match self.kernel {

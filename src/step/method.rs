@@ -16,7 +16,8 @@ use crate::Error;
 /// assert_eq!(glider.stats().methods, [Method::Streams]);
 /// # Ok::<(), quadlife::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
     /// The engine chooses, and may change its mind during a run.

@@ -4,6 +4,7 @@
 //! that hash, and [`Tiles`] step themselves. The engine chooses which, and sees to edges, slices and the memory cap.
 
 mod context;
+mod descent;
 mod envelope;
 mod hash;
 mod method;

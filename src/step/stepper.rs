@@ -3,12 +3,12 @@
 use num_bigint::BigUint;
 
 use super::context::Context;
+use super::descent::Descent;
 use super::envelope::{Lived, SweepDescent};
 use super::hash::HashDescent;
 use super::method::Method;
 use super::streams::StreamDescent;
-use crate::kernel::{Kernel, Program};
-use crate::rule::RuleTable;
+use crate::kernel::Kernel;
 use crate::store::{
     self, CapacityError, Holder, Id, IdSet, Level, LevelTable, ResultKind, Store, Tree, level_index,
 };
@@ -24,7 +24,7 @@ pub(crate) struct Stepper {
     /// The root being advanced, and the method, while a descent is under way.
     descent: Option<(Tree, Method)>,
     /// How many descents have begun.
-    descents: u64,
+    begun: u64,
 }
 
 impl Stepper {
@@ -37,20 +37,12 @@ impl Stepper {
             next_sweeps: None,
             is_sweeping: false,
             descent: None,
-            descents: 0,
+            begun: 0,
         }
     }
 
-    /// Gives up the descent under way, and forgets every result if the rule is a new one.
-    pub fn set_rule(&mut self, store: &mut Store, rule: &RuleTable) {
-        self.abandon(store);
-        if !self.context.program.runs(rule) {
-            store.levels.iter_mut().for_each(LevelTable::forget_results);
-            self.context.program = Program::new(rule);
-            self.hash.change_rule();
-            self.streams.forget();
-            self.sweeps = SweepDescent::default();
-        }
+    fn descents(&self) -> [&dyn Descent; 3] {
+        [&self.hash, &self.streams, &self.sweeps]
     }
 
     /// Readies a descent that advances `root` by 1 to 2^(level-3) generations, and gives up any
@@ -76,21 +68,21 @@ impl Stepper {
             self.sweeps.begin(lived, generations, odd);
         }
         self.descent = Some((root, method));
-        self.descents += 1;
-        self.descents
+        self.begun += 1;
+        self.begun
     }
 
     /// Whether this descent is still the one under way.
     pub fn is_running(&self, descent: u64) -> bool {
-        self.descent.is_some() && self.descents == descent
+        self.descent.is_some() && self.begun == descent
     }
 
     /// Gives up the descent under way, if any. The results that it finished stay.
     pub fn abandon(&mut self, store: &mut Store) {
         if self.descent.take().is_some() {
             self.hash.abandon(store);
-            self.streams.abandon();
-            self.sweeps.abandon();
+            self.streams.abandon(store);
+            self.sweeps.abandon(store);
         }
     }
 
@@ -119,8 +111,11 @@ impl Stepper {
 
     /// The descent under way has taken all of the pattern through about 2^this generations.
     pub fn log_generations_done(&self) -> u64 {
-        let level = self.streams.highest_past_half().max(self.hash.highest_past_half());
-        level.max(self.sweeps.highest_past_half()).map_or(0, |level| u64::from(level) - 3)
+        self.descents()
+            .into_iter()
+            .filter_map(Descent::highest_past_half)
+            .max()
+            .map_or(0, |level| u64::from(level) - 3)
     }
 
     /// How many pairs the streams method has computed, and how often it has advanced two live
@@ -131,7 +126,7 @@ impl Stepper {
 
     /// About the memory of what it remembers outside the store's tables.
     pub fn side_bytes(&self) -> usize {
-        self.streams.bytes() + self.sweeps.tables.bytes()
+        self.descents().into_iter().map(Descent::bytes).sum()
     }
 
     /// Runs [`store::collect`], keeping the descent under way as well as the ids that `roots` visits.
@@ -142,35 +137,25 @@ impl Stepper {
         roots: impl FnMut(&mut dyn FnMut(Level, &mut Id)),
     ) -> usize {
         let Stepper { context, hash, streams, sweeps, descent, .. } = self;
-        hash.prepare_to_collect(store);
-        streams.prepare_to_collect();
-        sweeps.tables.prepare_to_collect();
-        let live = store::collect(
-            store,
-            &mut context.pool,
-            target,
-            &mut Held { roots, descent, hash, streams, sweeps },
-        );
-        streams.after_collection(store);
+        let mut held = Held { roots, root: descent, descents: [hash, streams, sweeps] };
+        held.descents.iter_mut().for_each(|it| it.prepare_to_collect(store));
+        let live = store::collect(store, &mut context.pool, target, &mut held);
+        held.descents.iter_mut().for_each(|it| it.after_collection(store));
         live
     }
 }
 
 struct Held<'a, Roots> {
     roots: Roots,
-    descent: &'a mut Option<(Tree, Method)>,
-    hash: &'a mut HashDescent,
-    streams: &'a mut StreamDescent,
-    sweeps: &'a mut SweepDescent,
+    root: &'a mut Option<(Tree, Method)>,
+    descents: [&'a mut dyn Descent; 3],
 }
 
 impl<Roots: FnMut(&mut dyn FnMut(Level, &mut Id))> Holder for Held<'_, Roots> {
     fn visit_ids(&mut self, visit: &mut dyn FnMut(Level, &mut Id)) {
         (self.roots)(visit);
-        self.descent.iter_mut().for_each(|(root, _)| visit(root.level, &mut root.id));
-        self.hash.visit_ids(visit);
-        self.streams.visit_ids(visit);
-        self.sweeps.visit_ids(visit);
+        self.root.iter_mut().for_each(|(root, _)| visit(root.level, &mut root.id));
+        self.descents.iter_mut().for_each(|it| it.visit_ids(visit));
     }
 
     fn mark_results(
@@ -181,12 +166,10 @@ impl<Roots: FnMut(&mut dyn FnMut(Level, &mut Id))> Holder for Held<'_, Roots> {
         oldest: Option<u8>,
         below: &mut IdSet,
     ) -> usize {
-        self.streams.mark_results(level, table, here, oldest, below)
-            + self.sweeps.tables.mark_results(level, table, here, oldest, below)
+        self.descents.iter().map(|it| it.mark_results(level, table, here, oldest, below)).sum()
     }
 
     fn compact(&mut self, level: Level, here: &IdSet, below: &IdSet) {
-        self.streams.compact(level, here, below);
-        self.sweeps.tables.compact(level, here, below);
+        self.descents.iter_mut().for_each(|it| it.compact(level, here, below));
     }
 }

@@ -1,6 +1,6 @@
 //! Frees nodes, at any point between two passes of a descent.
 //!
-//! Children and results are always one level down, so marking is one sweep from the top level
+//! Children and results are always one level down, so marking is one walk from the top level
 //! to the leaves. Each level is then compacted in place, and its ids become ranks.
 //!
 //! What to keep matters far more than how fast. Besides the trees in use and the work in flight,
@@ -27,15 +27,17 @@ pub(crate) trait Holder {
     /// since `oldest`. Returns the size of its own tables for them.
     fn mark_results(
         &self,
-        level: Level,
-        table: &LevelTable,
-        here: &IdSet,
-        oldest: Option<u8>,
-        below: &mut IdSet,
-    ) -> usize;
+        _: Level,
+        _: &LevelTable,
+        _here: &IdSet,
+        _oldest: Option<u8>,
+        _below: &mut IdSet,
+    ) -> usize {
+        0
+    }
 
     /// Renumbers its own tables for a level, after the last visit.
-    fn compact(&mut self, level: Level, here: &IdSet, below: &IdSet);
+    fn compact(&mut self, _: Level, _here: &IdSet, _below: &IdSet) {}
 }
 
 /// The nodes that will survive, from the leaves up.

@@ -162,11 +162,6 @@ impl LevelTable {
         }
     }
 
-    pub fn forget_results(&mut self) {
-        self.partials_mut().for_each(PartialResults::forget);
-        self.nodes.entries_mut()[1..].iter_mut().for_each(|node| node.result = Id::UNKNOWN);
-    }
-
     /// Forgets the partial results for the step size in this slot.
     pub fn forget_step_size(&mut self, slot: usize) {
         self.partials_mut().filter(|it| it.slot == slot).for_each(PartialResults::forget);

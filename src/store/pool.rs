@@ -29,20 +29,26 @@ const STALL_PENALTY: u32 = 8;
 const FORGIVEN_PART: u32 = 16;
 const MOST_FORGIVEN: Duration = Duration::from_millis(20);
 
+/// A helper that waits between rare long passes only burns its core. So passes are shared only while the
+/// long ones have had most of the recent work, as judged over this many threads' least parts: about a
+/// millisecond. Work is counted in this many fractions of such a part.
+const RECENT_PARTS: isize = 512;
+const FRACTIONS: usize = 16;
+
 /// Keeps a value on cache lines of its own.
 #[derive(Default)]
 #[repr(align(128))]
 pub(crate) struct Padded<T>(pub T);
 
 /// What each thread of a pass runs, given its number. The caller's is 0.
-type Task<'a> = &'a (dyn Fn(usize) + Sync);
+type PassPart<'a> = &'a (dyn Fn(usize) + Sync);
 
 /// Where a pass is posted.
 #[derive(Default)]
 struct JobSlot {
     /// | number of the pass: 32 bits | its threads: 16 bits, 0 once closed | helpers in it: 16 |
     state: Padded<AtomicU64>,
-    /// Points to a [`Task`] from the opening of a pass until the last helper has left it.
+    /// Points to a [`PassPart`] from the opening of a pass until the last helper has left it.
     task: AtomicPtr<()>,
     panicked: AtomicBool,
     /// For each helper from number 1, whether its task on the pool is alive.
@@ -78,7 +84,7 @@ impl JobSlot {
             let Ok(state) = joined else { continue };
             // SAFETY: we joined while the pass was open, and the caller keeps the task alive and
             // the pointer unchanged until every helper that joined has left.
-            let task = unsafe { *self.task.load(Relaxed).cast::<Task>() };
+            let task = unsafe { *self.task.load(Relaxed).cast::<PassPart>() };
             if panic::catch_unwind(AssertUnwindSafe(|| task(number))).is_err() {
                 self.panicked.store(true, Relaxed);
             }
@@ -91,7 +97,7 @@ impl JobSlot {
     }
 
     /// Runs `task` here and on whichever helpers come. Returns how long they kept us waiting.
-    fn run(&self, threads: usize, task: Task) -> Duration {
+    fn run(&self, threads: usize, task: PassPart) -> Duration {
         /// Waits for the helpers even if our own part panics.
         struct Close<'a>(&'a JobSlot, &'a mut Duration);
 
@@ -150,6 +156,8 @@ pub(crate) struct Pool {
     stalled_until: Option<Instant>,
     /// How long a stall would now be forgiven.
     forgiven: Duration,
+    /// The recent work in passes that were long enough to share, less that in the others.
+    long_less_short: isize,
     /// The time spent in shared passes.
     pub shared_time: Duration,
 }
@@ -157,7 +165,7 @@ pub(crate) struct Pool {
 struct Helpers {
     slot: Arc<JobSlot>,
     #[cfg(feature = "threads")]
-    pool: AssertUnwindSafe<rayon::ThreadPool>,
+    pool: rayon::ThreadPool,
     /// The process that the threads are in.
     process: u32,
 }
@@ -172,11 +180,7 @@ impl Helpers {
             .ok()?;
         let awake = (0..count).map(|_| AtomicBool::new(false)).collect();
         let slot = JobSlot { awake, ..JobSlot::default() };
-        Some(Helpers {
-            slot: Arc::new(slot),
-            pool: AssertUnwindSafe(pool),
-            process: std::process::id(),
-        })
+        Some(Helpers { slot: Arc::new(slot), pool, process: std::process::id() })
     }
 
     #[cfg(not(feature = "threads"))]
@@ -209,6 +213,7 @@ impl Pool {
             helpers: None,
             stalled_until: None,
             forgiven: Duration::ZERO,
+            long_less_short: 0,
             shared_time: Duration::ZERO,
         }
     }
@@ -234,7 +239,12 @@ impl Pool {
     #[inline]
     pub(crate) fn threads_for(&mut self, items: usize, least: usize) -> PassThreads<'_> {
         let size = self.most_threads(items, least);
-        PassThreads { size: if size > 1 && self.is_ready() { size } else { 1 }, pool: self }
+        let (work, limit) =
+            ((items * FRACTIONS / least + 1) as isize, RECENT_PARTS * FRACTIONS as isize);
+        self.long_less_short =
+            (self.long_less_short + if size > 1 { work } else { -work }).clamp(-limit, limit);
+        let is_worth_it = size > 1 && (self.long_less_short > 0 || self.tuning.always_share);
+        PassThreads { size: if is_worth_it && self.is_ready() { size } else { 1 }, pool: self }
     }
 
     /// The size of [`Pool::threads_for`] at most.

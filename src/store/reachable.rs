@@ -1,6 +1,6 @@
 //! The distinct nodes of a tree, level by level.
 //!
-//! Children are always one level down, so one sweep from the root finds them all, with no stack.
+//! Children are always one level down, so one walk from the root finds them all, with no stack.
 
 use bytemuck::Pod;
 use either::Either;

@@ -12,27 +12,33 @@ use super::pool::Padded;
 use super::prefetch::{prefetch, prefetch_to_write};
 use super::{Array, Id};
 
-/// An integer that has an atomic twin of the same size.
-pub(crate) trait HasAtomic: Pod {
+/// An integer that has an atomic twin.
+///
+/// # Safety
+/// The twin must have the same size, and accept every value of the integer.
+pub(crate) unsafe trait HasAtomic: Pod {
     type Atomic;
 }
 
-impl HasAtomic for u8 {
+// SAFETY: the standard library promises that of its atomic integers.
+unsafe impl HasAtomic for u8 {
     type Atomic = AtomicU8;
 }
 
-impl HasAtomic for u16 {
+// SAFETY: the standard library promises that of its atomic integers.
+unsafe impl HasAtomic for u16 {
     type Atomic = AtomicU16;
 }
 
-impl HasAtomic for u32 {
+// SAFETY: the standard library promises that of its atomic integers.
+unsafe impl HasAtomic for u32 {
     type Atomic = AtomicU32;
 }
 
 #[inline]
 pub(crate) fn atomics<T: HasAtomic>(items: &mut [T]) -> &[T::Atomic] {
     assert!(items.as_ptr().cast::<T::Atomic>().is_aligned());
-    // SAFETY: each atomic has its integer's size and values, and the borrow is exclusive.
+    // SAFETY: the trait promises the size and the values, the alignment has been checked, and the borrow is exclusive.
     unsafe { std::slice::from_raw_parts(items.as_mut_ptr().cast(), items.len()) }
 }
 

@@ -14,15 +14,19 @@ use crate::store::{LEAF_LEVEL, Leaf, Store, Tree};
 /// assert_eq!(glider.bounding_box(), Some(Rect::new(0, 0, 3u32, 3u32)));
 /// # Ok::<(), quadlife::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Rect {
     /// The leftmost column.
+    #[serde(serialize_with = "crate::json::text")]
     pub x: BigInt,
     /// The top row.
+    #[serde(serialize_with = "crate::json::text")]
     pub y: BigInt,
     /// The number of columns.
+    #[serde(serialize_with = "crate::json::text")]
     pub width: BigUint,
     /// The number of rows.
+    #[serde(serialize_with = "crate::json::text")]
     pub height: BigUint,
 }
 

@@ -128,7 +128,7 @@ impl<'a> Builder<'a> {
 
     fn close_band(&mut self) -> Result<(), CapacityError> {
         let mut spans = self.store.array();
-        sweep(
+        merge_level(
             self.rows.each_ref().map(|row| &**row),
             &mut spans,
             |rows| Leaf(rows.map(|row| row as u16)),
@@ -170,7 +170,7 @@ impl<'a> Builder<'a> {
             }
         }
         let mut spans = self.store.array();
-        sweep(
+        merge_level(
             [&pairs[0], &pairs[1]],
             &mut spans,
             |[north, south]| {
@@ -207,7 +207,7 @@ fn paint<const LOG: u32>(
 
 /// Walks `N` rows together, and makes a node for each stretch over which none of them changes.
 /// The nodes are interned in batches, so that their cache misses overlap.
-fn sweep<const N: usize, Key>(
+fn merge_level<const N: usize, Key>(
     mut rows: [&[Span]; N],
     nodes: &mut Array<Span>,
     key: impl Fn([u64; N]) -> Key,

@@ -7,14 +7,14 @@ use crate::store::{CapacityError, Id, LEAF_LEVEL, Leaf, Level, Store, Tree};
 
 /// A cell, measured from the top-left cell of the root's south-east child.
 #[derive(Clone, Copy)]
-struct Place {
+struct PlacedNode {
     x: i128,
     y: i128,
 }
 
-impl Place {
-    fn of(x: i64, y: i64) -> Place {
-        Place { x: x.into(), y: i128::from(y) - 1 }
+impl PlacedNode {
+    fn of(x: i64, y: i64) -> PlacedNode {
+        PlacedNode { x: x.into(), y: i128::from(y) - 1 }
     }
 
     /// The lowest root that holds the cell, leaving out a root that is a leaf.
@@ -37,10 +37,10 @@ impl Place {
 }
 
 pub(crate) fn is_alive(store: &Store, tree: Tree, x: i64, y: i64) -> bool {
-    let mut place = Place::of(x, y);
+    let mut place = PlacedNode::of(x, y);
     if tree.level == LEAF_LEVEL {
         let half = Leaf::SIDE as i128 / 2;
-        place = Place { x: place.x + half, y: place.y + half };
+        place = PlacedNode { x: place.x + half, y: place.y + half };
         if (place.x | place.y) >> LEAF_LEVEL != 0 {
             return false;
         }
@@ -62,7 +62,7 @@ pub(crate) fn with_cell(
     y: i64,
     alive: bool,
 ) -> Result<Tree, CapacityError> {
-    let place = Place::of(x, y);
+    let place = PlacedNode::of(x, y);
     let Tree { level: top, mut id } = pad(store, tree, place.level())?;
     let mut path = Vec::with_capacity(top as usize);
     for level in (LEAF_LEVEL + 1..=top).rev() {

@@ -15,7 +15,7 @@ pub(crate) trait TreeOp {
     fn leaf(&self, store: &Store, part: Self::Part) -> Leaf;
 }
 
-enum Task<Part> {
+enum RebuildStep<Part> {
     /// Leave this part's node on the stack of finished ones.
     Make(Level, Part),
     /// Replace the last four finished nodes by their parent.
@@ -29,11 +29,11 @@ pub(super) fn rebuild<R: TreeOp>(
     root: R::Part,
 ) -> Result<Tree, CapacityError> {
     let mut made = Memo::new(store)?;
-    let mut tasks = vec![Task::Make(level, root)];
+    let mut tasks = vec![RebuildStep::Make(level, root)];
     let mut finished = Vec::new();
     while let Some(task) = tasks.pop() {
         match task {
-            Task::Make(level, part) => {
+            RebuildStep::Make(level, part) => {
                 if let Some(id) = op.ready(level, part) {
                     finished.push(id);
                 } else if level == LEAF_LEVEL {
@@ -42,14 +42,16 @@ pub(super) fn rebuild<R: TreeOp>(
                     match made.get(level, part)? {
                         Ok(id) => finished.push(id),
                         Err(vacancy) => {
-                            tasks.push(Task::Join(level, vacancy));
+                            tasks.push(RebuildStep::Join(level, vacancy));
                             let quarters = op.quarters(store, level, part).into_iter();
-                            tasks.extend(quarters.rev().map(|part| Task::Make(level - 1, part)));
+                            tasks.extend(
+                                quarters.rev().map(|part| RebuildStep::Make(level - 1, part)),
+                            );
                         }
                     }
                 }
             }
-            Task::Join(level, vacancy) => {
+            RebuildStep::Join(level, vacancy) => {
                 let id = store.intern(level, *finished.last_chunk().expect("four children"))?;
                 finished.truncate(finished.len() - 4);
                 finished.push(id);

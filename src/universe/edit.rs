@@ -5,7 +5,7 @@ use num_bigint::{BigInt, BigUint};
 use super::Universe;
 use crate::pattern::Edit;
 use crate::tree::Operation;
-use crate::{Error, Orientation, Rect};
+use crate::{Error, Orientation, Pattern, Rect};
 
 /// Editing. These calls change the cells alone, and after an error they have changed nothing.
 ///
@@ -95,32 +95,32 @@ impl Universe {
     ///
     /// # Errors
     /// [`Error::OutOfMemory`]. The cap must have room for a copy of `other` as well.
-    pub fn union_with(&mut self, other: &Universe) -> Result<BigUint, Error> {
-        self.apply(Edit::Combine(Operation::UNION, &other.pattern))
+    pub fn union_with(&mut self, other: &Pattern) -> Result<BigUint, Error> {
+        self.apply(Edit::Combine(Operation::UNION, other))
     }
 
     /// Kills the cells that are dead in `other`.
     ///
     /// # Errors
     /// As for [`Universe::union_with`].
-    pub fn intersect_with(&mut self, other: &Universe) -> Result<(), Error> {
-        self.apply(Edit::Combine(Operation::INTERSECTION, &other.pattern)).map(drop)
+    pub fn intersect_with(&mut self, other: &Pattern) -> Result<(), Error> {
+        self.apply(Edit::Combine(Operation::INTERSECTION, other)).map(drop)
     }
 
     /// Kills the cells that are alive in `other`.
     ///
     /// # Errors
     /// As for [`Universe::union_with`].
-    pub fn subtract(&mut self, other: &Universe) -> Result<(), Error> {
-        self.apply(Edit::Combine(Operation::DIFFERENCE, &other.pattern)).map(drop)
+    pub fn subtract(&mut self, other: &Pattern) -> Result<(), Error> {
+        self.apply(Edit::Combine(Operation::DIFFERENCE, other)).map(drop)
     }
 
     /// Toggles the cells that are alive in `other`. Returns how many lay outside a bounded grid.
     ///
     /// # Errors
     /// As for [`Universe::union_with`].
-    pub fn xor_with(&mut self, other: &Universe) -> Result<BigUint, Error> {
-        self.apply(Edit::Combine(Operation::XOR, &other.pattern))
+    pub fn xor_with(&mut self, other: &Pattern) -> Result<BigUint, Error> {
+        self.apply(Edit::Combine(Operation::XOR, other))
     }
 
     /// Replaces the cells in a rectangle by random ones, each alive with probability `density`.
@@ -156,7 +156,7 @@ impl Universe {
     /// universe.set_alive(-3, 7);
     /// assert!(universe.is_alive(-3, 7));
     /// universe.set_dead(-3, 7);
-    /// assert_eq!(universe.population_u64(), Some(0));
+    /// assert_eq!(universe.population(), 0u64.into());
     /// ```
     pub fn set_alive(&mut self, x: i64, y: i64) -> bool {
         self.set_cell(x, y, true)
@@ -191,7 +191,7 @@ impl Universe {
     /// let mut diagonal: Universe = (0..100).map(|at| (at, at)).collect();
     /// diagonal.set_rule("B3/S23:P200,200".parse()?)?;
     /// assert_eq!(diagonal.set_all_alive([(-1, -1), (500, 500)]), 1);
-    /// assert_eq!(diagonal.population_u64(), Some(101));
+    /// assert_eq!(diagonal.population(), 101u64.into());
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     pub fn set_all_alive(&mut self, cells: impl IntoIterator<Item = (i64, i64)>) -> u64 {

@@ -11,7 +11,7 @@ impl Universe {
     /// let mut blinker: quadlife::Universe = "3o!".parse()?;
     /// blinker.start_envelope();
     /// blinker.advance(1000)?;
-    /// assert_eq!(blinker.take_envelope().unwrap().population_u64(), Some(5));
+    /// assert_eq!(blinker.take_envelope().unwrap().population(), 5u64.into());
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     pub fn start_envelope(&mut self) {
@@ -24,13 +24,8 @@ impl Universe {
     /// [`Error::OutOfMemory`].
     pub fn continue_envelope(&mut self, earlier: &Pattern) -> Result<(), Error> {
         let both = self.pattern.without_layers().try_union(earlier)?;
-        self.pattern.state.layers.envelope = Some(both.state.cells);
+        self.pattern.tree_state_mut().layers.envelope = Some(both.cells().clone());
         Ok(())
-    }
-
-    /// What [`Universe::take_envelope`] would return. The recording goes on.
-    pub fn envelope_so_far(&self) -> Option<Pattern> {
-        self.pattern.clone().take_envelope()
     }
 
     /// Ends the recording, and returns its cells with the present rule and generation. That is

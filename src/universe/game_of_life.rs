@@ -1,17 +1,14 @@
 //! A bounded board, as an adapter over [`Universe`].
 
 use std::fmt;
-use std::panic::AssertUnwindSafe;
-use std::sync::OnceLock;
 
 use num_traits::ToPrimitive;
 
-use super::Present;
-use crate::engine::Lead;
+use super::Universe;
 use crate::pattern::or_panic;
 use crate::rule::{Grid, MAX_SIDE};
 use crate::tree::Run;
-use crate::{Error, Rule, Universe};
+use crate::{Engine, Error, Rule};
 
 /// A rectangular board of Life whose surroundings are always dead.
 ///
@@ -30,12 +27,9 @@ use crate::{Error, Rule, Universe};
 /// assert_eq!(board.to_string(), "0 1 0 \n0 1 0 \n0 1 0 \n");
 /// assert_eq!((board.generation(), board.population()), (1, 3));
 /// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameOfLife {
-    /// The board as it was some steps ago, and those steps.
-    earlier: Universe,
-    lead: AssertUnwindSafe<Lead>,
-    /// The two together, once someone has asked.
-    present: OnceLock<Universe>,
+    universe: Universe,
     rows: usize,
     columns: usize,
 }
@@ -73,28 +67,8 @@ impl GameOfLife {
             );
             return Err(Error::Setting { cause });
         };
-        let mut universe = Universe::new();
-        universe.set_rule(Rule::life_on(Grid::plane(width, height)))?;
-        Ok(GameOfLife::around(universe, rows, columns))
-    }
-
-    fn around(earlier: Universe, rows: usize, columns: usize) -> GameOfLife {
-        let lead = AssertUnwindSafe(Lead::default());
-        GameOfLife { earlier, lead, present: OnceLock::new(), rows, columns }
-    }
-
-    fn present(&self) -> Present<'_> {
-        Present(&self.earlier, &self.lead)
-    }
-
-    fn universe_mut(&mut self) -> &mut Universe {
-        let mut lead = std::mem::take(&mut *self.lead);
-        match self.present.take() {
-            Some(present) => self.earlier = present,
-            None if lead.generations() > 0 => or_panic(self.earlier.catch_up(&mut lead)),
-            None => {}
-        }
-        &mut self.earlier
+        let pattern = Engine::new(Rule::life_on(Grid::plane(width, height))).empty();
+        Ok(GameOfLife { universe: Universe { pattern }, rows, columns })
     }
 
     /// The height of the board.
@@ -115,17 +89,17 @@ impl GameOfLife {
 
     /// Makes a cell alive. Returns `false`, and does nothing, if it is off the board.
     pub fn set_alive(&mut self, row: usize, column: usize) -> bool {
-        self.place(row, column).is_some_and(|(x, y)| self.universe_mut().set_alive(x, y))
+        self.place(row, column).is_some_and(|(x, y)| self.universe.set_alive(x, y))
     }
 
     /// Makes a cell dead. Returns `false` if it is off the board.
     pub fn set_dead(&mut self, row: usize, column: usize) -> bool {
-        self.place(row, column).is_some_and(|(x, y)| self.universe_mut().set_dead(x, y))
+        self.place(row, column).is_some_and(|(x, y)| self.universe.set_dead(x, y))
     }
 
     /// Whether a cell is alive. One off the board is dead.
     pub fn is_alive(&self, row: usize, column: usize) -> bool {
-        self.place(row, column).is_some_and(|(x, y)| self.present().is_alive(x, y))
+        self.place(row, column).is_some_and(|(x, y)| self.universe.is_alive(x, y))
     }
 
     /// Advances by one generation.
@@ -135,24 +109,23 @@ impl GameOfLife {
 
     /// Advances by any number of generations. Once the board repeats itself, the rest are free.
     pub fn advance(&mut self, generations: u64) {
-        self.present.take();
-        or_panic(self.earlier.follow(&mut self.lead, &generations.into(), 0.0));
+        or_panic(self.universe.advance(generations));
     }
 
     /// Kills every cell and goes back to generation 0.
     pub fn clear(&mut self) {
-        self.universe_mut().clear();
+        self.universe.clear();
     }
 
     /// The number of live cells.
     pub fn population(&self) -> u64 {
-        self.present().population().to_u64().expect("a board has fewer than 2^62 cells")
+        self.universe.population().to_u64().expect("a board has fewer than 2^62 cells")
     }
 
     /// The number of generations since the start. It stops at `u64::MAX`; the count in
     /// [`GameOfLife::universe`] does not.
     pub fn generation(&self) -> u64 {
-        self.present().generation().to_u64().unwrap_or(u64::MAX)
+        self.universe.generation().to_u64().unwrap_or(u64::MAX)
     }
 
     /// The row and column of each live cell, in reading order.
@@ -167,7 +140,7 @@ impl GameOfLife {
         self.universe().bounding_box().into_iter().flat_map(|bounds| {
             let top = (&bounds.y + self.rows / 2).to_usize().expect("on the board");
             let left = (&bounds.x + self.columns / 2).to_usize().expect("on the board");
-            self.universe().pattern.runs(bounds).flat_map(move |run| {
+            self.universe.runs(bounds).flat_map(move |run| {
                 let Run { x, y, length } = run.expect("memory for a row of the board");
                 (x..x + length).map(move |x| (top + y as usize, left + x as usize))
             })
@@ -177,38 +150,12 @@ impl GameOfLife {
     /// The grid underneath, for saving and for questions that a board does not answer. Its rule
     /// is `B3/S23:P<columns>,<rows>`, with x = column - columns/2 and y = row - rows/2.
     pub fn universe(&self) -> &Universe {
-        match self.lead.tiles() {
-            Some(_) => self.present.get_or_init(|| or_panic(self.present().universe())),
-            None => &self.earlier,
-        }
+        &self.universe
     }
 
     /// Prints the board to standard output, followed by an empty line.
     pub fn print(&self) {
         println!("{self}");
-    }
-}
-
-impl Clone for GameOfLife {
-    fn clone(&self) -> GameOfLife {
-        GameOfLife::around(self.universe().clone(), self.rows, self.columns)
-    }
-}
-
-/// The universe's rule holds the size of the board.
-impl PartialEq for GameOfLife {
-    fn eq(&self, other: &GameOfLife) -> bool {
-        self.universe() == other.universe()
-    }
-}
-
-impl Eq for GameOfLife {}
-
-impl fmt::Debug for GameOfLife {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("GameOfLife");
-        fields.field("universe", self.universe());
-        fields.field("rows", &self.rows).field("columns", &self.columns).finish()
     }
 }
 

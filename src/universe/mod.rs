@@ -1,19 +1,15 @@
-//! [`Universe`]: a mutable pattern with an engine of its own, and [`GameOfLife`], an adapter on it.
+//! [`Universe`]: a pattern that changes in place, and [`GameOfLife`], an adapter on it. Nothing else in
+//! the library needs them.
 
+mod building;
 mod edit;
 mod envelope;
 mod game_of_life;
-mod grid;
-mod lead;
-mod progress;
-mod settings;
-mod snapshot;
+mod loading;
 #[cfg(test)]
 mod stress;
+mod value;
 
 pub use game_of_life::GameOfLife;
-pub use grid::Universe;
-pub(crate) use lead::Present;
-pub use progress::Progress;
-pub use settings::Settings;
-pub use snapshot::Snapshot;
+pub use loading::Loaded;
+pub use value::Universe;

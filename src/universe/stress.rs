@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use common::lockstep::{Action, Lockstep, action};
 use common::ships::opposed_streams;
 use common::{assert_holds, naive, placed_soup, soup, universe_of};
+use num_traits::ToPrimitive;
 use proptest::prelude::*;
 
 use crate::engine::History;
@@ -63,7 +64,7 @@ proptest! {
     ) {
         let (mut universe, mut expected) = (universe_of(&cells), cells);
         for (generations, method, report, always_collect) in steps {
-            let (handle, before) = (CancelHandle::new(), universe.generation_u64().unwrap());
+            let (handle, before) = (CancelHandle::new(), universe.generation().to_u64().unwrap());
             let method = [Method::Streams, Method::Streams, Method::Auto, Method::Hash, Method::Tiles, Method::Tiles][method];
             let mut settings = tiny(always_collect).method(method).cancel_with(handle.clone());
             settings.options.threads = threads;
@@ -77,20 +78,29 @@ proptest! {
         }
     }
 
-    /// With the tiny tuning the engine changes its mind often, in mid-step too.
+
+    /// Tiles hold only the latest of these, so the others are computed again when they are asked about.
     #[test]
-    fn the_engine_changes_method_in_mid_run(cells in soup(60), every in 1..200u64, always_collect: bool) {
+    fn every_pattern_of_a_loop_keeps_its_cells(
+        cells in soup(30),
+        steps in prop::collection::vec((1..4u64, 0..6u8, any::<prop::sample::Index>()), 1..30),
+        always_collect: bool,
+    ) {
         let mut universe = universe_of(&cells);
-        universe.set_settings(tiny(always_collect));
-        let (mut expected, mut now) = (cells, 0);
-        let followed = universe.advance_each(&200u8.into(), &every.into(), |report| {
-            let reached = u64::try_from(report.generation()).unwrap();
-            (expected, now) = (naive::advance(&expected, reached - now), reached);
-            assert_eq!(report.population(), expected.len().into());
-            std::ops::ControlFlow::<()>::Continue(())
-        });
-        prop_assert!(followed.unwrap().is_continue());
-        assert_holds(&universe, &expected);
+        universe.set_settings(tuned(Tuning { always_collect, ..Tuning::SHIPPED }).method(Method::Tiles));
+        let mut kept = vec![(Pattern::from(universe), cells)];
+        for (generations, action, index) in steps {
+            let (pattern, cells) = if action == 0 { index.get(&kept) } else { &kept[kept.len() - 1] };
+            kept.push((pattern.advance(generations).unwrap(), naive::advance(cells, generations)));
+            let (pattern, cells) = index.get(&kept);
+            match action {
+                1 => prop_assert_eq!(pattern.population(), cells.len().into()),
+                2 => pattern.engine.write().free_all_unused(),
+                3 => drop(kept.remove(index.index(kept.len()))),
+                _ => {}
+            }
+        }
+        kept.iter().rev().for_each(|(pattern, cells)| assert_holds(pattern, cells));
     }
 
     #[test]
@@ -130,12 +140,12 @@ proptest! {
         let mut universe = universe_of(&cells);
         let mut expected = cells;
         for (report, generations, collect_always) in stops {
-            let (handle, before) = (CancelHandle::new(), universe.generation_u64().unwrap());
+            let (handle, before) = (CancelHandle::new(), universe.generation().to_u64().unwrap());
             let settings = tiny(collect_always).cancel_with(handle.clone());
             universe.set_settings(at_report(settings, report, move || handle.cancel()));
             let outcome = universe.advance(generations);
-            let done = universe.generation_u64().unwrap() - before;
-            prop_assert_eq!(matches!(outcome, Err(Error::Cancelled {})), done < generations);
+            let done = universe.generation().to_u64().unwrap() - before;
+            prop_assert_eq!(matches!(outcome, Err(Error::Cancelled { .. })), done < generations);
             expected = naive::advance(&expected, done);
             assert_holds(&universe, &expected);
         }
@@ -201,6 +211,26 @@ proptest! {
     }
 }
 
+/// With the tiny tuning the engine changes its mind often, in mid-step too.
+#[test]
+fn the_engine_changes_method_in_mid_run() {
+    for (seed, every) in [(1, 1u8), (2, 7), (3, 64), (4, 200)] {
+        let mut universe = Universe::with_settings(tiny(seed % 2 == 0));
+        universe.fill_random(&crate::Rect::new(0, 0, 60u8, 60u8), 0.4, seed).unwrap();
+        let (mut expected, mut now) = (common::cells_of(&universe), 0);
+        let followed = universe.advance_each(&400u16.into(), &every.into(), |report| {
+            let reached = u64::try_from(report.generation()).unwrap();
+            (expected, now) = (naive::advance(&expected, reached - now), reached);
+            assert_eq!(report.population(), expected.len().into());
+            std::ops::ControlFlow::<()>::Continue(())
+        });
+        assert!(followed.unwrap().is_continue());
+        assert_holds(&universe, &expected);
+        let used = universe.stats().methods;
+        assert!(used.contains(&Method::Hash) && used.contains(&Method::Tiles), "{every}: {used:?}");
+    }
+}
+
 #[test]
 fn a_level_that_runs_out_of_ids_collects() {
     // One slice, so that nothing else has a reason to collect before it ends.
@@ -213,7 +243,7 @@ fn a_level_that_runs_out_of_ids_collects() {
         .set_settings(settings.on_progress(move |it| sender.send(it.stats().collections).unwrap()));
     rabbits.advance(17_331).unwrap();
     assert!(receiver.try_iter().last() > Some(0));
-    assert_eq!(rabbits.population_u64(), Some(1744));
+    assert_eq!(rabbits.population(), 1744u64.into());
 }
 
 proptest! {
@@ -229,20 +259,20 @@ proptest! {
         let (mut universe, handle) = (universe_of(&cells), CancelHandle::new());
         let settings = tiny(always_collect).cancel_with(handle.clone());
         universe.set_settings(at_report(settings, report, move || handle.cancel()));
-        let [touched, marked, never_died] = [(); 3].map(|()| universe.pattern.state.cells.clone());
-        universe.pattern.state.layers.history = Some(History { touched, marked, never_died });
+        let [touched, marked, never_died] = [(); 3].map(|()| universe.cells().clone());
+        universe.tree_state_mut().layers.history = Some(History { touched, marked, never_died });
         universe.start_envelope();
         let outcome = universe.advance(generations);
-        prop_assert!(matches!(outcome, Ok(()) | Err(Error::Cancelled {})), "{outcome:?}");
+        prop_assert!(matches!(outcome, Ok(()) | Err(Error::Cancelled { .. })), "{outcome:?}");
 
         let (mut now, mut ever, mut always) = (cells.clone(), cells.clone(), cells);
-        for _ in 0..universe.generation_u64().unwrap() {
+        for _ in 0..universe.generation().to_u64().unwrap() {
             now = naive::step(&now);
             (ever, always) = (&ever | &now, &always & &now);
         }
         assert_holds(&universe, &now);
         assert_holds(&universe.take_envelope().unwrap().into(), &ever);
-        let history = universe.pattern.state.layers.history.take().unwrap();
+        let history = universe.tree_state_mut().layers.history.take().unwrap();
         assert_holds(&universe.pattern.with_cells(history.touched).into(), &ever);
         assert_holds(&universe.pattern.with_cells(history.never_died).into(), &always);
     }

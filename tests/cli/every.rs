@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
+use num_traits::ToPrimitive;
 use quadlife::Universe;
 
 use crate::common::{self, naive};
@@ -66,7 +67,7 @@ fn an_endless_run_stops_quietly_and_saves_when_its_reader_leaves() {
     assert_eq!(outcome.failure(141, &[]).stderr, "");
 
     let saved = Universe::load(sandbox.path("out.mc")).unwrap();
-    assert!(saved.generation_u64() >= Some(1));
+    assert!(saved.generation().to_u64() >= Some(1));
     let mut expected: Universe = common::GLIDER.parse().unwrap();
     expected.advance_to(&saved.generation()).unwrap();
     assert_eq!(saved, expected);

@@ -2,8 +2,9 @@
 
 use std::fs;
 
+use num_traits::ToPrimitive;
 use quadlife::Universe;
-use tiny_skia::Pixmap;
+use resvg::tiny_skia::Pixmap;
 
 use crate::drawing::{Drawing, logarithm, plain};
 use crate::limits::mosaic;
@@ -22,7 +23,10 @@ fn a_short_run_shows_every_generation() {
     let curve = drawing.whole_curve();
     assert_eq!((curve.len(), curve[0], curve[129], curve[130]), (141, (0, 7), (129, 2), (130, 0)));
     for point in curve {
-        assert_eq!(point, (diehard.generation_u64().unwrap(), diehard.population_u64().unwrap()));
+        assert_eq!(
+            point,
+            (diehard.generation().to_u64().unwrap(), diehard.population().to_u64().unwrap())
+        );
         diehard.step().unwrap();
     }
     assert_eq!(drawing.texts("x-name"), ["Generation"]);

@@ -43,16 +43,14 @@ fn send(child: &Child, signal: &str) {
     assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
 }
 
-/// A sandbox that other users can run `./quadlife` in, if we are root and can become them.
-fn shared_sandbox(mode: u32) -> Option<Sandbox> {
+/// A sandbox that other users can run `./quadlife` in. Only root can become them.
+fn shared_sandbox(mode: u32) -> Sandbox {
     let sandbox = Sandbox::new();
-    if fs::metadata(sandbox.path("")).unwrap().uid() != 0 {
-        return None;
-    }
+    assert_eq!(fs::metadata(sandbox.path("")).unwrap().uid(), 0, "run this test as root");
     // A copy made by this process could be busy, held open by another test's child.
     sandbox.run_after("cp \"$0\" quadlife && chmod a+rX *", "--version").success();
     fs::set_permissions(sandbox.path(""), Permissions::from_mode(mode)).unwrap();
-    Some(sandbox)
+    sandbox
 }
 
 fn run_as(sandbox: &Sandbox, user: u32, group: u32, arguments: &str) -> Outcome {
@@ -131,8 +129,9 @@ fn a_descriptor_gets_macrocell_if_the_format_is_too_small() {
 }
 
 #[test]
+#[ignore = "it needs root"]
 fn a_sticky_directory_is_refused_early_where_it_forbids_the_save() {
-    let Some(sandbox) = shared_sandbox(0o1777) else { return };
+    let sandbox = shared_sandbox(0o1777);
     write_as(&sandbox, "out.rle", (ANN, STAFF, 0o666));
     let (run, before) = ("run glider.rle -g 4 -o out.rle", names(&sandbox));
     assert_eq!(run_as(&sandbox, BOB, BOB, run).failure(1, &["out.rle", "sticky"]).stdout, "");
@@ -144,8 +143,9 @@ fn a_sticky_directory_is_refused_early_where_it_forbids_the_save() {
 }
 
 #[test]
+#[ignore = "it needs root"]
 fn the_owner_and_the_group_are_kept_where_that_is_allowed() {
-    let Some(sandbox) = shared_sandbox(0o2777) else { return };
+    let sandbox = shared_sandbox(0o2777);
     for (command, extension) in WRITERS {
         let out = format!("out.{extension}");
         write_as(&sandbox, &out, (ANN, STAFF, 0o600));

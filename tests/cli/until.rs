@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use num_traits::ToPrimitive;
 use quadlife::Universe;
 
 use crate::common::{self, Cells, assert_holds, naive};
@@ -91,7 +92,7 @@ fn a_run_that_carries_on_from_a_snapshot_leaves_it_alone() {
     assert_eq!(sandbox.read("g-0.rle"), common::GLIDER);
     assert_eq!(
         [4, 5],
-        ["g-4.rle", "g-5.rle"].map(|it| load(&sandbox, it).generation_u64().unwrap())
+        ["g-4.rle", "g-5.rle"].map(|it| load(&sandbox, it).generation().to_u64().unwrap())
     );
 }
 
@@ -109,7 +110,7 @@ fn a_template_given_to_the_output_gets_a_pointer() {
     let sandbox = Sandbox::new();
     let outcome = sandbox.run("run glider.rle -g 4 --every 2 -o snap-%d.mc").success();
     assert!(outcome.stderr.contains("--snapshots 'snap-{gen}.mc'"), "{outcome:?}");
-    assert_eq!(load(&sandbox, "snap-%d.mc").generation_u64(), Some(4));
+    assert_eq!(load(&sandbox, "snap-%d.mc").generation(), 4u64.into());
 }
 
 #[test]

@@ -66,7 +66,7 @@ impl Lockstep {
         }
         for universe in &self.universes {
             assert_holds(universe, &self.cells);
-            assert_eq!(universe.generation_u64(), Some(self.generation));
+            assert_eq!(universe.generation(), self.generation.into());
         }
     }
 

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use quadlife::{BigInt, BigUint, Kernel, Method, Settings, Universe};
+use quadlife::{BigInt, BigUint, Kernel, Method, Pattern, Settings, Universe};
 
 pub use naive::Cells;
 
@@ -110,13 +110,13 @@ pub fn on_every_kernel(cells: &Cells) -> Vec<Universe> {
 }
 
 /// The cells that a universe lists.
-pub fn cells_of(universe: &Universe) -> Cells {
+pub fn cells_of(universe: &Pattern) -> Cells {
     let cells = universe.live_cells();
     cells.map(|(x, y)| (x.into(), y.into())).collect()
 }
 
 /// A universe's bounding box as x, y, width and height.
-pub fn bounds_of(universe: &Universe) -> Option<[BigInt; 4]> {
+pub fn bounds_of(universe: &Pattern) -> Option<[BigInt; 4]> {
     let rect = universe.bounding_box()?;
     Some([rect.x, rect.y, rect.width.into(), rect.height.into()])
 }
@@ -125,8 +125,8 @@ pub fn bounds_of(universe: &Universe) -> Option<[BigInt; 4]> {
 ///
 /// Cells beyond `i64` cannot be listed, but the bounding box and the digest pin them down.
 #[track_caller]
-pub fn assert_holds(universe: &Universe, expected: &Cells) {
-    let context = format!("generation {}, {:?}", universe.generation(), universe.settings());
+pub fn assert_holds(universe: &Pattern, expected: &Cells) {
+    let context = format!("generation {}, {:?}", universe.generation(), universe.engine().settings());
     let mut listed: Vec<_> = universe.live_cells().collect();
     listed.sort_unstable();
     let listable: Vec<_> = expected.iter().copied().filter_map(narrow).collect();

@@ -119,7 +119,7 @@ fn compare_trees(mut universe: Universe, file: &Path, algorithm: &str) {
         assert!(theirs == universe, "generation {generation} differs");
 
         let tree = Quadtree::parse(&text);
-        assert_eq!(universe.population_u64(), Some(tree.population()), "generation {generation}");
+        assert_eq!(universe.population(), (tree.population()).into(), "generation {generation}");
         let stride = tree.population().div_ceil(MOST_LISTED).max(1);
         for index in (0..tree.population()).step_by(stride as usize) {
             let (x, y) = tree.cell(index);

@@ -4,8 +4,9 @@ use crate::common;
 use std::collections::HashMap;
 
 use crate::common::{Cells, naive, pattern, soup, universe_of};
+use num_traits::ToPrimitive;
 use proptest::prelude::*;
-use quadlife::{Analysis, BigInt, BigUint, CancelHandle, Interruption, Kind, Settings, Universe};
+use quadlife::{Analysis, BigInt, BigUint, CancelHandle, Kind, Settings, StopReason, Universe};
 
 fn parsed(text: &str) -> Universe {
     text.parse().unwrap()
@@ -46,11 +47,11 @@ fn the_bundled_patterns() {
         ),
         ("max", "grows like generation^2.00"),
     ] {
-        let mut universe = pattern(name);
+        let universe = pattern(name);
         let analysis = universe.analyze();
         assert_eq!(analysis.to_string().split(" (observed").next(), Some(sentence), "{name}");
         assert_eq!(analysis.proved, analysis.kind != Kind::Grows, "{name}");
-        assert_eq!((universe.generation_u64(), universe), (Some(0), pattern(name)));
+        assert_eq!((universe.generation().to_u64(), universe), (Some(0), pattern(name)));
     }
     assert_eq!(pattern("simkin-gun").analyze().period, Some(120u8.into()));
     assert_eq!(Universe::new().analyze().to_string(), "dies at generation 0");
@@ -98,7 +99,7 @@ fn a_glider_and_its_reflectors_are_one_object_in_every_phase() {
 #[test]
 fn a_glider_on_course_for_something_has_not_settled() {
     let far = 1_000_000_000;
-    let mut universe = with(pattern("glider"), "2o$2o!", far, far);
+    let universe = with(pattern("glider"), "2o$2o!", far, far);
     assert_eq!(universe.analyze_within(&1_000_000u32.into()).kind, Kind::Unknown);
     assert!(universe.analyze().lifespan.unwrap() > BigUint::from(3_999_999_900u32));
     let passing = with(pattern("glider"), "2o$2o!", far + 40, far).analyze();
@@ -140,7 +141,7 @@ fn place_and_generation_make_no_difference() {
         for place in ["2305843009213693900,0", "-7,-1000000000000000000000000"] {
             let text =
                 format!("#CXRLE Pos={place} Gen=100000000000000000001\nx = 0, y = 0\n{cells}");
-            let mut far = parsed(&text);
+            let far = parsed(&text);
             let limit = 10_000u32.into();
             assert_eq!(far.analyze_within(&limit), parsed(cells).analyze_within(&limit));
             assert_eq!(far, parsed(&text));
@@ -170,7 +171,7 @@ fn other_rules_and_grids() {
 
 #[test]
 fn a_claimed_period_is_checked_and_reduced() {
-    let mut glider = pattern("glider");
+    let glider = pattern("glider");
     let analysis = glider.check_period(&BigUint::from(10u8).pow(30)).unwrap().unwrap();
     assert_eq!(analysis.to_string(), "spaceship, period 4, moves (1,1), c/4 diagonal");
     assert_eq!(glider.check_period(&6u8.into()).unwrap(), None);
@@ -201,7 +202,7 @@ fn a_cancelled_analysis_says_how_far_it_got() {
     let (mut universe, handle) = (pattern("acorn"), CancelHandle::new());
     universe.set_settings(Settings::new().cancel_with(handle.clone()).on_progress(
         move |progress| {
-            if *progress.generation() > 1000u32.into() {
+            if progress.generation() > 1000u32.into() {
                 handle.cancel();
             }
         },
@@ -209,7 +210,7 @@ fn a_cancelled_analysis_says_how_far_it_got() {
     let analysis = universe.analyze();
     assert_eq!(
         (analysis.kind, analysis.interruption),
-        (Kind::Unknown, Some(Interruption::Cancelled))
+        (Kind::Unknown, Some(StopReason::Cancelled))
     );
     assert!(analysis.searched_to > 1000u32.into());
     assert_eq!(universe, pattern("acorn"));

@@ -2,7 +2,7 @@
 
 use crate::common::crowds;
 
-use quadlife::{Analysis, BigUint, CancelHandle, Interruption, Kind, Settings, Universe};
+use quadlife::{Analysis, BigUint, CancelHandle, Kind, Settings, StopReason, Universe};
 
 /// What `--memory 32M` leaves for a universe.
 const CAP: usize = 22 << 20;
@@ -63,12 +63,12 @@ fn a_cancelled_check_keeps_the_period() {
     let (handle, mut block) = (CancelHandle::new(), "2o$2o!".parse::<Universe>().unwrap());
     let goal = period.clone();
     block.set_settings(Settings::new().cancel_with(handle.clone()).on_progress(move |progress| {
-        if *progress.generation() == goal {
+        if progress.generation() == goal {
             handle.cancel();
         }
     }));
     let analysis = block.check_period(&period).unwrap().unwrap();
-    assert_eq!(analysis.interruption, Some(Interruption::Cancelled));
+    assert_eq!(analysis.interruption, Some(StopReason::Cancelled));
     assert_eq!((analysis.proved, analysis.period), (false, Some(period)));
 }
 
@@ -81,7 +81,7 @@ fn cells_do_not_touch_through_an_ignored_neighbour() {
         ("B/S01H", "o$bo!", 1),
         ("B/S01", "bo$o!", 1),
     ] {
-        let mut universe: Universe =
+        let universe: Universe =
             format!("x = 2, y = 2, rule = {rule}\n{cells}").parse().unwrap();
         let counted: u64 = census(&universe.analyze()).iter().map(|it| it.0).sum();
         assert_eq!(counted, objects, "{cells} under {rule}");
@@ -95,7 +95,7 @@ fn a_methuselah_is_never_said_to_grow_wherever_it_is_stopped() {
         for stop in [1100u32, 2100, 4200, 8300, 16_400] {
             let (handle, reports) = (quadlife::CancelHandle::new(), AtomicU32::new(0));
             let settings = Settings::new().cancel_with(handle.clone()).on_progress(move |it| {
-                if *it.generation() >= stop.into() && reports.fetch_add(1, Relaxed) == 2 {
+                if it.generation() >= stop.into() && reports.fetch_add(1, Relaxed) == 2 {
                     handle.cancel();
                 }
             });

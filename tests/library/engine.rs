@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::thread;
 
 use crate::common::{Cells, GLIDER, assert_holds, naive, narrow, placed_soup, soup};
+use num_traits::ToPrimitive;
 use proptest::prelude::*;
 use quadlife::{
     Diff, Engine, Error, Format, Kind, Orientation, Pattern, Rect, Rule, Settings, Universe,
@@ -46,7 +47,7 @@ proptest! {
         let results = [&left | &right, &left + &right, &left & &right, &left - &right, &left ^ &right];
         for (result, expected) in results.iter().zip([&a | &b, &a | &b, &a & &b, &a - &b, &a ^ &b]) {
             assert_is(result, &expected);
-            prop_assert_eq!((result.rule(), result.generation_u64()), (left.rule(), Some(7)));
+            prop_assert_eq!((result.rule(), result.generation().to_u64()), (left.rule(), Some(7)));
         }
         assert_is(&left, &a);
         assert_is(&right, &b);
@@ -170,7 +171,10 @@ fn universes_and_patterns_convert_both_ways() {
     assert_eq!(before.analyze().kind, Kind::Spaceship);
 
     let mut copy = Universe::from(before.orient(Orientation::Identity).unwrap());
-    assert_eq!((copy.generation_u64(), copy.metadata().name.as_deref()), (Some(4), Some("Glider")));
+    assert_eq!(
+        (copy.generation().to_u64(), copy.metadata().name.as_deref()),
+        (Some(4), Some("Glider"))
+    );
     copy.clear();
     assert!(!before.is_empty() && Pattern::from(copy).is_empty());
 }
@@ -195,9 +199,9 @@ fn a_pattern_is_saved_and_read_whole() {
 #[test]
 fn cells_that_leave_a_bounded_grid_are_removed() {
     let line = Engine::new("B3/S23:P8,8".parse().unwrap()).parse("4o!").unwrap();
-    assert_eq!(line.translate(100, 0).unwrap().population_u64(), Some(0));
+    assert_eq!(line.translate(100, 0).unwrap().population(), 0u64.into());
     assert_eq!(
-        line.with_all_alive([(0, 3), (0, 4)]).with_cell(9, 9, true).population_u64(),
+        line.with_all_alive([(0, 3), (0, 4)]).with_cell(9, 9, true).population().to_u64(),
         Some(5)
     );
 }

@@ -4,9 +4,7 @@ use crate::common;
 use crate::common::pattern;
 use proptest::prelude::*;
 use proptest::sample::select;
-use quadlife::{
-    Analysis, BigUint, CancelHandle, Interruption, Kind, Orientation, Pattern, Settings,
-};
+use quadlife::{Analysis, BigUint, CancelHandle, Kind, Orientation, Pattern, Settings, StopReason};
 
 /// Charles Corderman's Noah's ark, which is two switch engines.
 const NOAHS_ARK: &str = "10bobo$9bo$10bo2bo$12b3o6$bo$obo2$o2bo$2b2o$3bo!";
@@ -100,13 +98,13 @@ fn a_stopped_search_keeps_what_it_has_seen() {
         let (mut universe, handle) = (pattern(name), CancelHandle::new());
         universe.set_settings(Settings::new().cancel_with(handle.clone()).on_progress(
             move |progress| {
-                if *progress.generation() > 10_000_000u32.into() {
+                if progress.generation() > 10_000_000u32.into() {
                     handle.cancel();
                 }
             },
         ));
         let analysis = universe.analyze();
-        assert_eq!(analysis.interruption, Some(Interruption::Cancelled));
+        assert_eq!(analysis.interruption, Some(StopReason::Cancelled));
         assert_eq!((analysis.kind, analysis.proved, analysis.period), (Kind::Grows, false, period));
     }
 }

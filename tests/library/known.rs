@@ -1,6 +1,7 @@
 //! Published facts about famous patterns, and runs whose outcome follows from arithmetic.
 
 use crate::common::{GLIDER, bounds_of, cells_of, on_every_kernel, pattern};
+use num_traits::ToPrimitive;
 use quadlife::{BigInt, BigUint, Universe};
 
 #[test]
@@ -10,7 +11,7 @@ fn methuselahs_reach_their_published_populations_on_every_kernel() {
     {
         for mut universe in on_every_kernel(&cells_of(&pattern(name))) {
             universe.advance(generation).unwrap();
-            assert_eq!(universe.population_u64(), Some(population), "{name}");
+            assert_eq!(universe.population(), u32::into(population), "{name}");
         }
     }
 }
@@ -30,7 +31,7 @@ fn the_gosper_gun_gains_five_cells_a_period_for_ever() {
     let mut gun = pattern("gosper-gun");
     gun.advance_big(&(&periods * 30u8)).unwrap();
     assert_eq!(gun.population(), periods * 5u8 + 36u8);
-    assert_eq!((gun.population_u64(), gun.generation_u64()), (None, None));
+    assert_eq!((gun.population().to_u64(), gun.generation().to_u64()), (None, None));
 }
 
 #[test]
@@ -55,7 +56,7 @@ fn a_glider_flies_for_10_to_the_1000_generations_on_a_small_stack() {
         let bounds = [corner.clone(), corner, 3.into(), 3.into()];
         assert_eq!(bounds_of(&glider), Some(bounds));
         assert_eq!(glider.generation(), generations);
-        assert_eq!(glider.population_u64(), Some(5));
+        assert_eq!(glider.population(), 5u64.into());
         assert_eq!(glider.digest(), shape);
         assert_eq!(glider.live_cells().count(), 0, "all lie beyond i64");
 

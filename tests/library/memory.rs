@@ -41,10 +41,11 @@ fn a_cap_changes_no_cell() {
         for method in [Method::Hash, Method::Auto] {
             let mut capped = start.clone();
             let peak = cap(&mut capped, bytes);
-            capped.set_settings(capped.settings().clone().method(method));
+            capped.set_settings(capped.engine().settings().method(method));
             capped.advance(1501).unwrap();
             assert_eq!(capped, free);
-            assert!(capped.stats().collections > 0 || method == Method::Auto);
+            // Even with no flags, the first hashing or the tiles outgrow the smaller cap.
+            assert!(capped.stats().collections > 0 || (method, bytes) == (Method::Auto, MIB));
             assert!((bytes / 8..=bytes).contains(&peak.load(Relaxed)));
         }
     }
@@ -126,7 +127,7 @@ fn counts_stay_right_across_collections() {
     cap(&mut acorn, MIB);
     for _ in 0..5206 {
         acorn.step().unwrap();
-        assert_eq!(acorn.population_u64(), Some(acorn.live_cells().count() as u64));
+        assert_eq!(acorn.population(), (acorn.live_cells().count() as u64).into());
     }
     assert!(acorn.stats().collections > 0);
 }

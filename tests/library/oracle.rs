@@ -3,6 +3,7 @@
 use crate::common;
 use crate::common::lockstep::{Action, Lockstep, action, step_size};
 use crate::common::{naive, narrow, placed_soup, soup, universe_of};
+use num_traits::ToPrimitive;
 use proptest::prelude::*;
 use quadlife::BigUint;
 
@@ -79,7 +80,7 @@ proptest! {
         let mut universe = common::universe_of(&cells);
         universe.advance_big(&generations.into()).unwrap();
         // The oracle lists cells, so growth without end is no case for it.
-        prop_assume!(universe.population_u64().is_some_and(|cells| cells < 2000));
+        prop_assume!(universe.population().to_u64().is_some_and(|cells| cells < 2000));
         let expected = common::hashlife::HashLife::default().advance(&cells, generations);
         common::assert_holds(&universe, &expected);
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use num_traits::ToPrimitive;
 use quadlife::Universe;
 
 /// What a file's comments tell the reader to expect.
@@ -74,7 +75,7 @@ fn assert_populations(file: &str, expected: impl IntoIterator<Item = (u64, u64)>
 fn population_at(file: &str, generation: u64) -> u64 {
     let mut universe = load(file);
     universe.advance(generation).unwrap();
-    universe.population_u64().unwrap()
+    universe.population().to_u64().unwrap()
 }
 
 fn assert_repeats(file: &str, period: u64, (dx, dy): (i64, i64)) {

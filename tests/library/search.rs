@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use num_traits::ToPrimitive;
 use quadlife::{Census, Engine, Error, Rule, Settings, Symmetry};
 
 fn blank(rule: &str, symmetry: &str, root: &str) -> Census {
@@ -31,7 +32,7 @@ fn read(haul: &str) -> Result<Census, Error> {
 fn soups_have_catagolue_s_populations() {
     let names = ["C1", "D2_x", "D2_+1", "C4_1", "D4_+1", "D4_+2", "D8_1", "D8_4"];
     let soups = names.map(|name| Engine::default().soup("k_test0", name.parse().unwrap()));
-    let populations = soups.map(|soup| soup.population_u64().unwrap());
+    let populations = soups.map(|soup| soup.population().to_u64().unwrap());
     assert_eq!(populations, [131, 136, 256, 504, 492, 512, 520, 544]);
 }
 
@@ -39,7 +40,7 @@ fn soups_have_catagolue_s_populations() {
 fn a_soup_has_as_many_symmetries_as_its_name_says() {
     for symmetry in Symmetry::all() {
         let soup = Engine::default().soup("k_test1", symmetry);
-        let turned = quadlife::Placement::ORIENTATIONS.map(|it| soup.orient(it).unwrap().digest());
+        let turned = quadlife::Orientation::ALL.map(|it| soup.orient(it).unwrap().digest());
         let name = symmetry.to_string();
         // A single row is its own mirror image.
         let plain = if name == "1x256" { 2 } else { 1 };

@@ -4,6 +4,7 @@ use crate::common;
 use crate::common::lockstep::{Action, Lockstep};
 use crate::common::ships::{opposed_streams, passing_gliders};
 use crate::common::{soup, universe_of};
+use num_traits::ToPrimitive;
 use proptest::prelude::*;
 use quadlife::{BigUint, Method, Pattern, Rect, Settings, Universe};
 
@@ -68,7 +69,7 @@ fn ships_on_the_rim_of_a_node_still_collide() {
         for (dx, dy) in (0..1024).map(|at| (at % 32, at / 32)) {
             let start = Universe::from(collision.translate(x + dx, y + dy).unwrap());
             let streams = advanced(&start, by(Method::Streams), &[128]);
-            assert_eq!(streams.population_u64(), Some(population), "{rle} moved {dx},{dy}");
+            assert_eq!(streams.population(), u32::into(population), "{rle} moved {dx},{dy}");
             assert_eq!(streams, advanced(&start, by(Method::Hash), &[128]));
         }
     }
@@ -128,24 +129,25 @@ fn many_threads_give_the_cells_of_one() {
     }
 }
 
-/// Whatever runs out of room, the advance ends: with the right cells, or with an error.
 #[test]
 fn streams_give_way_when_they_do_not_fit() {
     for (rule, width, height) in [("B3/S012345678:T3,0", 3u32, 20_000u32), ("B3/S23", 500, 500)] {
         let mut start = Universe::new();
         start.set_rule(rule.parse().unwrap()).unwrap();
         start.fill_random(&Rect::new(-1, 0, width, height), 0.3, 1).unwrap();
-        for kib in [300, 500, 800, 1024, 1500] {
+        let mut gave_way = false;
+        for kib in (300..1500).step_by(100) {
             let mut capped = start.clone();
             capped.set_settings(by(Method::Streams).memory_cap(kib << 10));
-            assert!(matches!(
-                capped.advance(11),
-                Ok(()) | Err(quadlife::Error::OutOfMemory { .. })
-            ));
+            match capped.advance(11) {
+                Ok(()) => gave_way |= capped.stats().methods == [Method::Streams, Method::Hash],
+                Err(error) => assert!(matches!(error, quadlife::Error::OutOfMemory { .. })),
+            }
             assert_eq!(
                 capped,
-                advanced(&start, by(Method::Hash), &[capped.generation_u64().unwrap()])
+                advanced(&start, by(Method::Hash), &[capped.generation().to_u64().unwrap()])
             );
         }
+        assert!(gave_way, "{rule}");
     }
 }

@@ -3,6 +3,7 @@
 use crate::common;
 use std::ops::ControlFlow;
 
+use num_traits::ToPrimitive;
 use quadlife::{BigUint, GameOfLife, Method, Rect, Settings, Universe};
 
 fn soup(side: u32, rule: &str, settings: Settings) -> Universe {
@@ -124,7 +125,7 @@ fn a_board_answers_and_is_edited_between_steps() {
         let (x, y) = (column as i64 - 35, row as i64 - 35);
         assert_eq!(
             (board.generation(), Some(board.population())),
-            (step as u64, twin.population_u64())
+            (step as u64, twin.population().to_u64())
         );
         assert_eq!(board.is_alive(row, column), twin.is_alive(x, y));
         if step % 7 == 0 {

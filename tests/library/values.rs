@@ -4,6 +4,7 @@ use crate::common;
 use std::collections::HashSet;
 
 use crate::common::{GLIDER, assert_holds, naive, placed_soup, soup, universe_of};
+use num_traits::ToPrimitive;
 use proptest::prelude::*;
 use quadlife::{Error, GameOfLife, Universe};
 
@@ -13,7 +14,7 @@ fn universes_and_boards_can_cross_threads() {
     let board = GameOfLife::default();
     std::thread::scope(|scope| {
         for _ in 0..4 {
-            scope.spawn(|| assert_eq!(universe.population_u64(), Some(5)));
+            scope.spawn(|| assert_eq!(universe.population().to_u64(), Some(5)));
             scope.spawn(|| assert_eq!(board.population(), 0));
         }
     });
@@ -48,7 +49,7 @@ fn going_back_in_time_is_refused_and_changes_nothing() {
     let before = universe.clone();
     let outcome = universe.advance_to(&9u8.into());
     assert!(matches!(outcome, Err(Error::AlreadyPassed { .. })));
-    assert_eq!(universe.generation_u64(), Some(10));
+    assert_eq!(universe.generation(), 10u64.into());
     assert_eq!(universe, before);
 }
 
@@ -70,7 +71,7 @@ proptest! {
         let mut clone = original.clone();
         prop_assert_eq!(&clone, &original);
         clone.advance(second).unwrap();
-        prop_assert_eq!(clone.generation_u64(), Some(first + second));
+        prop_assert_eq!(clone.generation(), (first + second).into());
         assert_holds(&original, &naive::advance(&cells, first));
         drop(original);
         assert_holds(&clone, &naive::advance(&cells, first + second));
@@ -104,7 +105,7 @@ proptest! {
             [(&start, &cells, 0), (&end, &later, generations), (&start, &cells, 0)]
         {
             universe.restore(snapshot).unwrap();
-            prop_assert_eq!(universe.generation_u64(), Some(generation));
+            prop_assert_eq!(universe.generation(), generation.into());
             assert_holds(&universe, cells);
             universe.advance(3).unwrap();
             assert_holds(&universe, &naive::advance(cells, 3));

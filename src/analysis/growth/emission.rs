@@ -8,9 +8,9 @@ use crate::Error;
 use crate::analysis::bitmap::Bitmap;
 use crate::analysis::listing::LONGEST_PERIOD;
 use crate::analysis::orbit::{Cell, Orbit, minus};
-use crate::analysis::room::{Room, if_it_fits};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::{CensusEntry, census};
+use crate::pattern::{Reservation, if_it_fits};
 
 /// How far apart the cells of a cluster may be. Dense streams need little, and some ships much.
 const REACHES: [i64; 6] = [2, 1, 4, 8, 16, 32];
@@ -43,7 +43,7 @@ pub(super) fn between(
             continue;
         }
         let longest = generations.min(LONGEST_PERIOD);
-        let mut room = Room::beside(&timeline.pattern);
+        let mut room = Reservation::beside(&timeline.pattern);
         let orbits = gains.into_iter().filter(|it| it.1 > 0).map(|(cells, gain)| {
             let orbit = Orbit::of(&cells, &rule.phases(), longest, &mut room)?;
             Ok(orbit.map(|orbit| (Rc::new(orbit), gain as usize)))

@@ -19,8 +19,8 @@ use crate::analysis::bitmap::Bitmap;
 use crate::analysis::listing::listed;
 use crate::analysis::orbit::{Cell, Orbit, minus, plus};
 use crate::analysis::piece::REACH;
-use crate::analysis::room::Room;
 use crate::analysis::timeline::Timeline;
+use crate::pattern::Reservation;
 use crate::{Error, Pattern};
 
 /// A mechanism may come back turned or flipped, with the same population, up to this many times.
@@ -103,7 +103,7 @@ fn marks(
     });
     let (tables, mut unvisited) = (timeline.pattern.rule().table().phases(), Bitmap::of(before));
     let (mut debris, mut by_move) = (AHashSet::new(), BTreeMap::<Cell, Vec<Cell>>::new());
-    let mut room = Room::beside(&timeline.pattern);
+    let mut room = Reservation::beside(&timeline.pattern);
     for (cell, moved) in steady {
         timeline.check_cancelled()?;
         let cluster = unvisited.take_cluster(cell, REACH);

@@ -5,8 +5,8 @@
 
 use num_traits::ToPrimitive;
 
-use crate::analysis::room::Room;
 use crate::analysis::timeline::Timeline;
+use crate::pattern::Reservation;
 use crate::{Error, Pattern};
 
 /// A rhythm must hold for three of its periods, and for half of the counts taken.
@@ -60,7 +60,7 @@ pub(super) struct Counter {
     pub start: u64,
     counts: Vec<i128>,
     /// For those, and for a rhythm's copies of them.
-    room: Room,
+    room: Reservation,
 }
 
 impl Counter {
@@ -70,7 +70,7 @@ impl Counter {
             pattern: timeline.pattern.clone(),
             start: timeline.now() + 1,
             counts: Vec::new(),
-            room: Room::beside(&timeline.pattern),
+            room: Reservation::beside(&timeline.pattern),
         }
     }
 

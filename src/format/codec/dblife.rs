@@ -11,11 +11,12 @@
 use num_bigint::BigInt;
 
 use super::limits::SIDE_LIMIT;
+use super::plaintext::RULE_MARK;
 use super::shape::{is_picture_row, is_prose, starts_pattern};
 use super::tail;
 use crate::Error;
 use crate::format::header::Header;
-use crate::format::text::{Line, Lookahead, Source, number, quote_first};
+use crate::format::text::{Line, Lookahead, Source, number, quote_first, strip_prefix};
 use crate::store::{Store, Tree};
 use crate::tree::Builder;
 
@@ -45,7 +46,9 @@ pub(in crate::format) fn read(
     let (mut y, mut first_indent) = (0, None);
     while let Some(line) = source.peek_line()? {
         let text = line.text.trim_ascii_start();
-        if text.starts_with(b"!") {
+        if let Some(rule) = strip_prefix(text, RULE_MARK) {
+            header.state_rule(rule, line.number)?;
+        } else if text.starts_with(b"!") {
             header.comments.add_plaintext(line.comment());
         } else if line.is_cut {
             return Err(line.error("the line is too long to be a dblife row"));

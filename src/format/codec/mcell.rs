@@ -10,6 +10,7 @@
 use num_bigint::BigInt;
 
 use super::limits::SIDE_LIMIT;
+use super::marks::MarkBuilder;
 use super::shape::{is_prose, starts_pattern};
 use super::signature::signature;
 use super::tail;
@@ -21,7 +22,7 @@ use crate::format::text::number::append_digit;
 use crate::format::text::{Source, quote, quote_first, split_word};
 use crate::rule::States;
 use crate::store::{Store, Tree};
-use crate::tree::{Builder, bounding_box, translate};
+use crate::tree::{Builder, Run, bounding_box, translate};
 
 /// Keywords that say only how MCell shows the pattern.
 const DISPLAY_KEYWORDS: [&[u8]; 4] = [b"#SPEED", b"#CCOLORS", b"#COLORING", b"#PALETTE"];
@@ -38,6 +39,7 @@ pub(in crate::format) fn read(
     }
     let (mut setup, mut pen) = (Setup::default(), None::<Pen>);
     let mut builder = Builder::new(store, &BigInt::ZERO, &BigInt::ZERO);
+    let mut marks = MarkBuilder::new(Default::default());
     loop {
         source.skip_line()?;
         let Some(line) = source.peek_line()? else { break };
@@ -53,7 +55,7 @@ pub(in crate::format) fn read(
                 }
                 pen.get_or_insert_default().draw(
                     value,
-                    &mut builder,
+                    (&mut builder, &mut marks),
                     &mut header.reducer,
                     number,
                 )?;
@@ -78,12 +80,16 @@ pub(in crate::format) fn read(
     setup.state_rule(header)?;
     tail::read(source, header, |line| split_word(line).0.eq_ignore_ascii_case(b"#L"))?;
     let tree = builder.finish()?;
+    let marks = header.marks.insert(marks.finish(store)?);
     match setup.board.zip(bounding_box(store, tree)) {
         Some((([width, height], _), cells)) => {
             let start =
                 |room: u32, side| (BigInt::from(room) + 1 - BigInt::from(side)) / 2 - room / 2;
             let offset =
                 [start(width, cells.width) - cells.x, start(height, cells.height) - cells.y];
+            for layer in marks {
+                *layer = translate(store, *layer, &offset)?;
+            }
             Ok(translate(store, tree, &offset)?)
         }
         None => Ok(tree),
@@ -171,7 +177,7 @@ impl Pen {
     fn draw(
         &mut self,
         text: &[u8],
-        builder: &mut Builder,
+        (builder, marks): (&mut Builder, &mut MarkBuilder),
         reducer: &mut Reducer,
         line: u64,
     ) -> Result<(), Error> {
@@ -188,12 +194,15 @@ impl Pen {
                 (None, b'.') => self.x = self.advance(self.x)?,
                 (prefix, b'A'..=b'X') => {
                     let state = lettered(prefix.map_or(0, |prefix| prefix - b'a' + 1), byte);
-                    let alive =
-                        if self.has_colours { Ok(true) } else { reducer.is_alive(state, &[]) };
-                    let start = self.x;
+                    let state = if self.has_colours { Ok(1) } else { reducer.reduce(state, &[]) };
+                    let (state, start) = (state.map_err(|cause| parse_error(line, cause))?, self.x);
                     self.x = self.advance(start)?;
-                    if alive.map_err(|cause| parse_error(line, cause))? {
-                        builder.add_run(start, self.y, self.x - start)?;
+                    let run = Run { x: start, y: self.y, length: self.x - start };
+                    if state % 2 == 1 {
+                        builder.add_run(run.x, run.y, run.length)?;
+                    }
+                    if state > 1 {
+                        marks.add(builder.store(), run, state)?;
                     }
                 }
                 _ => {

@@ -9,6 +9,7 @@ pub(super) mod dblife;
 pub(super) mod life106;
 mod limits;
 pub(super) mod macrocell;
+mod marks;
 pub(super) mod mcell;
 mod pattern_ref;
 pub(super) mod picture;

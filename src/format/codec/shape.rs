@@ -75,7 +75,9 @@ pub fn is_rle_symbol(byte: u8) -> bool {
 pub fn is_rle_rows(line: &[u8]) -> bool {
     let body = line.strip_suffix(b"!").unwrap_or(line);
     let has_cells = body.contains(&b'o') || body.contains(&b'A') && !body.contains(&b' ');
-    body.contains(&b'$') && has_cells && body.iter().copied().all(is_rle_symbol)
+    let is_one_row =
+        body.len() < line.len() && body.iter().all(|byte| b"0123456789bo".contains(byte));
+    (body.contains(&b'$') || is_one_row) && has_cells && body.iter().copied().all(is_rle_symbol)
 }
 
 /// Whether `byte` is a live cell in a picture.
@@ -149,11 +151,12 @@ pub fn resembles_rule(text: &[u8]) -> bool {
         && (has_shape || word.first().is_some_and(u8::is_ascii_alphabetic) && parses())
 }
 
-/// Whether the text of an `#R` line is meant as a rule: one word with a letter in it, or like `23/3`.
+/// Whether the text of an `#R` line is meant as a rule: a name of up to three words, or anything that
+/// starts like `23/3`.
 pub fn names_rule(text: &[u8]) -> bool {
-    let is_word =
-        matches!(split_word(text), (word, []) if word.iter().any(u8::is_ascii_alphabetic));
-    is_word || resembles_rule(text)
+    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    words.count() <= 3 && text.iter().any(u8::is_ascii_alphabetic)
+        || resembles_rule(split_word(text).0)
 }
 
 /// Whether a line opens a pattern in any format.

@@ -35,34 +35,37 @@ impl Descriptor {
         is_own.then_some(self.number)
     }
 
-    /// A file that writes where the descriptor does. Another process's position cannot be shared,
-    /// so its file is added to.
+    /// A file that writes where the descriptor does, if that was handed to this process. The position of
+    /// any other is its owner's, so its file is added to.
     pub fn open(&self) -> io::Result<File> {
-        match self.own_number() {
-            #[cfg(unix)]
-            Some(number) => duplicate(number),
-            _ => File::options().append(true).open(self.directory.join(self.number.to_string())),
+        #[cfg(unix)]
+        if let Some(file) = self.own_number().map(duplicate_if_inherited).transpose()?.flatten() {
+            return Ok(file);
         }
+        File::options().append(true).open(self.directory.join(self.number.to_string()))
     }
 }
 
+/// Rust and Python close all of their own descriptors on `exec`. One that stays open was handed to the
+/// process as standard output is, and belongs to no value in it.
 #[cfg(unix)]
-#[allow(unsafe_code, reason = "the standard library cannot duplicate a descriptor by its number")]
-fn duplicate(number: i32) -> io::Result<File> {
-    use rustix::fs::{OFlags, fcntl_getfl};
+#[allow(unsafe_code, reason = "the standard library cannot reach a descriptor by its number")]
+fn duplicate_if_inherited(number: i32) -> io::Result<Option<File>> {
     use std::os::fd::FromRawFd;
 
-    // SAFETY: this command takes no pointers, and fails cleanly if `number` is not open.
-    let copy = unsafe { libc::fcntl(number, libc::F_DUPFD_CLOEXEC, 0) };
-    if copy < 0 {
-        let error = io::Error::last_os_error();
-        return Err(io::Error::new(error.kind(), format!("descriptor {number}: {error}")));
-    }
-    // SAFETY: `copy` has just been opened, and nothing else owns it.
-    let file = unsafe { File::from_raw_fd(copy) };
-    if !fcntl_getfl(&file)?.intersects(OFlags::WRONLY | OFlags::RDWR) {
+    // SAFETY: these commands take no pointers and leave the descriptor as it is, and they fail cleanly if `number` is not open.
+    let ask = |command| match unsafe { libc::fcntl(number, command, 0) } {
+        ..0 => {
+            Err(io::Error::other(format!("descriptor {number}: {}", io::Error::last_os_error())))
+        }
+        answer => Ok(answer),
+    };
+    if ask(libc::F_GETFL)? & libc::O_ACCMODE == libc::O_RDONLY {
         let cause = format!("descriptor {number} is open only for reading");
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause));
+    } else if ask(libc::F_GETFD)? & libc::FD_CLOEXEC != 0 {
+        return Ok(None);
     }
-    Ok(file)
+    // SAFETY: the copy has just been opened, and nothing else owns it.
+    ask(libc::F_DUPFD_CLOEXEC).map(|copy| Some(unsafe { File::from_raw_fd(copy) }))
 }

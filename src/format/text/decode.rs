@@ -1,9 +1,9 @@
 //! From a file's bytes to its text: gzip is unpacked, and a byte order mark picks the encoding.
 
-use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read, Take};
+use std::io::{self, BufReader, Cursor, ErrorKind, Read, Take};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::GzDecoder;
+use flate2::bufread::MultiGzDecoder;
 
 /// A stream of any kind.
 pub(super) type Stream<'a> = Box<dyn Read + 'a>;
@@ -43,61 +43,40 @@ fn take_magic(input: &mut Stream<'_>) -> io::Result<Vec<u8>> {
 pub const FREE_UNPACKED_BYTES: u64 = 2 << 30;
 const UNPACKED_RATIO: u64 = 64;
 
-/// Unpacks gzip, and puts its failures in plain words.
+/// Unpacks gzip within the limit, and puts its failures in plain words.
 struct Gzip<R> {
-    /// The member being read, until the last has ended. The limit of the `Take` counts down the
-    /// packed bytes.
-    member: Option<GzDecoder<BufReader<Take<R>>>>,
-    is_padded: bool,
+    /// The limit of the `Take` counts down the packed bytes.
+    decoder: MultiGzDecoder<BufReader<Take<R>>>,
     free_bytes: u64,
     unpacked: u64,
 }
 
 impl<R: Read> Gzip<R> {
     fn new(packed: R, free_bytes: u64) -> Self {
-        let member = GzDecoder::new(BufReader::with_capacity(1 << 15, packed.take(u64::MAX)));
-        Gzip { member: Some(member), is_padded: false, free_bytes, unpacked: 0 }
+        let decoder = MultiGzDecoder::new(BufReader::with_capacity(1 << 15, packed.take(u64::MAX)));
+        Gzip { decoder, free_bytes, unpacked: 0 }
     }
 
-    /// Reads from one member after another. Zeros may follow the last, as tapes and tar add them.
-    fn unpack(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.member {
-            let count = member.read(buffer)?;
-            if count > 0 || buffer.is_empty() {
-                return Ok(count);
-            }
-            let rest = member.get_mut().fill_buf()?;
-            match rest.iter().take_while(|&&byte| byte == 0).count() {
-                0 if rest.is_empty() => self.member = None,
-                0 if self.is_padded => {
-                    return Err(io::Error::new(
-                        ErrorKind::InvalidInput,
-                        "data follows its padding",
-                    ));
-                }
-                0 => {
-                    self.member = self.member.take().map(|ended| GzDecoder::new(ended.into_inner()))
-                }
-                zeros => {
-                    member.get_mut().consume(zeros);
-                    self.is_padded = true;
-                }
-            }
-        }
-        Ok(0)
+    /// Whether only zeros follow the last member, as tapes and tar add them.
+    fn is_at_padding(&mut self) -> bool {
+        self.unpacked > 0
+            && self.decoder.header().is_none()
+            && self.decoder.get_mut().bytes().all(|it| matches!(it, Ok(0)))
     }
 }
 
 impl<R: Read> Read for Gzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.unpack(buffer).map_err(|error| match error.kind() {
-            ErrorKind::UnexpectedEof => undecodable("the gzip data ends early"),
-            ErrorKind::InvalidInput => undecodable(format!("the gzip data is damaged ({error})")),
-            _ => error,
+        let count = self.decoder.read(buffer).or_else(|error| match error.kind() {
+            ErrorKind::UnexpectedEof | ErrorKind::InvalidInput if self.is_at_padding() => Ok(0),
+            ErrorKind::UnexpectedEof => Err(undecodable("the gzip data ends early")),
+            ErrorKind::InvalidInput => {
+                Err(undecodable(format!("the gzip data is damaged ({error})")))
+            }
+            _ => Err(error),
         })?;
         self.unpacked += count as u64;
-        let Some(member) = &self.member else { return Ok(0) };
-        let packed = u64::MAX - member.get_ref().get_ref().limit();
+        let packed = u64::MAX - self.decoder.get_ref().get_ref().limit();
         if self.unpacked > self.free_bytes + UNPACKED_RATIO * packed {
             return Err(undecodable(format!(
                 "the gzip data unpacks past the limit of {} GiB plus {UNPACKED_RATIO} times its own \

@@ -11,7 +11,7 @@ const LONGEST: usize = 500;
 const FOREIGN_WIDTH: f64 = 1.25;
 
 /// The embedded font.
-pub struct ChartFont(pub FontRef<'static>);
+pub struct ChartFont(FontRef<'static>);
 
 impl ChartFont {
     pub fn new() -> ChartFont {
@@ -19,12 +19,12 @@ impl ChartFont {
     }
 
     /// The length of one of the font's units at a size of 1.
-    pub fn unit(&self) -> f64 {
+    fn unit(&self) -> f64 {
         1.0 / f64::from(self.0.units_per_em().expect("the font is valid"))
     }
 
     /// How far a character moves the pen at a size of 1.
-    pub fn advance(&self, character: char) -> f64 {
+    fn advance(&self, character: char) -> f64 {
         match self.0.glyph_id(character) {
             missing if missing.0 == 0 => FOREIGN_WIDTH,
             glyph => f64::from(self.0.h_advance_unscaled(glyph)) * self.unit(),

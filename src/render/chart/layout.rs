@@ -6,14 +6,14 @@ use super::axis::{Axis, AxisSpace};
 use super::font::{ChartFont, clean};
 use super::label;
 use super::record::Curve;
-use super::scene::{Colour, Line, Palette, Place, Role, Scene, Text};
+use super::scene::{Colour, Line, Palette, Position, Role, Scene, Text};
 use crate::BigUint;
 use crate::render::theme::Theme;
 
 /// A larger chart than this is the same chart magnified.
-const NATURAL_SIZE: Place = (1000.0, 600.0);
+const NATURAL_SIZE: Position = (1000.0, 600.0);
 /// A smaller chart than this is the same chart reduced, so that its axes keep their labels.
-const CRAMPED_SIZE: Place = (560.0, 350.0);
+const CRAMPED_SIZE: Position = (560.0, 350.0);
 const MARGIN: f64 = 18.0;
 const LINE_HEIGHT: f64 = 24.0;
 const TICK_LENGTH: f64 = 5.0;
@@ -39,7 +39,7 @@ pub struct Style {
 
 pub fn scene(curve: &Curve, style: &Style) -> Scene {
     let (width, height) = (f64::from(style.size.0), f64::from(style.size.1));
-    let times = |size: Place| (width / size.0).min(height / size.1);
+    let times = |size: Position| (width / size.0).min(height / size.1);
     let zoom = times(NATURAL_SIZE).max(1.0).min(times(CRAMPED_SIZE));
     let (width, height) = (width / zoom, height / zoom);
     let mut scene = Scene {
@@ -161,13 +161,13 @@ fn add_grid(scene: &mut Scene, frame: &Frame, x: &Axis, y: &Axis) {
 }
 
 /// Lines lie on the middles of pixels, where they are crisp.
-fn add_line(scene: &mut Scene, from: Place, to: Place, colour: Colour) {
+fn add_line(scene: &mut Scene, from: Position, to: Position, colour: Colour) {
     let snap = |length: f64| (length + 1e-6).floor() + 0.5;
     let [from, to] = [from, to].map(|(x, y)| (snap(x), snap(y)));
     scene.lines.push(Line { from, to, colour });
 }
 
-fn add_text(scene: &mut Scene, role: Role, text: String, at: Place) {
+fn add_text(scene: &mut Scene, role: Role, text: String, at: Position) {
     scene.texts.push(Text { text, role, at });
 }
 
@@ -176,7 +176,7 @@ fn label_width(text: &str) -> f64 {
 }
 
 /// Keeps the first, highest, lowest and last place in each column of pixels, which look like all.
-fn thinned(places: &[Place], zoom: f64) -> Vec<Place> {
+fn thinned(places: &[Position], zoom: f64) -> Vec<Position> {
     let mut kept = Vec::new();
     for column in places.chunk_by(|a, b| (a.0 * zoom).floor() == (b.0 * zoom).floor()) {
         let by_height = |a: &usize, b: &usize| column[*a].1.total_cmp(&column[*b].1);

@@ -1,7 +1,7 @@
 //! Charts of population against generation.
 //!
 //! A chart is made in three stages: `record` runs the pattern and keeps a curve, `layout` turns the
-//! curve into a scene of lines and text, and `svg` or `png` writes that scene, so the two agree.
+//! curve into a scene of lines and text, and `svg` writes that scene. `png` is a picture of the SVG.
 
 mod axis;
 mod font;
@@ -19,7 +19,7 @@ use self::layout::Style;
 use self::record::Curve;
 use crate::format::write_error;
 use crate::render::theme::Theme;
-use crate::{BigUint, Error, Universe};
+use crate::{BigUint, Error, Pattern};
 
 const WIDTHS: RangeInclusive<u32> = 320..=4096;
 const HEIGHTS: RangeInclusive<u32> = 200..=4096;
@@ -99,14 +99,14 @@ impl Chart {
         Chart { style: Style { title: Some(title.into()), ..self.style }, ..self }
     }
 
-    /// Advances `universe` by `generations` and keeps its populations, in place of any kept before.
+    /// Advances a universe, or a pattern in place, by `generations` and keeps its populations, in place of any kept before.
     ///
     /// # Errors
-    /// Those of [`Universe::advance_big`]. The chart then ends at the generation reached, and can
+    /// Those of [`Pattern::advance_big`]. The chart then ends at the generation reached, and can
     /// still be written.
-    pub fn record(&mut self, universe: &mut Universe, generations: &BigUint) -> Result<(), Error> {
-        self.curve = Curve::starting_at(universe);
-        self.curve.follow(universe, generations, self.samples, self.style.log)
+    pub fn record(&mut self, pattern: &mut Pattern, generations: &BigUint) -> Result<(), Error> {
+        self.curve = Curve::starting_at(pattern);
+        self.curve.follow(pattern, generations, self.samples, self.style.log)
     }
 
     /// Writes an SVG document, in which text stays text.
@@ -114,7 +114,7 @@ impl Chart {
     /// # Errors
     /// [`Error::Write`].
     pub fn write_svg(&self, out: impl Write) -> Result<(), Error> {
-        write(svg::encode(&layout::scene(&self.curve, &self.style)).as_bytes(), out)
+        write(self.svg().as_bytes(), out)
     }
 
     /// Writes a PNG, lettered in the embedded DejaVu Sans. A character that it lacks shows as a box.
@@ -122,7 +122,11 @@ impl Chart {
     /// # Errors
     /// [`Error::Write`].
     pub fn write_png(&self, out: impl Write) -> Result<(), Error> {
-        write(&png::encode(&layout::scene(&self.curve, &self.style)).map_err(write_error)?, out)
+        write(&png::rasterise(&self.svg(), self.style.size).map_err(write_error)?, out)
+    }
+
+    fn svg(&self) -> String {
+        svg::encode(&layout::scene(&self.curve, &self.style))
     }
 }
 

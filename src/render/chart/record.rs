@@ -11,7 +11,7 @@ use num_traits::{One, ToPrimitive, Zero};
 
 use super::axis::Magnitude;
 use crate::store::MAX_LEVEL;
-use crate::{BigUint, Error, MAX_DIGITS, Universe};
+use crate::{BigUint, Error, MAX_DIGITS, Pattern};
 
 const DEFAULT_SAMPLES: u32 = 1000;
 /// For runs of 2^64 generations or more, where the deep tree makes each sample cost more.
@@ -47,21 +47,21 @@ pub struct Curve {
 }
 
 impl Curve {
-    pub fn starting_at(universe: &Universe) -> Curve {
+    pub fn starting_at(pattern: &Pattern) -> Curve {
         let mut curve = Curve {
-            name: universe.metadata().name.clone().unwrap_or_default(),
-            rule: universe.rule().to_string(),
-            start: universe.generation(),
+            name: pattern.metadata().name.clone().unwrap_or_default(),
+            rule: pattern.rule().to_string(),
+            start: pattern.generation(),
             ..Curve::default()
         };
-        curve.sample(universe);
+        curve.sample(pattern);
         curve
     }
 
-    /// Records `distance` more generations. Whatever happens, the curve ends where the universe is.
+    /// Records `distance` more generations. Whatever happens, the curve ends where the pattern is.
     pub fn follow(
         &mut self,
-        universe: &mut Universe,
+        pattern: &mut Pattern,
         distance: &BigUint,
         samples: Option<u32>,
         log: bool,
@@ -69,24 +69,24 @@ impl Curve {
         let samples = samples.unwrap_or_else(|| default_samples(distance, &self.last_population));
         let spacing = Spacing::new(distance, samples.into(), log);
         let outcome = check_reach(&self.start, distance).and_then(|()| match spacing {
-            Spacing::Even { log: 0 } => self.sample_every_generation(universe, distance),
-            _ => self.sample_in_strides(universe, distance, &spacing),
+            Spacing::Even { log: 0 } => self.sample_every_generation(pattern, distance),
+            _ => self.sample_in_strides(pattern, distance, &spacing),
         });
         if outcome.is_err() {
             self.stopped = true;
-            let reached = Magnitude::of(&(universe.generation() - &self.start));
+            let reached = Magnitude::of(&(pattern.generation() - &self.start));
             self.points.retain(|point| point.elapsed <= reached);
-            self.sample(universe);
+            self.sample(pattern);
         }
         outcome
     }
 
     fn sample_every_generation(
         &mut self,
-        universe: &mut Universe,
+        pattern: &mut Pattern,
         distance: &BigUint,
     ) -> Result<(), Error> {
-        let followed = universe.advance_each(distance, &BigUint::one(), |report| {
+        let followed = pattern.advance_each(distance, &BigUint::one(), |report| {
             let generation = report.generation();
             if generation > self.end {
                 self.extend_to(generation, report.population());
@@ -98,23 +98,23 @@ impl Curve {
 
     fn sample_in_strides(
         &mut self,
-        universe: &mut Universe,
+        pattern: &mut Pattern,
         distance: &BigUint,
         spacing: &Spacing,
     ) -> Result<(), Error> {
         let mut done = BigUint::ZERO;
         while done < *distance {
             let stride = spacing.stride_after(&done).min(distance - &done);
-            self.burst(universe, &done, &stride)?;
-            universe.advance_big(&stride)?;
-            self.sample(universe);
+            self.burst(pattern, &done, &stride)?;
+            pattern.advance_in_place(&stride)?;
+            self.sample(pattern);
             done += stride;
         }
         Ok(())
     }
 
-    fn sample(&mut self, universe: &Universe) {
-        self.extend_to(universe.generation(), universe.population());
+    fn sample(&mut self, pattern: &Pattern) {
+        self.extend_to(pattern.generation(), pattern.population());
     }
 
     fn extend_to(&mut self, generation: BigUint, population: BigUint) {
@@ -130,29 +130,23 @@ impl Curve {
         }
     }
 
-    /// Keeps the extremes of the first few generations of a stride, and goes back to its start.
-    fn burst(
-        &mut self,
-        universe: &mut Universe,
-        done: &BigUint,
-        stride: &BigUint,
-    ) -> Result<(), Error> {
+    /// Keeps the extremes of the first few generations of a stride.
+    fn burst(&mut self, pattern: &Pattern, done: &BigUint, stride: &BigUint) -> Result<(), Error> {
         let between = stride.to_u64().map_or(u64::MAX, |stride| stride - 1);
         if between == 0 {
             return Ok(());
         }
-        let aligned = universe.snapshot();
-        let mut seen = Vec::new();
-        for step in 1..=between.min(affordable_burst(universe, &self.last_population)) {
-            universe.step()?;
-            seen.push((universe.population(), step));
+        let (mut later, mut seen) = (pattern.clone(), Vec::new());
+        for step in 1..=between.min(affordable_burst(pattern, &self.last_population)) {
+            later = later.step()?;
+            seen.push((later.population(), step));
         }
         let mut extremes: Vec<_> = seen.iter().min().into_iter().chain(seen.iter().max()).collect();
         extremes.sort_by_key(|(_, step)| step);
         for (population, step) in extremes {
             self.push(&(done + step), population.clone());
         }
-        universe.restore(&aligned)
+        Ok(())
     }
 }
 
@@ -164,9 +158,9 @@ fn default_samples(distance: &BigUint, population: &BigUint) -> u32 {
     }
 }
 
-fn affordable_burst(universe: &Universe, population: &BigUint) -> u64 {
+fn affordable_burst(pattern: &Pattern, population: &BigUint) -> u64 {
     let Some(cells) = population.to_u64().filter(|&cells| cells <= BURST_WORK) else { return 0 };
-    let Some(bounds) = universe.bounding_box() else { return 0 };
+    let Some(bounds) = pattern.bounding_box() else { return 0 };
     let corner = bounds.x.bits().max(bounds.y.bits());
     let levels = bounds.width.bits().max(bounds.height.bits()).max(corner);
     (BURST_WORK / (cells * levels)).min(LONGEST_BURST)

@@ -1,9 +1,9 @@
-//! What a chart looks like, whatever file it goes to. y grows downwards.
+//! What a chart looks like. y grows downwards.
 
 use crate::render::theme::Theme;
 
 pub type Colour = [u8; 3];
-pub type Place = (f64, f64);
+pub type Position = (f64, f64);
 
 pub const CURVE_WIDTH: f64 = 2.0;
 pub const DOT_RADIUS: f64 = 3.5;
@@ -19,13 +19,13 @@ pub struct Scene {
     pub lines: Vec<Line>,
     pub texts: Vec<Text>,
     /// It ends in a dot.
-    pub curve: Vec<Place>,
+    pub curve: Vec<Position>,
 }
 
 /// A level or upright line, one unit wide.
 pub struct Line {
-    pub from: Place,
-    pub to: Place,
+    pub from: Position,
+    pub to: Position,
     pub colour: Colour,
 }
 
@@ -33,7 +33,7 @@ pub struct Text {
     pub text: String,
     pub role: Role,
     /// A point on the baseline.
-    pub at: Place,
+    pub at: Position,
 }
 
 /// What a text is for, which settles how it is set.
@@ -48,24 +48,9 @@ pub enum Role {
     YName,
 }
 
-/// Which part of a text is at its place.
-pub enum Anchor {
-    Start,
-    Middle,
-    End,
-}
-
 impl Role {
     pub fn size(self) -> f64 {
         if self == Role::Title { 20.0 } else { 14.0 }
-    }
-
-    pub fn anchor(self) -> Anchor {
-        match self {
-            Role::Title | Role::Subtitle => Anchor::Start,
-            Role::XTick | Role::XName | Role::YName => Anchor::Middle,
-            Role::YTick => Anchor::End,
-        }
     }
 
     pub fn colour(self, palette: &Palette) -> Colour {

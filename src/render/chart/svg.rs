@@ -1,6 +1,6 @@
 //! A scene as an SVG document.
 
-use super::scene::{Anchor, CURVE_WIDTH, Colour, DOT_RADIUS, Line, Role, Scene, Text};
+use super::scene::{CURVE_WIDTH, Colour, DOT_RADIUS, Line, Role, Scene, Text};
 
 /// The layout is measured in the first of these.
 const FONTS: &str = "'DejaVu Sans', Verdana, sans-serif";
@@ -36,18 +36,13 @@ fn line(&Line { from: (x1, y1), to: (x2, y2), colour }: &Line) -> String {
 }
 
 fn text(Text { text, role, at: (x, y) }: &Text, scene: &Scene) -> String {
-    let class = match role {
-        Role::Title => "title",
-        Role::Subtitle => "subtitle",
-        Role::XTick => "x-tick",
-        Role::YTick => "y-tick",
-        Role::XName => "x-name",
-        Role::YName => "y-name",
-    };
-    let anchor = match role.anchor() {
-        Anchor::Start => "start",
-        Anchor::Middle => "middle",
-        Anchor::End => "end",
+    let (class, anchor) = match role {
+        Role::Title => ("title", "start"),
+        Role::Subtitle => ("subtitle", "start"),
+        Role::XTick => ("x-tick", "middle"),
+        Role::YTick => ("y-tick", "end"),
+        Role::XName => ("x-name", "middle"),
+        Role::YName => ("y-name", "middle"),
     };
     let turn = match role {
         Role::YName => format!(r#" transform="rotate(-90 {x:.2} {y:.2})""#),

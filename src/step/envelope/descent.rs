@@ -11,8 +11,10 @@ use super::base::{BATCH, simulate};
 use super::lived::Lived;
 use super::tables::Tables;
 use crate::step::context::Context;
+use crate::step::descent::Descent;
 use crate::step::parts::{BASE_LEVEL, groups, overlaps};
 use crate::store::{CapacityError, Charge, Id, LEAF_LEVEL, Leaf, Level, ResultKind, Store, Tree};
+use crate::store::{Holder, IdSet, LevelTable};
 use crate::tree::TreeOp;
 
 /// The most that one level has on each stack.
@@ -23,7 +25,7 @@ const NODES_PER_LEVEL: usize = 18;
 const SWEEP_WORK: u64 = 4;
 
 #[derive(Clone, Copy)]
-enum Task {
+enum SweepStep {
     /// Leave this node's result and its sweep.
     Sweep(Tree, ResultKind),
     /// Its nine parts have left theirs. Start on the second round, if there is one.
@@ -41,7 +43,7 @@ enum Task {
 #[derive(Default)]
 pub(in crate::step) struct SweepDescent {
     pub tables: Tables,
-    tasks: Vec<Task>,
+    tasks: Vec<SweepStep>,
     nodes: Vec<Tree>,
     /// The memory of the stacks, once they are in use.
     charge: Option<Charge>,
@@ -51,35 +53,6 @@ impl SweepDescent {
     /// Readies it for a step, whose size must also be the context's.
     pub fn begin(&mut self, lived: Lived, generations: &BigUint, odd: bool) {
         self.tables.select(lived, generations, odd);
-    }
-
-    /// Gives up the work in flight, if any. The sweeps that it finished stay.
-    pub fn abandon(&mut self) {
-        (self.tasks, self.nodes, self.charge) = Default::default();
-    }
-
-    /// The highest level with a node that has had its first round.
-    pub fn highest_past_half(&self) -> Option<Level> {
-        self.tasks.iter().find_map(|task| match task {
-            Task::Close(node, _) | Task::Finish(node, _) => Some(node.level),
-            _ => None,
-        })
-    }
-
-    /// Visits every id that the work in flight holds.
-    pub fn visit_ids(&mut self, visit: &mut dyn FnMut(Level, &mut Id)) {
-        self.nodes.iter_mut().for_each(|node| visit(node.level, &mut node.id));
-        for task in &mut self.tasks {
-            match task {
-                Task::Sweep(node, _)
-                | Task::Join(node, _)
-                | Task::Close(node, _)
-                | Task::Finish(node, _) => visit(node.level, &mut node.id),
-                Task::Merge(level, pair) | Task::Assemble(level, pair) => {
-                    pair.iter_mut().for_each(|id| visit(*level, id));
-                }
-            }
-        }
     }
 
     /// Works until the root's sweep is known, or until the work reaches `pause_at`; it does at least
@@ -95,9 +68,9 @@ impl SweepDescent {
             let [tasks, nodes] =
                 [TASKS_PER_LEVEL, NODES_PER_LEVEL].map(|each| each * root.level as usize);
             self.charge =
-                Some(store.charge(tasks * size_of::<Task>() + nodes * size_of::<Tree>())?);
+                Some(store.charge(tasks * size_of::<SweepStep>() + nodes * size_of::<Tree>())?);
             (self.tasks, self.nodes) = (Vec::with_capacity(tasks), Vec::with_capacity(nodes));
-            self.tasks.push(Task::Sweep(root, ResultKind::Partial));
+            self.tasks.push(SweepStep::Sweep(root, ResultKind::Partial));
         }
         let pause_at = pause_at.max(context.work + 1);
         while let Some(task) = self.tasks.pop() {
@@ -108,7 +81,7 @@ impl SweepDescent {
             }
         }
         let swept = self.nodes.pop();
-        self.abandon();
+        self.abandon(store);
         Ok(swept)
     }
 
@@ -116,26 +89,26 @@ impl SweepDescent {
         &mut self,
         store: &mut Store,
         context: &mut Context,
-        task: Task,
+        task: SweepStep,
     ) -> Result<(), CapacityError> {
         match task {
-            Task::Sweep(node, kind) => self.open(store, context, node, kind),
-            Task::Join(node, kind) => self.join(store, context, node, kind),
-            Task::Close(node, kind) => {
+            SweepStep::Sweep(node, kind) => self.open(store, context, node, kind),
+            SweepStep::Join(node, kind) => self.join(store, context, node, kind),
+            SweepStep::Close(node, kind) => {
                 let (early, late) = (self.last::<12>(), self.last::<8>());
                 let cells = store.intern(node.level - 1, from_fn(|at| late[2 * at]))?;
                 self.replace(12, node.level - 1, &[cells]);
                 let pairs = from_fn(|at| [early[at], late[2 * at + 1]]);
-                self.merge_quarters(Task::Finish(node, kind), node.level - 2, pairs);
+                self.merge_quarters(SweepStep::Finish(node, kind), node.level - 2, pairs);
                 Ok(())
             }
-            Task::Finish(node, kind) => {
+            SweepStep::Finish(node, kind) => {
                 let [cells, quarters @ ..] = self.last::<5>();
                 let swept = store.intern(node.level - 1, quarters)?;
                 self.finish(store, context, node, kind, [cells, swept], 5)
             }
-            Task::Merge(level, pair) => self.merge(store, level, pair),
-            Task::Assemble(level, pair) => {
+            SweepStep::Merge(level, pair) => self.merge(store, level, pair),
+            SweepStep::Assemble(level, pair) => {
                 let id = store.intern(level, self.last())?;
                 self.tables.set_merged(store, pair, Tree { level, id })?;
                 self.replace(4, level, &[id]);
@@ -168,7 +141,7 @@ impl SweepDescent {
         parts[5..].copy_from_slice(&children);
         let (first, _) = context.sizes.rounds(node.level, kind);
         let found = self.sweep_blocks(store, context, level, &parts, first)?;
-        self.tasks.push(Task::Join(node, kind));
+        self.tasks.push(SweepStep::Join(node, kind));
         self.ask(level, &parts, first, found);
         Ok(())
     }
@@ -191,7 +164,7 @@ impl SweepDescent {
         let parts = try_map(cells, |group| store.intern(level, group))?;
         let found = self.sweep_blocks(store, context, level, &parts, second)?;
         self.replace(round.len(), level - 1, &early);
-        self.tasks.push(Task::Close(node, kind));
+        self.tasks.push(SweepStep::Close(node, kind));
         self.ask(level, &parts, second, found);
         Ok(())
     }
@@ -245,7 +218,8 @@ impl SweepDescent {
         match found {
             Some(found) => self.replace(0, level - 1, found[..parts.len()].as_flattened()),
             None => {
-                let tasks = parts.iter().rev().map(|&id| Task::Sweep(Tree { level, id }, kind));
+                let tasks =
+                    parts.iter().rev().map(|&id| SweepStep::Sweep(Tree { level, id }, kind));
                 self.tasks.extend(tasks);
             }
         }
@@ -284,15 +258,15 @@ impl SweepDescent {
             Some(id) => self.replace(0, level, &[id]),
             None => {
                 let quarters = operation.quarters(store, level, pair);
-                self.merge_quarters(Task::Assemble(level, pair), level - 1, quarters);
+                self.merge_quarters(SweepStep::Assemble(level, pair), level - 1, quarters);
             }
         }
         Ok(())
     }
 
-    fn merge_quarters(&mut self, then: Task, level: Level, pairs: [[Id; 2]; 4]) {
+    fn merge_quarters(&mut self, then: SweepStep, level: Level, pairs: [[Id; 2]; 4]) {
         self.tasks.push(then);
-        self.tasks.extend(pairs.into_iter().rev().map(|pair| Task::Merge(level, pair)));
+        self.tasks.extend(pairs.into_iter().rev().map(|pair| SweepStep::Merge(level, pair)));
     }
 
     fn last<const N: usize>(&self) -> [Id; N] {
@@ -315,4 +289,57 @@ fn try_map<T, const N: usize>(
         *id = node_of(item)?;
     }
     Ok(ids)
+}
+
+impl Descent for SweepDescent {
+    fn abandon(&mut self, _: &mut Store) {
+        (self.tasks, self.nodes, self.charge) = Default::default();
+    }
+
+    fn highest_past_half(&self) -> Option<Level> {
+        self.tasks.iter().find_map(|task| match task {
+            SweepStep::Close(node, _) | SweepStep::Finish(node, _) => Some(node.level),
+            _ => None,
+        })
+    }
+
+    fn prepare_to_collect(&mut self, _: &Store) {
+        self.tables.prepare_to_collect();
+    }
+
+    fn bytes(&self) -> usize {
+        self.tables.bytes()
+    }
+}
+
+impl Holder for SweepDescent {
+    fn visit_ids(&mut self, visit: &mut dyn FnMut(Level, &mut Id)) {
+        self.nodes.iter_mut().for_each(|node| visit(node.level, &mut node.id));
+        for task in &mut self.tasks {
+            match task {
+                SweepStep::Sweep(node, _)
+                | SweepStep::Join(node, _)
+                | SweepStep::Close(node, _)
+                | SweepStep::Finish(node, _) => visit(node.level, &mut node.id),
+                SweepStep::Merge(level, pair) | SweepStep::Assemble(level, pair) => {
+                    pair.iter_mut().for_each(|id| visit(*level, id));
+                }
+            }
+        }
+    }
+
+    fn mark_results(
+        &self,
+        level: Level,
+        table: &LevelTable,
+        here: &IdSet,
+        oldest: Option<u8>,
+        below: &mut IdSet,
+    ) -> usize {
+        self.tables.mark_results(level, table, here, oldest, below)
+    }
+
+    fn compact(&mut self, level: Level, here: &IdSet, below: &IdSet) {
+        self.tables.compact(level, here, below);
+    }
 }

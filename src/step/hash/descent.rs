@@ -8,7 +8,9 @@ use super::base::BaseChoice;
 use super::frame::{Frame, LevelMut, PassContext};
 use super::pass::PassScratch;
 use crate::step::context::Context;
+use crate::step::descent::Descent;
 use crate::step::parts::{BASE_LEVEL, Stage};
+use crate::store::Holder;
 use crate::store::{CapacityError, Id, Level, ResultKind, Store, level_index};
 
 #[derive(Default)]
@@ -57,58 +59,6 @@ impl HashDescent {
         table.note_claimed(kind, &frame.list);
         (self.top, self.level) = ((!frame.list.is_empty()).then_some(level), level);
         Ok(())
-    }
-
-    pub fn change_rule(&mut self) {
-        self.base = BaseChoice::default();
-    }
-
-    /// Gives up the work in flight, if any. The results that it finished stay.
-    pub fn abandon(&mut self, store: &mut Store) {
-        if self.top.take().is_none() {
-            return;
-        }
-        for (frame, table) in self.frames.iter_mut().zip(&mut store.levels) {
-            for &id in &frame.list[frame.done..] {
-                table.set_result(frame.kind, id, Id::UNKNOWN);
-            }
-            frame.list.clear();
-            frame.jobs.clear();
-            (frame.done, frame.stage) = (0, Stage::Open);
-        }
-    }
-
-    /// The highest level whose run in flight has had its first round.
-    pub fn highest_past_half(&self) -> Option<Level> {
-        let past_half = |frame: &Frame| frame.stage == Stage::Close && !frame.list.is_empty();
-        self.frames.iter().rposition(past_half).map(|at| BASE_LEVEL + at as Level)
-    }
-
-    /// Leaves each job waiting only for nodes that are still on a list, and frees idle frames.
-    pub fn prepare_to_collect(&mut self, store: &Store) {
-        self.frames.truncate(self.top.map_or(0, |top| level_index(top) + 1));
-        for at in 1..self.frames.len() {
-            let kind = self.frames[at - 1].kind;
-            let result_of = |id| store.levels[at - 1].result(kind, id);
-            self.frames[at].jobs.iter_mut().for_each(|job| job.receive(result_of));
-        }
-        for frame in &mut self.frames {
-            frame.list.shrink_to(usize::MAX);
-            frame.jobs.shrink_to(usize::MAX);
-        }
-    }
-
-    /// Visits every id that the work in flight holds.
-    pub fn visit_ids(&mut self, visit: &mut dyn FnMut(Level, &mut Id)) {
-        for (level, frame) in (BASE_LEVEL..).zip(&mut self.frames) {
-            frame.list[frame.done..].iter_mut().for_each(|id| visit(level, id));
-            let parts = if frame.stage == Stage::Join { 9 } else { 4 };
-            for job in &mut *frame.jobs {
-                for (at, part) in job.parts[..parts].iter_mut().enumerate() {
-                    visit(level - 2 + (job.waiting >> at & 1), part);
-                }
-            }
-        }
     }
 
     /// Works until it is no longer busy, or until the work reaches `pause_at`; it runs at least one
@@ -216,5 +166,54 @@ impl HashDescent {
         }
         context.nodes_computed += count as u64;
         context.work += count as u64;
+    }
+}
+
+impl Descent for HashDescent {
+    fn abandon(&mut self, store: &mut Store) {
+        if self.top.take().is_none() {
+            return;
+        }
+        for (frame, table) in self.frames.iter_mut().zip(&mut store.levels) {
+            for &id in &frame.list[frame.done..] {
+                table.set_result(frame.kind, id, Id::UNKNOWN);
+            }
+            frame.list.clear();
+            frame.jobs.clear();
+            (frame.done, frame.stage) = (0, Stage::Open);
+        }
+    }
+
+    fn highest_past_half(&self) -> Option<Level> {
+        let past_half = |frame: &Frame| frame.stage == Stage::Close && !frame.list.is_empty();
+        self.frames.iter().rposition(past_half).map(|at| BASE_LEVEL + at as Level)
+    }
+
+    /// Leaves each job waiting only for nodes that are still on a list, and frees idle frames.
+    fn prepare_to_collect(&mut self, store: &Store) {
+        self.frames.truncate(self.top.map_or(0, |top| level_index(top) + 1));
+        for at in 1..self.frames.len() {
+            let kind = self.frames[at - 1].kind;
+            let result_of = |id| store.levels[at - 1].result(kind, id);
+            self.frames[at].jobs.iter_mut().for_each(|job| job.receive(result_of));
+        }
+        for frame in &mut self.frames {
+            frame.list.shrink_to(usize::MAX);
+            frame.jobs.shrink_to(usize::MAX);
+        }
+    }
+}
+
+impl Holder for HashDescent {
+    fn visit_ids(&mut self, visit: &mut dyn FnMut(Level, &mut Id)) {
+        for (level, frame) in (BASE_LEVEL..).zip(&mut self.frames) {
+            frame.list[frame.done..].iter_mut().for_each(|id| visit(level, id));
+            let parts = if frame.stage == Stage::Join { 9 } else { 4 };
+            for job in &mut *frame.jobs {
+                for (at, part) in job.parts[..parts].iter_mut().enumerate() {
+                    visit(level - 2 + (job.waiting >> at & 1), part);
+                }
+            }
+        }
     }
 }

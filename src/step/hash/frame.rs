@@ -4,7 +4,7 @@
 
 use bytemuck::Zeroable;
 
-use super::pass::{Base, Below, Job, PassScratch};
+use super::pass::{Base, Below, NodeInFlight, PassScratch};
 use crate::kernel::{Kernel, Leaf, Program};
 use crate::step::context::{room, threads_for};
 use crate::step::parts::Stage;
@@ -22,7 +22,7 @@ pub(super) struct Frame {
     pub kind: ResultKind,
     /// How much of the list is finished. The run in flight follows, one node for each job.
     pub done: usize,
-    pub jobs: Array<Job>,
+    pub jobs: Array<NodeInFlight>,
     pub stage: Stage,
 }
 
@@ -76,8 +76,8 @@ impl LevelMut<'_> {
         kind: ResultKind,
         [inserts, requests]: [usize; 2],
         context: &mut PassContext,
-        jobs: &mut [Job],
-        pass: impl Fn(&mut PassScratch, usize, &mut [Job], &Below, Results) + Sync,
+        jobs: &mut [NodeInFlight],
+        pass: impl Fn(&mut PassScratch, usize, &mut [NodeInFlight], &Below, Results) + Sync,
     ) -> Result<(), CapacityError> {
         let (LevelMut { frame, table, lower }, stamp) = (self, context.stamp);
         let (count, earlier, two_below) = (jobs.len(), frame.kind, lower.last());
@@ -120,7 +120,7 @@ impl LevelMut<'_> {
         context: &mut PassContext,
     ) -> Result<(), CapacityError> {
         let LevelMut { frame, table, .. } = self;
-        frame.jobs.pad_to(count, Job::zeroed())?;
+        frame.jobs.pad_to(count, NodeInFlight::zeroed())?;
         let run = &frame.list[frame.done..];
         let opened =
             below.serve(kind, [5, 9], context, &mut frame.jobs, |scratch, at, jobs, below, _| {
@@ -159,7 +159,7 @@ impl LevelMut<'_> {
         context: &mut PassContext,
     ) -> Result<(), CapacityError> {
         let jobs = &mut *self.frame.jobs;
-        let receive = |jobs: &mut [Job]| {
+        let receive = |jobs: &mut [NodeInFlight]| {
             jobs.iter_mut()
                 .for_each(|job| job.receive(|id| below.table.result(below.frame.kind, id)));
         };

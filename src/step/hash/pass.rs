@@ -19,14 +19,14 @@ use crate::store::{
 /// A node in flight.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Job {
+pub(super) struct NodeInFlight {
     /// For each part its result, of level k-2, or while it is waiting the part itself.
     pub parts: [Id; 9],
     /// A bit for each part whose result was not known when it was asked for.
     pub waiting: u32,
 }
 
-impl Job {
+impl NodeInFlight {
     /// Fills in those of the results that it is waiting for which are now known.
     #[inline(always)]
     pub fn receive(&mut self, result_of: impl Fn(Id) -> Id) {
@@ -90,7 +90,13 @@ impl PassScratch {
     }
 
     /// Finds the nine parts of each node, and asks for their results.
-    pub fn open(&mut self, nodes: &InternTable<Node>, run: &[Id], jobs: &mut [Job], below: &Below) {
+    pub fn open(
+        &mut self,
+        nodes: &InternTable<Node>,
+        run: &[Id],
+        jobs: &mut [NodeInFlight],
+        below: &Below,
+    ) {
         let (table, results) = (below.nodes, below.results);
         for (&id, job) in run.iter().zip(&mut *jobs) {
             let children = nodes.key(id);
@@ -117,7 +123,7 @@ impl PassScratch {
     }
 
     /// Makes four parts from each job's nine results, and asks for their results.
-    pub fn join(&mut self, jobs: &mut [Job], below: &Below) {
+    pub fn join(&mut self, jobs: &mut [NodeInFlight], below: &Below) {
         for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut().0) {
             *keys = groups(job.parts);
         }
@@ -126,7 +132,7 @@ impl PassScratch {
     }
 
     /// Takes the place of `join` when no generations are left: the four results are centres.
-    pub fn centre_nodes(&mut self, jobs: &mut [Job], table: &Lookup<Node>) {
+    pub fn centre_nodes(&mut self, jobs: &mut [NodeInFlight], table: &Lookup<Node>) {
         jobs.iter().flat_map(|job| job.parts).for_each(|id| table.prefetch(id));
         for (job, keys) in jobs.iter().zip(self.keys.as_chunks_mut::<4>().0) {
             for (key, [nw, ne, sw, se]) in keys.iter_mut().zip(groups(job.parts)) {
@@ -138,7 +144,7 @@ impl PassScratch {
     }
 
     /// [`PassScratch::centre_nodes`] for jobs whose nine results are leaves.
-    pub fn centre_leaves(&mut self, jobs: &mut [Job], table: &Lookup<Leaf>) {
+    pub fn centre_leaves(&mut self, jobs: &mut [NodeInFlight], table: &Lookup<Leaf>) {
         for (job, keys) in jobs.iter().zip(self.leaves.as_chunks_mut::<4>().0) {
             for (key, [nw, ne, sw, se]) in keys.iter_mut().zip(groups(job.parts)) {
                 *key =
@@ -150,7 +156,13 @@ impl PassScratch {
     }
 
     /// Makes each job's four results into one node, which is the result of the job's node.
-    pub fn close(&mut self, run: &[Id], jobs: &[Job], below: &Lookup<Node>, results: Results) {
+    pub fn close(
+        &mut self,
+        run: &[Id],
+        jobs: &[NodeInFlight],
+        below: &Lookup<Node>,
+        results: Results,
+    ) {
         for (job, key) in jobs.iter().zip(&mut self.keys) {
             key.copy_from_slice(&job.parts[..4]);
         }
@@ -213,7 +225,7 @@ impl PassScratch {
     }
 
     #[inline(always)]
-    fn take_four_parts(&self, jobs: &mut [Job]) {
+    fn take_four_parts(&self, jobs: &mut [NodeInFlight]) {
         for (job, ids) in jobs.iter_mut().zip(self.ids.as_chunks::<4>().0) {
             job.parts[..4].copy_from_slice(ids);
         }
@@ -227,7 +239,7 @@ impl PassScratch {
     /// Interns `N` keys for each job, and makes their results its first parts. Those that have
     /// none yet go in `wanted`, and their number is returned.
     #[inline(always)]
-    fn request<const N: usize>(&mut self, jobs: &mut [Job], below: &Below) -> usize {
+    fn request<const N: usize>(&mut self, jobs: &mut [NodeInFlight], below: &Below) -> usize {
         let (keys, results, mut wanted) = (&self.keys[..N * jobs.len()], below.results, 0);
         if let Some(nodes) = below.fetch_children {
             keys.as_flattened()

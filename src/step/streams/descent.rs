@@ -9,14 +9,16 @@ use std::mem::take;
 use bytemuck::Zeroable;
 use num_bigint::BigUint;
 
-use super::frame::{Frame, Job, bits, part_level};
+use super::frame::{Frame, PairInFlight, bits, part_level};
 use super::headings::Headings;
 use super::lanes::{Interval, Margins};
 use super::pass::{Below, JOBS, Needs, PassScratch};
 use super::tables::{PAIR_BYTES, Pair, StreamLevel, find_headings, find_lanes};
 use crate::step::context::{Context, room, threads_for};
+use crate::step::descent::Descent;
 use crate::step::hash::HashDescent;
 use crate::step::parts::{BASE_LEVEL, Stage, groups};
+use crate::store::Holder;
 use crate::store::{
     CapacityError, Id, IdSet, InternTable, Level, LevelTable, ResultKind, Sharing, Store, Tail,
     Tree, atomics, level_index,
@@ -78,7 +80,7 @@ impl StreamDescent {
         let whole = tree::combine(store, Operation::UNION, halves)?;
         let [a, b, c] = [whole, halves[0], halves[1]].map(|cells| tree::trim(store, cells));
         self.last = Some([a?, b?, c?]);
-        self.abandon();
+        self.abandon(store);
         Ok(Some(whole))
     }
 
@@ -122,7 +124,7 @@ impl StreamDescent {
         self.frames
             .resize_with(self.frames.len().max(level_index(level + 1) + 1), || Frame::new(store));
         let frame = &mut self.frames[level_index(level + 1)];
-        frame.jobs.push(Job::single(pair))?;
+        frame.jobs.push(PairInFlight::single(pair))?;
         (frame.asking, frame.has_unasked) = (kind, true);
         (self.top, self.level) = (Some(level + 1), level + 1);
         Ok(())
@@ -207,7 +209,7 @@ impl StreamDescent {
                         .intern_leaf(store.leaf(*leaf).zip(&store.leaf(other), |a, b| a | b))?,
                 };
             }
-            frame.jobs.push(Job::single([store.intern(BASE_LEVEL, leaves)?, Id::EMPTY]))
+            frame.jobs.push(PairInFlight::single([store.intern(BASE_LEVEL, leaves)?, Id::EMPTY]))
         });
         united.inspect_err(|_| frame.jobs.clear())?;
         (frame.stage, frame.asking, frame.has_unasked) = (Stage::Close, frame.kind, true);
@@ -228,7 +230,7 @@ impl StreamDescent {
             centres.push(four)?;
         }
         for (job, four) in frame.jobs.iter_mut().zip(&*centres) {
-            *job = Job::zeroed();
+            *job = PairInFlight::zeroed();
             job.parts[..4].copy_from_slice(four);
         }
         frame.stage = Stage::Close;
@@ -362,7 +364,7 @@ impl StreamDescent {
                 &mut no_list
             }
         };
-        frame.jobs.pad_to(count, Job::zeroed())?;
+        frame.jobs.pad_to(count, PairInFlight::zeroed())?;
 
         let threads =
             threads_for(pool, inserts + ASK_LOOKUPS * count, &mut self.scratches, PassScratch::new);
@@ -402,8 +404,20 @@ impl StreamDescent {
         Ok(())
     }
 
-    /// Gives up the work in flight, if any. The results that it finished stay.
-    pub fn abandon(&mut self) {
+    pub fn counts(&self) -> [u64; 2] {
+        [self.pairs_computed, self.scratches.iter().map(|scratch| scratch.passings).sum()]
+    }
+}
+
+impl StreamDescent {
+    /// The frames whose parts are of this level.
+    fn askers(level: Level) -> std::ops::RangeInclusive<usize> {
+        level_index(level + Level::from(level > BASE_LEVEL))..=level_index(level + 1)
+    }
+}
+
+impl Descent for StreamDescent {
+    fn abandon(&mut self, _: &mut Store) {
         if self.top.take().is_none() {
             return;
         }
@@ -416,30 +430,16 @@ impl StreamDescent {
         self.frames.iter_mut().for_each(Frame::clear);
     }
 
-    /// Forgets all that depends on the rule. No descent may be under way.
-    pub fn forget(&mut self) {
-        self.levels.clear();
-        self.last = None;
-    }
-
-    /// The highest level whose run in flight has had its first round.
-    pub fn highest_past_half(&self) -> Option<Level> {
+    fn highest_past_half(&self) -> Option<Level> {
         let past_half = |frame: &Frame| frame.stage == Stage::Close && !frame.list.is_empty();
         self.frames.iter().rposition(past_half).map(|at| BASE_LEVEL + at as Level)
     }
 
-    pub fn counts(&self) -> [u64; 2] {
-        [self.pairs_computed, self.scratches.iter().map(|scratch| scratch.passings).sum()]
-    }
-
-    pub fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         self.levels.iter().map(StreamLevel::entry_count).sum::<usize>() * PAIR_BYTES
     }
-}
 
-/// Collection. See [`Holder`](crate::store::Holder).
-impl StreamDescent {
-    pub fn prepare_to_collect(&mut self) {
+    fn prepare_to_collect(&mut self, _: &Store) {
         self.last = None;
         self.frames.truncate(self.top.map_or(0, |top| level_index(top) + 1));
         for frame in &mut self.frames {
@@ -449,7 +449,14 @@ impl StreamDescent {
         self.levels.iter_mut().for_each(StreamLevel::prepare_to_collect);
     }
 
-    pub fn visit_ids(&mut self, visit: &mut dyn FnMut(Level, &mut Id)) {
+    fn after_collection(&mut self, store: &Store) {
+        let is_idle = self.top.is_none() && self.levels.iter().all(|it| it.entry_count() == 2);
+        self.levels.truncate(if is_idle { 0 } else { store.levels.len() });
+    }
+}
+
+impl Holder for StreamDescent {
+    fn visit_ids(&mut self, visit: &mut dyn FnMut(Level, &mut Id)) {
         for (level, frame) in (BASE_LEVEL..).zip(&mut self.frames) {
             // Entries are renumbered with their tables, so these visits only keep their halves.
             let mut keep = |level: Level, kind, entry: Id| {
@@ -472,12 +479,7 @@ impl StreamDescent {
         }
     }
 
-    /// The frames whose parts are of this level.
-    fn askers(level: Level) -> std::ops::RangeInclusive<usize> {
-        level_index(level + Level::from(level > BASE_LEVEL))..=level_index(level + 1)
-    }
-
-    pub fn mark_results(
+    fn mark_results(
         &self,
         level: Level,
         table: &LevelTable,
@@ -503,7 +505,7 @@ impl StreamDescent {
         reused * PAIR_BYTES + here.count() * size_of::<Headings>()
     }
 
-    pub fn compact(&mut self, level: Level, here: &IdSet, below: &IdSet) {
+    fn compact(&mut self, level: Level, here: &IdSet, below: &IdSet) {
         let at = level_index(level);
         let Some(ours) = self.levels.get_mut(at) else { return };
         let kept = ours.compact(here, below);
@@ -519,11 +521,5 @@ impl StreamDescent {
                 }
             }
         }
-    }
-
-    /// Drops the levels that the store has dropped, or all of them if they are no longer of use.
-    pub fn after_collection(&mut self, store: &Store) {
-        let is_idle = self.top.is_none() && self.levels.iter().all(|it| it.entry_count() == 2);
-        self.levels.truncate(if is_idle { 0 } else { store.levels.len() });
     }
 }

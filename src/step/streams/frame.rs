@@ -9,7 +9,7 @@ use crate::store::{Array, Id, Level, ResultKind, Store};
 /// A pair in flight. Each part is unasked, waiting or else done.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Job {
+pub(super) struct PairInFlight {
     /// An unasked part is itself. A waiting one starts with the id of its entry. One that is done
     /// has given way to its result, a level further down.
     pub parts: [Pair; 9],
@@ -19,10 +19,10 @@ pub(super) struct Job {
     pub waiting: u16,
 }
 
-impl Job {
+impl PairInFlight {
     /// A job whose only part is this.
-    pub fn single(pair: Pair) -> Job {
-        let mut job = Job { unasked: 1, ..Job::zeroed() };
+    pub fn single(pair: Pair) -> PairInFlight {
+        let mut job = PairInFlight { unasked: 1, ..PairInFlight::zeroed() };
         job.parts[0] = pair;
         job
     }
@@ -52,7 +52,7 @@ pub(super) struct Frame {
     pub kind: ResultKind,
     /// How much of the list is finished. The run in flight follows, one pair for each job.
     pub done: usize,
-    pub jobs: Array<Job>,
+    pub jobs: Array<PairInFlight>,
     /// What comes once the jobs' parts are all done.
     pub stage: Stage,
     /// The kind of result that the parts are asked for.

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16};
 
 use bytemuck::Zeroable;
 
-use super::frame::{Job, bits};
+use super::frame::{PairInFlight, bits};
 use super::headings::Headings;
 use super::lanes::{Axis, LaneLists, Margins, are_apart};
 use super::tables::{Pair, PairEntry, StreamLevel};
@@ -122,12 +122,12 @@ impl PassScratch {
         pairs: &[PairEntry],
         nodes: &InternTable<Node>,
         run: &[Id],
-        jobs: &mut [Job],
+        jobs: &mut [PairInFlight],
         below: &Below,
     ) {
         for (id, job) in run.iter().zip(&mut *jobs) {
             let [first, second] = pairs[id.index()].pair.map(|half| nodes.key(half));
-            *job = Job { unasked: (1 << 9) - 1, ..Job::zeroed() };
+            *job = PairInFlight { unasked: (1 << 9) - 1, ..PairInFlight::zeroed() };
             for (at, part) in job.parts[5..].iter_mut().enumerate() {
                 *part = [first[at], second[at]];
                 part.iter().for_each(|&child| below.nodes.prefetch(child));
@@ -142,7 +142,7 @@ impl PassScratch {
     }
 
     /// Makes four parts from each job's nine results.
-    pub fn join(&mut self, jobs: &mut [Job], below: &Below) {
+    pub fn join(&mut self, jobs: &mut [PairInFlight], below: &Below) {
         self.intern_parts(jobs, below.nodes, |job, half| {
             let results = job.parts.map(|part| part[half]);
             (results != [Id::EMPTY; 9]).then(|| groups(results))
@@ -157,7 +157,7 @@ impl PassScratch {
     pub fn close(
         &mut self,
         run: &[Id],
-        jobs: &mut [Job],
+        jobs: &mut [PairInFlight],
         below: &Lookup<Node>,
         pairs: &Lookup<PairEntry>,
     ) {
@@ -175,9 +175,9 @@ impl PassScratch {
     #[inline(always)]
     fn intern_parts<const N: usize>(
         &mut self,
-        jobs: &mut [Job],
+        jobs: &mut [PairInFlight],
         nodes: &Lookup<Node>,
-        keys_of: impl Fn(&Job, usize) -> Option<[Quad; N]>,
+        keys_of: impl Fn(&PairInFlight, usize) -> Option<[Quad; N]>,
     ) {
         let mut count = 0;
         for (at, job) in jobs.iter().enumerate() {
@@ -198,7 +198,7 @@ impl PassScratch {
     }
 
     /// Finds the results of the unasked parts, or starts on them, or notes what that needs.
-    pub fn ask(&mut self, jobs: &mut [Job], below: &Below) {
+    pub fn ask(&mut self, jobs: &mut [PairInFlight], below: &Below) {
         for job in &*jobs {
             for id in bits(job.unasked).flat_map(|at| job.parts[at]) {
                 prefetch(below.headings.as_ptr().wrapping_add(id.index()));
@@ -274,7 +274,7 @@ impl PassScratch {
     }
 
     /// Looks up the first `count` pairs, and lists those that are new.
-    fn ask_pairs(&mut self, count: usize, jobs: &mut [Job], below: &Below) {
+    fn ask_pairs(&mut self, count: usize, jobs: &mut [PairInFlight], below: &Below) {
         below.pairs.intern_group(&self.pairs[..count], &mut self.ids, &mut self.lookup);
         let mut claimed = 0;
         for position in 0..count {

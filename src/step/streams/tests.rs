@@ -6,6 +6,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use super::StreamDescent;
 use super::lanes::{Interval, Margins, are_apart, join};
 use crate::step::context::Context;
+use crate::step::descent::Descent;
 use crate::step::hash::HashDescent;
 use crate::store::{Id, Level, ResultKind, Store, Tree, level_index};
 use crate::tree::{self, Operation};
@@ -53,7 +54,7 @@ impl Bench {
         }
         streams.begin(store, context, level, ResultKind::Full, halves.map(|it| it.id)).unwrap();
         let result = streams.run(store, context, hash, u64::MAX).unwrap().unwrap();
-        streams.abandon();
+        streams.abandon(store);
         let united =
             tree::combine(store, Operation::UNION, result.map(|id| Tree { level: level - 1, id }));
         hash.ask(store, context, level, ResultKind::Full, &[id]).unwrap();

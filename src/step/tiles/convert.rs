@@ -53,7 +53,7 @@ impl Tiles {
             tree.id,
             TREE_ORIGIN.map(|at| at - (1 << (tree.level - 1))),
         )?;
-        tiles.put_off_sweep();
+        tiles.put_off_pruning();
         Ok(tiles)
     }
 

@@ -15,7 +15,7 @@ use crate::kernel::{Links, Phase, Tile};
 use crate::store::{Array, CapacityError, Charge, Store};
 
 /// A tile's column and row.
-pub(super) type Place = [i32; 2];
+pub(super) type ColumnAndRow = [i32; 2];
 
 /// No tile is further from the origin than this many tiles.
 pub(super) const REACH: i64 = 1 << 30;
@@ -40,8 +40,8 @@ pub(crate) struct Tiles {
     pub(super) halves: [Half; 2],
     /// The one that holds the present generation.
     pub(super) phase: Phase,
-    pub(super) places: Array<Place>,
-    index: AHashMap<Place, u32>,
+    pub(super) places: Array<ColumnAndRow>,
+    index: AHashMap<ColumnAndRow, u32>,
     index_charge: Charge,
     pub(super) edges: Edges,
     /// For each phase. Counting is left until someone asks.
@@ -52,11 +52,11 @@ pub(crate) struct Tiles {
     pub(super) last_updates: usize,
     /// The most tiles allowed, and the number at which the empty ones are next dropped.
     most: usize,
-    sweep_at: usize,
+    prune_at: usize,
 }
 
 impl Tiles {
-    /// About the memory for a tile, with its share of the spare room and of a sweep.
+    /// About the memory for a tile, with its share of the spare room and of pruning.
     const BYTES: usize = 1024;
 
     /// The most tiles that leave a store's cap with room for the trees that they come from and go to.
@@ -78,7 +78,7 @@ impl Tiles {
             generations: 0,
             last_updates: 0,
             most: Tiles::most_in(store),
-            sweep_at: 64,
+            prune_at: 64,
         };
         tiles.push([0; 2], [Links { neighbours: [0; 3], mask: 0 }; 2], [0; 2])?;
         tiles.push([0; 2], [Links { neighbours: [0; 3], mask: 0 }; 2], [0; 2])?;
@@ -89,7 +89,7 @@ impl Tiles {
     }
 
     fn link_round(&mut self, [columns, rows]: [i32; 2]) -> Result<(), CapacityError> {
-        let number = |[column, row]: Place| {
+        let number = |[column, row]: ColumnAndRow| {
             (FIRST as i32 + row.rem_euclid(rows) * columns + column.rem_euclid(columns)) as u32
         };
         for place in (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row])) {
@@ -114,7 +114,7 @@ impl Tiles {
     }
 
     /// The x and y of a tile's top-left cell.
-    pub(super) fn corner(&self, place: Place, phase: Phase) -> [i64; 2] {
+    pub(super) fn corner(&self, place: ColumnAndRow, phase: Phase) -> [i64; 2] {
         [0, 1].map(|axis| self.edges.origin[axis] + SIDE * i64::from(place[axis]) + phase as i64)
     }
 
@@ -125,23 +125,23 @@ impl Tiles {
     }
 
     /// The tile that shows a cell, and where the cell is in it.
-    pub(super) fn locate(&self, cell: [i64; 2]) -> Option<(Place, [usize; 2])> {
+    pub(super) fn locate(&self, cell: [i64; 2]) -> Option<(ColumnAndRow, [usize; 2])> {
         let first = self.corner([0; 2], self.shown_phase());
         let [x, y] = [cell[0].checked_sub(first[0])?, cell[1].checked_sub(first[1])?];
         let place = |at: i64| Some(at.div_euclid(SIDE)).filter(|it| it.abs() < REACH);
         Some(([place(x)? as i32, place(y)? as i32], [x, y].map(|at| at.rem_euclid(SIDE) as usize)))
     }
 
-    pub(super) fn find(&self, place: Place) -> Option<usize> {
+    pub(super) fn find(&self, place: ColumnAndRow) -> Option<usize> {
         self.index.get(&place).map(|&number| number as usize)
     }
 
     /// The tile at a place, which is added if it is missing.
-    fn tile_at(&mut self, place: Place) -> Result<usize, CapacityError> {
+    fn tile_at(&mut self, place: ColumnAndRow) -> Result<usize, CapacityError> {
         self.find(place).map_or_else(|| self.add(place), Ok)
     }
 
-    fn add(&mut self, place: Place) -> Result<usize, CapacityError> {
+    fn add(&mut self, place: ColumnAndRow) -> Result<usize, CapacityError> {
         if self.len() >= self.most || place.iter().any(|&at| i64::from(at).abs() >= REACH) {
             return Err(CapacityError::Memory);
         }
@@ -170,7 +170,7 @@ impl Tiles {
 
     fn push(
         &mut self,
-        place: Place,
+        place: ColumnAndRow,
         links: [Links; 2],
         shown: [u8; 2],
     ) -> Result<(), CapacityError> {
@@ -232,8 +232,8 @@ impl Tiles {
 
     /// Drops the tiles that moving objects have left behind, each time that the number has doubled.
     /// The rest are put in reading order, so that neighbours are near in memory.
-    pub(super) fn sweep(&mut self, store: &Store, rule: &Rule) -> Result<(), CapacityError> {
-        if self.len() < self.sweep_at || self.edges.round.is_some() {
+    pub(super) fn prune(&mut self, store: &Store, rule: &Rule) -> Result<(), CapacityError> {
+        if self.len() < self.prune_at || self.edges.round.is_some() {
             return Ok(());
         }
         let mut kept = store.array();
@@ -245,31 +245,31 @@ impl Tiles {
             }
         }
         kept.sort_unstable_by_key(|&number| [self.places[number][1], self.places[number][0]]);
-        let mut swept = Tiles::new(store, rule)?;
-        swept.index.try_reserve(kept.len()).map_err(|_| CapacityError::Memory)?;
+        let mut pruned = Tiles::new(store, rule)?;
+        pruned.index.try_reserve(kept.len()).map_err(|_| CapacityError::Memory)?;
         for &old in kept.iter() {
-            let new = swept.add(self.places[old])?;
-            for (to, from) in swept.halves.iter_mut().zip(&self.halves) {
+            let new = pruned.add(self.places[old])?;
+            for (to, from) in pruned.halves.iter_mut().zip(&self.halves) {
                 to.cells[new] = from.cells[old];
                 to.due.as_flattened_mut()[new] = from.due.as_flattened()[old];
             }
         }
-        swept.put_off_sweep();
-        swept.edges.right_for = self.edges.right_for;
-        (swept.phase, swept.generations) = (self.phase, self.generations);
-        swept.novelty = std::mem::take(&mut self.novelty);
-        *self = swept;
+        pruned.put_off_pruning();
+        pruned.edges.right_for = self.edges.right_for;
+        (pruned.phase, pruned.generations) = (self.phase, self.generations);
+        pruned.novelty = std::mem::take(&mut self.novelty);
+        *self = pruned;
         Ok(())
     }
 
-    pub(super) fn put_off_sweep(&mut self) {
+    pub(super) fn put_off_pruning(&mut self) {
         let near_limit = self.len() + self.most.saturating_sub(self.len()) / 2;
-        self.sweep_at = (2 * self.len() + 64).min(near_limit.max(self.len() / 8 * 9 + 8));
+        self.prune_at = (2 * self.len() + 64).min(near_limit.max(self.len() / 8 * 9 + 8));
     }
 }
 
 /// The place of the tile that a phase's link leads to.
-fn neighbour([column, row]: Place, phase: Phase, side: usize) -> Place {
+fn neighbour([column, row]: ColumnAndRow, phase: Phase, side: usize) -> ColumnAndRow {
     let step = if phase == Phase::Shifted { 1 } else { -1 };
     [column + step * i32::from(side != 1), row + step * i32::from(side != 0)]
 }

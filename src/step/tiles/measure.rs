@@ -1,8 +1,10 @@
 //! Questions that tiles can answer without becoming a tree.
 
+use std::ops::Range;
 use std::sync::MutexGuard;
 
 use super::counts::Counts;
+use super::edges::SIDE;
 use super::field::{FIRST, Tiles};
 use crate::Rect;
 use crate::kernel::{Kernel, Tile};
@@ -48,6 +50,30 @@ impl Tiles {
         found.is_some_and(|(number, [x, y])| {
             self.with_shown(|shown| shown(number).row(y) >> x & 1 == 1)
         })
+    }
+
+    /// Whether a cell is alive with x in one range and y in the other.
+    pub fn has_live_in(&self, area: &[Range<i64>; 2]) -> bool {
+        let counts = self.counts.lock().expect("counting does not panic");
+        let has_live = |number: usize| {
+            let corner = self.corner(self.places[number], self.shown_phase());
+            let inside = [0, 1].map(|axis| {
+                area[axis].start.saturating_sub(corner[axis])
+                    ..area[axis].end.saturating_sub(corner[axis])
+            });
+            inside.iter().all(|range| range.start < SIDE && range.end > 0)
+                && !(&self.shown(&counts, number) & &Tile::rectangle(inside)).is_empty()
+        };
+        let corners = [area.each_ref().map(|it| it.start), area.each_ref().map(|it| it.end)];
+        if let [Some(([left, top], _)), Some(([right, bottom], _))] = corners.map(|it| self.locate(it))
+            // Looking a place up takes about as long as going past this many tiles.
+            && 8 * u128::from(right.abs_diff(left) + 1) * u128::from(bottom.abs_diff(top) + 1) < self.len() as u128
+        {
+            let places =
+                (top..=bottom).flat_map(|row| (left..=right).map(move |column| [column, row]));
+            return places.filter_map(|place| self.find(place)).any(has_live);
+        }
+        (FIRST..self.places.len()).any(has_live)
     }
 
     pub fn bounding_box(&self) -> Option<Rect> {

@@ -32,7 +32,7 @@ impl Tiles {
         odd: bool,
     ) -> Result<u64, CapacityError> {
         self.renew_margin()?;
-        self.sweep(store, rule)?;
+        self.prune(store, rule)?;
         let to = self.phase.other();
         let [present, next] =
             self.halves.get_disjoint_mut([self.phase as usize, to as usize]).expect("two phases");

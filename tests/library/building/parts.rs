@@ -1,5 +1,6 @@
+use num_traits::ToPrimitive;
 use proptest::prelude::*;
-use quadlife::{BigInt, CancelHandle, Error, Pattern, Placement, Settings, Universe};
+use quadlife::{BigInt, CancelHandle, Error, Orientation, Pattern, Placement, Settings, Universe};
 
 use super::parsed;
 use crate::common;
@@ -24,7 +25,7 @@ proptest! {
         let (square, mut expected) = (parsed("3o$3o$3o!").translate(-1, -1).unwrap(), Vec::new());
         for (line, (object, x, y, turn, phase, far)) in (2..).zip(rows) {
             let x = (BigInt::from([0, 0, 1, -1][far]) << [0u32, 0, 59, 200][far]) + x;
-            let (turn, phase) = (Placement::ORIENTATIONS[turn], if object == 4 || object == 0 { 0 } else { phase });
+            let (turn, phase) = (Orientation::ALL[turn], if object == 4 || object == 0 { 0 } else { phase });
             list += &format!("{},{x},{y},{turn},{phase}\n", OBJECTS[object]);
             let part = Placement::new(x, y, turn, phase).apply(&parsed(OBJECTS[object])).unwrap();
             if !(&all & &part).is_empty() {
@@ -105,7 +106,7 @@ fn a_column_that_may_be_misnamed_is_told() {
 fn parts_meet_across_batches_and_warnings_are_few() {
     let blocks: String = (0..10_000).map(|at| format!("block,{},0\n", 4 * at)).collect();
     let (pattern, warnings) = composed(format!("object,x,y\n{blocks}o!,-1,-1\n{blocks}")).unwrap();
-    assert_eq!((pattern.population_u64(), warnings.len()), (Some(40_001), 11));
+    assert_eq!((pattern.population().to_u64(), warnings.len()), (Some(40_001), 11));
     assert_eq!(warnings[0], "line 10002: this part touches an earlier one at 0,0");
     assert_eq!(warnings[1], "line 10003: this part overlaps an earlier one at 0,0");
 }

@@ -8,7 +8,7 @@ use crate::common::{Cells, assert_holds, coordinate, field_of_blocks, naive, pla
 
 /// Checks the verdict on two universes against the sets that they hold.
 fn check(a: &Cells, b: &Cells, other: &Universe) {
-    let mut universe = collected(a);
+    let universe = collected(a);
     let offset = a.first().zip(b.first()).map(|(a, b)| (b.0 - a.0, b.1 - a.1));
     let offset = offset.filter(|&(dx, dy)| naive::moved(a, dx, dy) == *b);
     match universe.diff(other).unwrap() {
@@ -60,7 +60,7 @@ proptest! {
 
 #[test]
 fn the_cost_follows_nodes_and_not_cells() {
-    let mut field: Universe = field_of_blocks(200).parse().unwrap();
+    let field: Universe = field_of_blocks(200).parse().unwrap();
     let mut other = field.clone();
     let far = BigInt::from(3).pow(150);
     other.translate(far.clone(), -1).unwrap();

@@ -122,6 +122,6 @@ fn a_long_iterator_is_collected_whole() {
     // 7 and 600,000 have no common factor, so this visits each cell once, out of order.
     let cells = (0..600_000).map(|at| at * 7 % 600_000).map(|at| (at % 1000 - 500, at / 1000 - 9));
     let universe: Universe = cells.collect();
-    assert_eq!(universe.population_u64(), Some(600_000));
+    assert_eq!(universe.population(), 600_000u64.into());
     assert_eq!(universe.bounding_box(), Some(rect([-500, -9, 1000, 600])));
 }

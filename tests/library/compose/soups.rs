@@ -1,5 +1,6 @@
 //! Seeded random soups.
 
+use num_traits::ToPrimitive;
 use proptest::prelude::*;
 use quadlife::{BigUint, Error, Universe};
 
@@ -32,7 +33,7 @@ fn the_cells_for_a_seed_are_fixed() {
 #[test]
 fn the_density_is_kept() {
     for density in [0.0, 0.001, 0.3, 0.5, 0.999, 1.0] {
-        let population = soup(500, 400, density, 7).population_u64().unwrap() as f64;
+        let population = soup(500, 400, density, 7).population().to_u64().unwrap() as f64;
         let deviation = (200_000.0 * density * (1.0 - density)).sqrt();
         assert!((population - 200_000.0 * density).abs() <= 4.0 * deviation, "{density}");
     }
@@ -55,7 +56,7 @@ fn cells_off_a_grid_are_counted() {
     let mut universe = Universe::new();
     universe.set_rule("B3/S23:T10,10".parse().unwrap()).unwrap();
     assert_eq!(universe.fill_random(&rect([0, 0, 6, 6]), 1.0, 0).unwrap(), 11u8.into());
-    assert_eq!(universe.population_u64(), Some(25));
+    assert_eq!(universe.population(), 25u64.into());
 }
 
 proptest! {

@@ -3,8 +3,6 @@
 
 use std::path::{Path, PathBuf};
 
-use quadlife::Warning;
-
 use super::*;
 
 fn input(name: &str) -> PathBuf {

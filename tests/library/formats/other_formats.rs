@@ -1,5 +1,6 @@
 //! Plaintext, Life 1.05, Life 1.06, MCell and apgcodes.
 
+use num_traits::ToPrimitive;
 use quadlife::{Settings, Warning};
 
 use super::*;
@@ -80,7 +81,7 @@ fn life_106_takes_coordinates_of_any_size() {
     let universe = parse(format!("#Life 1.06\n{}", String::from_iter(diagonal)));
     let side = &far * 99;
     assert_eq!(bounds(&universe), format!("0,-{side},{0},{0}", &side + 1));
-    assert_eq!(universe.population_u64(), Some(100));
+    assert_eq!(universe.population(), 100u64.into());
     let text = format!("#Life 1.06\n{far} -{far}\n{} -{far}\n", &far + 1);
     assert_eq!(written(&parse(&text), Format::Life106), text);
 
@@ -98,7 +99,7 @@ fn life_106_gathers_its_cells_within_the_cap() {
         format!("#Life 1.06\n{}", String::from_iter(lines))
     };
     let repeats = loader.read(file(5000).as_bytes()).unwrap();
-    assert_eq!(repeats.universe.population_u64(), Some(5000));
+    assert_eq!(repeats.universe.population(), 5000u64.into());
     assert!(matches!(loader.read(file(600_000).as_bytes()), Err(Error::OutOfMemory { .. })));
 }
 
@@ -129,9 +130,12 @@ fn only_what_is_lost_is_warned_of() {
 #[test]
 fn a_rule_in_another_family_s_spelling_loads_as_its_own() {
     let glider = super::parse("xq4_153/b36s23");
-    assert_eq!((glider.rule().to_string(), glider.population_u64()), ("B36/S23".into(), Some(5)));
+    assert_eq!(
+        (glider.rule().to_string(), glider.population().to_u64()),
+        ("B36/S23".into(), Some(5))
+    );
     let block = super::parse("[M2] (golly 3.3)\n#R 23/3/2\n1 1 1 1 1\n2 0 0 0 1\n");
-    assert_eq!((block.rule().to_string(), block.population_u64()), ("B3/S23".into(), Some(4)));
+    assert_eq!((block.rule().to_string(), block.population().to_u64()), ("B3/S23".into(), Some(4)));
 }
 
 #[test]

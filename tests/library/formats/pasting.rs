@@ -117,7 +117,7 @@ fn markup_is_stripped_all_along_a_line_that_is_read_in_pieces() {
         let text =
             format!("x = 0, y = 0\n> {}{}[/code]\n3o", " ".repeat(shift), item.repeat(count));
         let universe = parse(text);
-        assert_eq!(universe.population_u64(), Some(2 * count as u64));
+        assert_eq!(universe.population(), (2 * count as u64).into());
         assert_eq!(bounds(&universe), format!("0,0,{},1", 3 * count - 1));
     }
 }

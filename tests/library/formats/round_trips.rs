@@ -138,7 +138,7 @@ fn text_never_becomes_a_directive() {
             let Loaded { universe: copy, warnings, .. } = read(written(&universe, format));
             assert_eq!(warnings, []);
             assert_eq!(copy, glider());
-            assert_eq!(copy.generation_u64(), Some(0));
+            assert_eq!(copy.generation(), 0u64.into());
             assert_eq!(copy.metadata().name, Some(lines.join(" ")));
             assert_eq!(copy.metadata().comments, lines);
         }
@@ -184,7 +184,7 @@ fn queries_do_not_spoil_a_later_save() {
     universe.advance(1103).unwrap();
     for format in FORMATS {
         let before = written(&universe, format);
-        assert_eq!(universe.population_u64(), Some(116));
+        assert_eq!(universe.population(), 116u64.into());
         assert_eq!(bounds(&universe), "-240,-258,501,525");
         assert_eq!(written(&universe, format), before);
         assert_eq!(parse(before), universe);
@@ -204,7 +204,7 @@ fn a_soup_with_more_blocks_than_the_writer_remembers_survives() {
         }
     }
     let universe = parse(text);
-    assert_eq!(universe.population_u64(), Some(8 << 16));
+    assert_eq!(universe.population(), (8u32 << 16).into());
     assert_eq!(parse(written(&universe, Format::Macrocell)), universe);
 }
 

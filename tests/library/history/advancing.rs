@@ -1,6 +1,7 @@
 //! Advances, against the six-state oracle.
 
 use super::*;
+use num_traits::ToPrimitive;
 
 fn compare(rule: &str, counts: [&[u8]; 2], wrap: impl Fn(i64, i64) -> Option<(i64, i64)>) {
     for seed in 0..6 {
@@ -37,8 +38,8 @@ fn a_far_glider_saves_its_whole_trail() {
     let mut glider = oracle::load("x = 3, y = 3, rule = LifeHistory\n.E$2.E$3E!", Settings::new());
     glider.advance(1 << 50).unwrap();
     let history = glider.pattern().history().unwrap();
-    assert!(history.never_died.is_empty() && history.marked.population_u64() == Some(5));
-    assert!(history.touched.population_u64() > Some(1 << 48));
+    assert!(history.never_died.is_empty() && history.marked.population().to_u64() == Some(5));
+    assert!(history.touched.population().to_u64() > Some(1 << 48));
     let copy = oracle::load(written(&glider, Format::Macrocell), Settings::new());
     assert_eq!((copy.pattern().history(), &copy), (Some(history), &glider));
     assert!(glider.write(Vec::new(), Format::Rle).unwrap_err().to_string().contains("history"));
@@ -47,8 +48,8 @@ fn a_far_glider_saves_its_whole_trail() {
 #[test]
 fn counts_comparisons_and_analyses_are_about_live_cells() {
     let text = "x = 9, y = 3, rule = LifeHistory\n.E6.D$2.C$3A4.B!";
-    let mut marked = oracle::load(text, Settings::new());
-    let mut plain: Universe = crate::common::GLIDER.parse().unwrap();
+    let marked = oracle::load(text, Settings::new());
+    let plain: Universe = crate::common::GLIDER.parse().unwrap();
     assert_eq!((&marked, marked.digest()), (&plain, plain.digest()));
     assert_eq!(marked.bounding_box(), plain.bounding_box());
     assert_eq!(marked.diff(&plain).unwrap(), quadlife::Diff::Same);

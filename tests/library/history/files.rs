@@ -106,7 +106,7 @@ fn a_full_store_can_be_saved_in_the_middle_of_an_advance() {
         free.advance_to(&saved.generation()).unwrap();
         assert!(saved == free && saved.pattern().history() == free.pattern().history());
     }
-    assert_eq!(free.generation_u64(), Some(2000));
+    assert_eq!(free.generation(), 2000u64.into());
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn universe(states: &States, rule: &str) -> Universe {
     oracle::load(oracle::rle(states, rule), Settings::new())
 }
 
-fn written(universe: &Universe, format: Format) -> String {
+fn written(universe: &quadlife::Pattern, format: Format) -> String {
     let mut bytes = Vec::new();
     universe.write(&mut bytes, format).unwrap();
     String::from_utf8(bytes).unwrap()

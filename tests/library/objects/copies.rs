@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use quadlife::{BigUint, CancelHandle, Error, Pattern, Placement, Settings};
+use quadlife::{BigUint, CancelHandle, Error, Orientation, Pattern, Placement, Settings};
 
 use super::{OBJECTS, cells_of, far, form, naive_matches, parsed, pattern_of, rim, scattered};
 use crate::common::{self, Cells, naive, soup};
@@ -10,9 +10,7 @@ use crate::common::{self, Cells, naive, soup};
 /// For the cells of each copy, the first way that fits, and the move from the object's own place.
 fn naive_copies(cells: &Cells, object: &Cells) -> BTreeMap<Cells, (Placement, (i128, i128))> {
     let mut copies = BTreeMap::new();
-    for (phase, orientation) in
-        (0..15).flat_map(|phase| Placement::ORIENTATIONS.map(|it| (phase, it)))
-    {
+    for (phase, orientation) in (0..15).flat_map(|phase| Orientation::ALL.map(|it| (phase, it))) {
         let form = form(object, &Placement::new(0, 0, orientation, phase));
         for (dx, dy) in naive_matches(cells, &form, &rim(&form)) {
             let copy = naive::moved(&form, dx, dy);
@@ -88,7 +86,7 @@ fn cells_that_would_fall_off_the_grid_are_counted() {
     let mut board = quadlife::Universe::from(parsed("x = 2, y = 2, rule = B3/S23:P6,6\n2o$2o!"));
     let (old, new) = (parsed("2o$2o!"), parsed("9o!"));
     assert_eq!(board.replace(&old, &new).unwrap(), (1u8.into(), 5u8.into()));
-    assert_eq!(board.population_u64(), Some(4));
+    assert_eq!(board.population(), 4u64.into());
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod shapes;
 
 use crate::common;
 use proptest::prelude::*;
-use quadlife::{BigInt, Pattern, Placement};
+use quadlife::{BigInt, Orientation, Pattern, Placement};
 
 use crate::common::{Cells, naive};
 
@@ -38,7 +38,7 @@ fn scattered() -> impl Strategy<Value = Cells> {
         let engine = quadlife::Engine::default();
         let placed = objects.into_iter().map(|(object, x, y, turn, phase)| {
             let object = engine.parse(OBJECTS[object]).unwrap();
-            Placement::new(x, y, Placement::ORIENTATIONS[turn], phase).apply(&object).unwrap()
+            Placement::new(x, y, Orientation::ALL[turn], phase).apply(&object).unwrap()
         });
         placed.flat_map(|it| cells_of(&it)).collect()
     })

@@ -88,7 +88,7 @@ proptest! {
         ] {
             let (mut universe, end) = (first.clone(), answer.unwrap_or(bound as usize));
             universe.set_settings(Settings::new().on_progress(move |progress| {
-                assert!(*progress.generation() <= end.into());
+                assert!(progress.generation() <= end.into());
             }));
             prop_assert_eq!(universe.advance_until(&condition, &bound.into()).unwrap(), answer.is_some());
             prop_assert_eq!(universe.generation(), end.into());
@@ -163,7 +163,7 @@ fn a_huge_bound_is_not_computed_when_chaos_gets_there_early() {
     let mut seeds: Universe = "x = 4, y = 3, rule = B2/S\n2o$3bo$obo!".parse().unwrap();
     let wall = "live-in=-1000,-100,2000,1".parse().unwrap();
     assert!(seeds.advance_until(&wall, &big("10^100")).unwrap());
-    assert_eq!(seeds.generation_u64(), Some(100));
+    assert_eq!(seeds.generation(), 100u64.into());
 }
 
 #[test]
@@ -191,9 +191,7 @@ fn a_checkpoint_of_a_search_is_an_ordinary_pattern() {
     let kept = Arc::new(Mutex::new(None));
     let (mut glider, sink) = (GLIDER.parse::<Universe>().unwrap(), kept.clone());
     glider.set_settings(Settings::new().on_progress(move |progress| {
-        sink.lock()
-            .unwrap()
-            .get_or_insert_with(|| progress.checkpoint().map(|it| it.pattern().clone()));
+        sink.lock().unwrap().get_or_insert_with(|| progress.checkpoint().map(|it| it.clone()));
     }));
     assert!(glider.advance_until(&"live-in=9,9,5,5".parse().unwrap(), &big("99")).unwrap());
     let early = kept.lock().unwrap().clone().flatten().unwrap();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use num_traits::ToPrimitive;
 use proptest::prelude::*;
 use quadlife::{BigInt, BigUint, GameOfLife, Method, Settings, Universe};
 
@@ -51,7 +52,7 @@ proptest! {
         let (mut universe, mut cells) = start(&table, grid, &naive::moved(&cells, x, y));
         universe.set_settings(Settings::new().method(Method::Hash));
         for generations in steps {
-            let now = universe.generation_u64().unwrap();
+            let now = universe.generation().to_u64().unwrap();
             cells = (now..now + generations).fold(cells, |it, at| step(&table, grid, &it, at));
             universe.advance(generations).unwrap();
             assert_holds(&universe, &cells);
@@ -145,7 +146,7 @@ fn gliders_reach_a_littered_edge_in_few_slices() {
     let (mut universe, _) = start(&Table::life(), grid, &gliders.chain(block).collect());
     universe.set_settings(settings);
     universe.advance(10u64.pow(12)).unwrap();
-    assert_eq!(universe.population_u64(), Some(4 * 4), "each glider leaves a block");
+    assert_eq!(universe.population(), (4u8 * 4).into(), "each glider leaves a block");
     assert!((1..10_000).contains(&slices.load(Relaxed)), "{slices:?}");
 }
 

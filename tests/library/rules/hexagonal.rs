@@ -46,7 +46,7 @@ fn each_letter_is_one_arrangement_in_every_orientation() {
 fn it_is_shown_with_letters_and_saved_as_a_map() {
     let mut universe: Universe = "x = 4, y = 3, rule = B2o/S2m34H\n2obo$b3o$o2bo!".parse().unwrap();
     universe.advance(6).unwrap();
-    assert_eq!(universe.population_u64(), Some(6));
+    assert_eq!(universe.population(), 6u64.into());
     let folder = tempfile::tempdir().unwrap();
     for file in ["a.rle", "a.mc"].map(|name| folder.path().join(name)) {
         universe.save(&file).unwrap();

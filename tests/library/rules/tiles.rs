@@ -46,7 +46,7 @@ proptest! {
                 let bounds = report.bounding_box().map(|it| [it.x, it.y, it.width.into(), it.height.into()]);
                 assert_eq!(bounds, naive::bounding_box(&cells).map(|sides| sides.map(BigInt::from)));
                 if reached % 3 == 0 {
-                    assert_holds(report.universe().unwrap(), &cells);
+                    assert_holds(report, &cells);
                 }
                 ControlFlow::<()>::Continue(())
             });

@@ -55,12 +55,12 @@ fn life_with_its_colours_swapped_runs_as_life() {
     let mut universe: Universe =
         "x = 3, y = 3, rule = B0123478/S01234678\nb2o$2o$bo!".parse().unwrap();
     universe.advance(1103).unwrap();
-    assert_eq!(universe.population_u64(), Some(116));
+    assert_eq!(universe.population(), 116u64.into());
 }
 
 #[test]
 fn a_replicator_rule_leaps() {
     let mut universe: Universe = "x = 1, y = 1, rule = B1357/S1357\no!".parse().unwrap();
     universe.advance(1 << 60).unwrap();
-    assert_eq!(universe.population_u64(), Some(8));
+    assert_eq!(universe.population(), 8u64.into());
 }

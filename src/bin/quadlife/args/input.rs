@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use quadlife::{Error, Loaded, Loader, Pattern, Rule, Settings, Universe};
+use quadlife::{Error, Loaded, Loader, Pattern, Rule, Universe};
 use same_file::Handle;
 
 use super::engine::{EngineOptions, about_live_cells};
@@ -19,13 +19,13 @@ use crate::report::terminal;
 pub struct Input {
     /// The pattern: a file in any format, a name such as glider, an apgcode or RLE text; `-` is
     /// standard input
-    file: PathBuf,
+    pub file: PathBuf,
     /// Read the Nth pattern of a file that has several, from 1
     #[arg(long, value_name = "N", display_order = 99)]
     pattern: Option<NonZeroU64>,
 
     #[command(flatten)]
-    engine: EngineOptions,
+    pub engine: EngineOptions,
 }
 
 impl Input {
@@ -63,7 +63,10 @@ impl Input {
     }
 
     fn loader(&self) -> Result<Loader, Failure> {
-        Ok(self.pattern.into_iter().fold(self.engine.loader(self.settings()?), Loader::pattern))
+        Ok(self
+            .pattern
+            .into_iter()
+            .fold(self.engine.loader(self.engine.settings()?), Loader::pattern))
     }
 
     /// Loads a pattern that will be saved. If part of the file was left out, it may not be replaced.
@@ -138,14 +141,5 @@ impl Input {
         } else {
             self.file.to_str()?.lines().next().map(String::from)
         }
-    }
-
-    pub fn settings_beside(&self, other: &Universe) -> Result<Settings, Failure> {
-        self.engine.settings_beside(other)
-    }
-
-    /// The settings that the pattern is loaded with.
-    pub fn settings(&self) -> Result<Settings, Failure> {
-        self.engine.settings()
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use quadlife::{Error, Format, OutputFile, Pattern, Saver, Universe, Warning};
+use quadlife::{Error, Format, OutputFile, Pattern, Saver, Warning};
 
 use super::paths::{is_redirected_stdout, is_same_place, is_standard_stream};
 use super::rescue::rescue;
@@ -113,11 +113,7 @@ impl Destination {
 
     /// Writes the pattern. One that is too large for its format, or cannot be written there, is
     /// kept as macrocell, and still fails.
-    pub fn save(&self, universe: &Universe) -> Result<(), Failure> {
-        self.save_pattern(universe.pattern())
-    }
-
-    pub fn save_pattern(&self, pattern: &Pattern) -> Result<(), Failure> {
+    pub fn save(&self, pattern: &Pattern) -> Result<(), Failure> {
         self.save_quietly(pattern).map(|warnings| terminal::warn(&warnings))
     }
 
@@ -143,7 +139,7 @@ impl Destination {
     fn write(&self, pattern: &Pattern) -> Result<Vec<Warning>, Error> {
         match self {
             Self::Stdout(format) => pattern.write(io::stdout().lock(), *format),
-            Self::File { saver, .. } => saver.save_pattern(pattern),
+            Self::File { saver, .. } => saver.save(pattern),
         }
     }
 

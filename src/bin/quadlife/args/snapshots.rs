@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use quadlife::{BigUint, Universe};
+use quadlife::{BigUint, Pattern};
 
 use super::input::Input;
 use super::output::Destination;
@@ -40,14 +40,14 @@ impl<'a> Snapshots<'a> {
     }
 
     /// Remarks about the format are made only once.
-    pub fn save(&mut self, universe: &Universe) -> Result<(), Failure> {
-        let path = self.path(&universe.generation());
+    pub fn save(&mut self, pattern: &Pattern) -> Result<(), Failure> {
+        let path = self.path(&pattern.generation());
         let is_first = !std::mem::replace(&mut self.has_saved, true);
         // A run that carries on from a snapshot leaves it as it is.
         if is_first && self.input.is_at(&path) {
             return Ok(());
         }
-        let warnings = Destination::new(&path, None)?.save_here(universe.pattern())?;
+        let warnings = Destination::new(&path, None)?.save_here(pattern)?;
         if is_first {
             terminal::warn(&warnings);
         }

@@ -1,23 +1,19 @@
 //! `quadlife analyze`: find out what a pattern does.
 
-use std::time::Instant;
-
 use clap::Args;
 use either::Either;
-use quadlife::{BigUint, Error, Interruption, Rule, Universe, parse_number};
+use quadlife::{Analysis, BigUint, Error, Pattern, Rule, Universe, parse_number};
 
 use crate::args::input::Input;
 use crate::args::number;
 use crate::args::time_limit::TimeLimit;
-use crate::report::analysis::{AnalysisReport, Findings};
-use crate::report::estimate::Span;
+use crate::report::analysis::AnalysisReport;
 use crate::report::failure::Failure;
 use crate::report::rows::Report;
 use crate::report::stream::Stream;
-use crate::report::summary::summarise;
 use crate::report::terminal;
 use crate::report::text::grouped;
-use crate::supervise::supervisor::Supervisor;
+use crate::supervise::runner::Runner;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +25,7 @@ Examples:
 /// What the bar counts up to if no limit is given.
 const USUAL_REACH: u64 = 1 << 42;
 
-/// [`Universe::analyze_within`] looks no further than 2 to this power.
+/// [`Pattern::analyze_within`] looks no further than 2 to this power.
 const FURTHEST_LOG: u32 = 60;
 
 /// Find out what a pattern does: its period and speed, lifespan and census, or growth
@@ -61,12 +57,11 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn execute(&self) -> Result<(), Failure> {
-        let started = Instant::now();
-        let mut patterns = match self.each {
+        let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
+        let patterns = match self.each {
             true => Either::Left(self.input.each_live_cells()?),
             false => Either::Right([self.input.load_live_cells()].into_iter()),
         };
-        let first = patterns.next().expect("a pattern or an error")?;
         let furthest = BigUint::from(1u64 << FURTHEST_LOG);
         if self.max_generations.as_ref().is_some_and(|limit| *limit > furthest) {
             terminal::warn(&[format!(
@@ -74,13 +69,11 @@ impl Analyze {
             )]);
         }
         let reach = self.period.clone().or(self.max_generations.clone().map(|it| it.min(furthest)));
-        let span =
-            Span { start: first.0.generation(), distance: reach.unwrap_or(USUAL_REACH.into()) };
-        let supervisor = Supervisor::start(&self.time_limit, started, span, None);
+        let reach = reach.unwrap_or(USUAL_REACH.into());
         // A false period does not end the list.
         let mut outcome = Ok(());
-        for pattern in [Ok(first)].into_iter().chain(patterns) {
-            match self.report(pattern?, &supervisor, started) {
+        for pattern in patterns {
+            match self.report(pattern?, &reach, &mut runner) {
                 Err(failure @ Failure::FalsePeriod(_)) => outcome = Err(failure),
                 other => other?,
             }
@@ -91,43 +84,39 @@ impl Analyze {
     fn report(
         &self,
         (mut universe, rule): (Universe, Rule),
-        supervisor: &Supervisor,
-        started: Instant,
+        reach: &BigUint,
+        runner: &mut Runner,
     ) -> Result<(), Failure> {
-        universe.set_settings(supervisor.attach(self.input.settings()?));
-        let (findings, outcome) = self.examine(&mut universe);
-        let ending = supervisor.end_of_work(outcome, &universe);
-        let reached = universe.generation() + &findings.reach;
-        let mut summary = summarise(&universe, started, *ending.as_ref().unwrap_or(&None));
+        let (mut analysis, mut period_holds) = (Analysis::default(), None);
+        runner.advance(&mut universe, reach, |pattern, _| {
+            (analysis, period_holds) = self.examine(pattern)?;
+            analysis.interruption.map_or(Ok(()), |reason| Err(Error::from(reason).into()))
+        })?;
+        runner.place =
+            format!("generation {}", grouped(&(universe.generation() + &analysis.searched_to)));
+        let mut summary = runner.summary(&universe);
         summary.rule = rule;
-        let printed = match ending {
-            Ok(_) | Err(Failure::FalsePeriod(_)) => Stream::Stdout
-                .print(&AnalysisReport { findings, summary }.render(self.json || self.each)),
-            Err(_) => Ok(()),
+        let report = AnalysisReport { analysis, period_holds, summary };
+        let printed = Stream::Stdout.print(&report.render(self.json || self.each));
+        let verdict = match period_holds {
+            Some(false) => Err(Failure::FalsePeriod(grouped(&report.analysis.searched_to))),
+            _ => Ok(()),
         };
-        supervisor.conclude(printed.and(ending), &reached)
+        runner.finish(printed.and(verdict))
     }
 
-    fn examine(&self, universe: &mut Universe) -> (Findings, Result<(), Failure>) {
-        let analysis = match (&self.period, &self.max_generations) {
-            (Some(period), _) => match universe.check_period(period) {
-                Ok(Some(analysis)) => analysis,
-                Ok(None) => {
-                    return (
-                        Findings::false_period(period),
-                        Err(Failure::FalsePeriod(grouped(period))),
-                    );
-                }
-                Err(error) => return (Findings::none(&BigUint::ZERO), Err(too_long(error))),
-            },
-            (None, Some(limit)) => universe.analyze_within(limit),
-            (None, None) => universe.analyze(),
-        };
-        let outcome =
-            analysis.interruption.map_or(Ok(()), |why: Interruption| Err(Error::from(why).into()));
-        let mut findings = Findings::of(analysis);
-        findings.period_holds = self.period.is_some().then_some(true);
-        (findings, outcome)
+    /// It also tells whether the claimed period holds.
+    fn examine(&self, pattern: &Pattern) -> Result<(Analysis, Option<bool>), Failure> {
+        Ok(match (&self.period, &self.max_generations) {
+            (Some(period), _) => {
+                let found = pattern.check_period(period).map_err(too_long)?;
+                let (holds, mut analysis) = (found.is_some(), found.unwrap_or_default());
+                analysis.searched_to = period.clone();
+                (analysis, Some(holds))
+            }
+            (None, Some(limit)) => (pattern.analyze_within(limit), None),
+            (None, None) => (pattern.analyze(), None),
+        })
     }
 }
 

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use clap::Args;
 use quadlife::{BigUint, Composition, Error, Loader, OutputFile, Settings, Summary, Universe};
@@ -13,14 +12,12 @@ use crate::args::engine::EngineOptions;
 use crate::args::output::Output;
 use crate::args::paths::is_standard_stream;
 use crate::args::time_limit::TimeLimit;
-use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::rows::Report;
 use crate::report::stream::Stream;
-use crate::report::summary::summarise;
 use crate::report::text::grouped;
 use crate::report::{bar, terminal};
-use crate::supervise::supervisor::Supervisor;
+use crate::supervise::runner::Runner;
 
 const EXAMPLES: &str = "\
 The list is CSV with the header object,x,y,orientation,phase,rule; the last three are optional.
@@ -72,32 +69,22 @@ impl Report for Composed {
 
 impl Compose {
     pub fn execute(&self) -> Result<(), Failure> {
-        let started = Instant::now();
+        let mut runner = Runner::new(&self.time_limit, self.engine.cap());
         let destination = self.output.destination()?.expect("-o is required");
         let list = self.open()?;
-        let span = Span { start: BigUint::ZERO, distance: BigUint::ZERO };
-        let supervisor = Supervisor::start(&self.time_limit, started, span, None);
-        let settings = supervisor.attach(self.engine.settings()?);
-
-        bar::begin_task("adding parts", None);
-        let (universe, Composition { parts, warnings, .. }) =
-            match self.compose(list, settings.clone()) {
-                Ok(composed) => composed,
-                Err(failure) => {
-                    let stop =
-                        supervisor.end_of_work(Err(failure), &Universe::with_settings(settings))?;
-                    terminal::note("nothing was written");
-                    return supervisor.conclude(Ok(stop), &BigUint::ZERO);
-                }
-            };
-        bar::close();
+        let settings = self.engine.settings()?;
+        let composed = runner
+            .count("adding parts", None, |control| self.compose(list, settings.control(control)))?;
+        let Some((universe, Composition { parts, warnings, .. })) = composed else {
+            return runner.finish_with_nothing();
+        };
         terminal::warn(&warnings);
         destination.save(&universe)?;
-        let summary = summarise(&universe, started, None);
+        let summary = runner.summary(&universe);
         let report = Composed { parts: parts.to_string(), count: parts.into(), summary };
         let printed =
             Stream::stdout_unless(destination.is_stdout()).print(&report.render(self.json));
-        supervisor.conclude(printed.map(|()| None), &universe.generation())
+        runner.finish(printed)
     }
 
     fn open(&self) -> Result<Box<dyn Read>, Failure> {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::Args;
 use num_traits::Zero;
-use quadlife::{BigUint, Error, Rect, Universe};
+use quadlife::{BigUint, Error, Pattern, Rect, Universe};
 
 use crate::args::input::Input;
 use crate::args::output::{Destination, Output};
@@ -58,7 +58,7 @@ impl Convert {
         self.change(&mut universe, &destination)?;
         destination.save(&universe)?;
         if self.json {
-            let summary = summarise(&universe, started, None);
+            let summary = summarise(&universe, started);
             Stream::stdout_unless(destination.is_stdout()).print(&summary.render(true))?;
         }
         Ok(())
@@ -88,10 +88,9 @@ impl Convert {
 }
 
 /// How many cells are in states 2 and 4, within `rect` if there is one.
-fn dead_with_history(universe: &Universe, rect: Option<&Rect>) -> Result<BigUint, Error> {
-    let pattern = match rect {
-        Some(rect) if universe.pattern().history().is_some() => &universe.pattern().crop(rect)?,
-        _ => universe.pattern(),
-    };
+fn dead_with_history(pattern: &Pattern, rect: Option<&Rect>) -> Result<BigUint, Error> {
+    let cropped =
+        rect.filter(|_| pattern.history().is_some()).map(|rect| pattern.crop(rect)).transpose()?;
+    let pattern = cropped.as_ref().unwrap_or(pattern);
     Ok(pattern.history().map_or(BigUint::ZERO, |it| it.touched.population() - pattern.population()))
 }

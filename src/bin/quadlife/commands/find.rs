@@ -1,23 +1,21 @@
 //! `quadlife find`: list or count the copies of an object.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Args;
 use num_traits::Zero;
-use quadlife::{Format, Metadata, Pattern, Universe};
+use quadlife::{Format, Metadata, Pattern};
 
 use crate::args::goal::Goal;
 use crate::args::input::Input;
 use crate::args::paths::is_standard_stream;
 use crate::args::time_limit::TimeLimit;
 use crate::report::bar;
-use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::parts::{List, Row};
 use crate::report::rows::json_line;
 use crate::report::stream::Stream;
-use crate::supervise::supervisor::Supervisor;
+use crate::supervise::runner::Runner;
 
 const EXAMPLES: &str = "\
 Exits with 0 if there is a copy, 1 if there is none, and 2 after any trouble but an early stop.
@@ -67,33 +65,27 @@ impl Find {
 
     /// Whether there is a copy.
     fn search(&self) -> Result<bool, Failure> {
-        let started = Instant::now();
+        let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
         let (mut universe, _) = self.input.load_live_cells()?;
         let object = self.input.load_object(&self.object, &universe)?.without_history();
-        let start = universe.generation();
-        let span = Span { distance: self.goal.distance_from(&start)?, start };
-        let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), None);
-        universe.set_settings(supervisor.attach(self.input.settings()?));
-
-        let found = universe
-            .advance_big(&span.distance)
-            .map_err(Failure::from)
-            .and_then(|()| self.report(&universe, &object));
-        let is_found = matches!(found, Ok(true));
-        supervisor
-            .conclude(supervisor.end_of_work(found.map(drop), &universe), &universe.generation())?;
-        Ok(is_found)
+        let distance = self.goal.distance_from(&universe.generation())?;
+        let found = runner.advance(&mut universe, &distance, |pattern, _| {
+            pattern.advance_in_place(&distance)?;
+            self.report(pattern, &object)
+        });
+        let is_found = matches!(found, Ok(Some(true)));
+        runner.finish(found.map(drop)).map(|()| is_found)
     }
 
-    fn report(&self, universe: &Universe, object: &Pattern) -> Result<bool, Failure> {
+    fn report(&self, pattern: &Pattern, object: &Pattern) -> Result<bool, Failure> {
         bar::begin_task("finding copies", None);
-        let copies = universe.pattern().find(object)?;
+        let copies = pattern.find(object)?;
         let count = copies.count();
         if !self.count {
             let name = self.name_for_list(object)?;
             let rows =
                 copies.placements().map(|placement| Ok(Row::of_copy(name.clone(), placement?)));
-            List { json: self.json, has_natures: false, rule: universe.rule() }.print(rows)?;
+            List { json: self.json, has_natures: false, rule: pattern.rule() }.print(rows)?;
         } else if self.json {
             Stream::Stdout.print(&json_line(&serde_json::json!({ "count": count.to_string() })))?;
         } else {

@@ -55,7 +55,7 @@ impl Info {
         (universe, rule): (Universe, Rule),
         started: Instant,
     ) -> Result<(), Failure> {
-        let (metadata, mut summary) = (universe.metadata(), summarise(&universe, started, None));
+        let (metadata, mut summary) = (universe.metadata(), summarise(&universe, started));
         summary.rule = rule;
         let description = Description {
             name: metadata.name.as_deref(),

@@ -1,23 +1,20 @@
 //! `quadlife metafy`: put a unit cell in place of each cell.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use clap::Args;
-use quadlife::{BigUint, Loaded, Universe, parse_number};
+use quadlife::{BigUint, Loaded, Universe, Warning, parse_number};
 
-use crate::args::engine::EngineOptions;
+use crate::args::input::Input;
 use crate::args::number::positive;
 use crate::args::output::Output;
 use crate::args::paths::{is_standard_stream, name_of};
 use crate::args::time_limit::TimeLimit;
-use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::rows::Report;
 use crate::report::stream::Stream;
-use crate::report::summary::summarise;
-use crate::report::{bar, terminal};
-use crate::supervise::supervisor::Supervisor;
+use crate::report::terminal;
+use crate::supervise::runner::Runner;
 
 const EXAMPLES: &str = "\
 The unit for the cell at x,y is moved by the pitch times x,y from its own coordinates. The result
@@ -30,9 +27,8 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_arg("output", |output| output.required(true)))]
 pub struct Metafy {
-    /// The pattern: a file in any format, a name such as glider, an apgcode or RLE text; `-` is
-    /// standard input
-    file: PathBuf,
+    #[command(flatten)]
+    input: Input,
 
     /// The unit for a dead cell
     #[arg(long, value_name = "OBJECT")]
@@ -52,9 +48,6 @@ pub struct Metafy {
     border: BigUint,
 
     #[command(flatten)]
-    engine: EngineOptions,
-
-    #[command(flatten)]
     output: Output,
 
     #[command(flatten)]
@@ -67,36 +60,40 @@ pub struct Metafy {
 
 impl Metafy {
     pub fn execute(&self) -> Result<(), Failure> {
-        let started = Instant::now();
+        let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
         let destination = self.output.destination()?.expect("-o is required");
-        if [&self.file, &self.off, &self.on].iter().filter(|it| is_standard_stream(it)).count() > 1
+        if [&self.input.file, &self.off, &self.on]
+            .iter()
+            .filter(|it| is_standard_stream(it))
+            .count()
+            > 1
         {
             return Err(Failure::Usage("only one pattern can be standard input".into()));
         }
-        let mut universe = self.load(&self.file, &[])?;
+        let Loaded { mut universe, warnings, .. } =
+            self.input.load_with_warnings(Some(&destination))?;
+        if warnings.iter().any(|it| matches!(it, Warning::SeveralPatterns { .. })) {
+            self.input.protect_from(&destination)?;
+        }
         let off = self.load(&self.off, &[&universe])?;
         let on = self.load(&self.on, &[&universe, &off])?;
-        let span = Span { start: BigUint::ZERO, distance: BigUint::ZERO };
-        let supervisor = Supervisor::start(&self.time_limit, started, span, None);
-        let settings = self.engine.settings_beside_all(&[&universe, &off, &on])?;
-        universe.set_settings(supervisor.attach(settings));
-
-        bar::begin_task("placing unit cells", None);
-        let outcome =
-            universe.metafy(off.pattern(), on.pattern(), self.pitch.clone(), self.border.clone());
-        if let Some(stop) = supervisor.end_of_work(outcome.map_err(Failure::from), &universe)? {
-            terminal::note("nothing was written");
-            return supervisor.conclude(Ok(Some(stop)), &universe.generation());
+        let settings = self.input.engine.settings_beside_all(&[&universe, &off, &on])?;
+        let placed = runner.count("placing unit cells", None, |control| {
+            universe.set_settings(settings.control(control));
+            Ok(universe.metafy(&off, &on, self.pitch.clone(), self.border.clone())?)
+        })?;
+        if placed.is_none() {
+            return runner.finish_with_nothing();
         }
         destination.save(&universe)?;
-        let report = summarise(&universe, started, None).render(self.json);
+        let report = runner.summary(&universe).render(self.json);
         let printed = Stream::stdout_unless(destination.is_stdout()).print(&report);
-        supervisor.conclude(printed.map(|()| None), &universe.generation())
+        runner.finish(printed)
     }
 
     fn load(&self, file: &Path, beside: &[&Universe]) -> Result<Universe, Failure> {
         let Loaded { universe, warnings, .. } =
-            self.engine.load(file, self.engine.settings_beside_all(beside)?)?;
+            self.input.engine.load(file, self.input.engine.settings_beside_all(beside)?)?;
         terminal::warn(&Vec::from_iter(
             warnings.iter().map(|it| format!("{}: {it}", name_of(file))),
         ));

@@ -1,17 +1,14 @@
 //! `quadlife objects`: list the separate objects of a pattern.
 
-use std::time::Instant;
-
 use clap::Args;
 
 use crate::args::goal::Goal;
 use crate::args::input::Input;
 use crate::args::time_limit::TimeLimit;
 use crate::report::bar;
-use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::parts::{List, Row};
-use crate::supervise::supervisor::Supervisor;
+use crate::supervise::runner::Runner;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,18 +35,15 @@ pub struct Objects {
 
 impl Objects {
     pub fn execute(&self) -> Result<(), Failure> {
-        let started = Instant::now();
+        let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
         let (mut universe, _) = self.input.load_live_cells()?;
-        let start = universe.generation();
-        let span = Span { distance: self.goal.distance_from(&start)?, start };
-        let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), None);
-        universe.set_settings(supervisor.attach(self.input.settings()?));
-
-        let listed = universe.advance_big(&span.distance).map_err(Failure::from).and_then(|()| {
+        let distance = self.goal.distance_from(&universe.generation())?;
+        let listed = runner.advance(&mut universe, &distance, |pattern, _| {
+            pattern.advance_in_place(&distance)?;
             bar::begin_task("listing objects", None);
-            let rows = universe.pattern().objects().map(|object| object.map(Row::of_object));
-            List { json: self.json, has_natures: true, rule: universe.rule() }.print(rows).map(drop)
+            let rows = pattern.objects().map(|object| object.map(Row::of_object));
+            List { json: self.json, has_natures: true, rule: pattern.rule() }.print(rows)
         });
-        supervisor.conclude(supervisor.end_of_work(listed, &universe), &universe.generation())
+        runner.finish(listed.map(drop))
     }
 }

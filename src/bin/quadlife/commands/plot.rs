@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use clap::Args;
 use quadlife::{Chart, Error, OutputFile, Theme, Universe};
@@ -13,12 +12,10 @@ use crate::args::number;
 use crate::args::paths::{is_redirected_stdout, is_standard_stream};
 use crate::args::rescue::rescue;
 use crate::args::time_limit::TimeLimit;
-use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::rows::Report;
 use crate::report::stream::Stream;
-use crate::report::summary::summarise;
-use crate::supervise::supervisor::Supervisor;
+use crate::supervise::runner::Runner;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,7 +67,7 @@ pub struct Plot {
 
 impl Plot {
     pub fn execute(&self) -> Result<(), Failure> {
-        let started = Instant::now();
+        let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
         let chart = self.chart().map_err(|error| Failure::Usage(error.to_string()))?;
         let target = Target::new(&self.output)?;
         if self.input.is_at(&self.output) {
@@ -79,19 +76,13 @@ impl Plot {
         }
         let (mut universe, rule) = self.input.load_live_cells()?;
         let mut chart = chart.title(self.title_for(&universe));
-        let start = universe.generation();
-        let span = Span { distance: self.goal.distance_from(&start)?, start };
-
-        let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), None);
-        universe.set_settings(supervisor.attach(self.input.settings()?));
-        let recorded = chart.record(&mut universe, &span.distance);
-        if let Err(limit @ (Error::TooDeep { .. } | Error::TooManyDigits { .. })) = &recorded
-            && universe.generation() == span.start
-        {
-            return Err(Failure::Usage(format!("too many generations: {limit}")));
+        let distance = self.goal.distance_from(&universe.generation())?;
+        let recorded = runner
+            .advance(&mut universe, &distance, |pattern, _| Ok(chart.record(pattern, &distance)?));
+        if let Err(failure @ Failure::Usage(_)) = recorded {
+            return Err(failure);
         }
-        let ending = supervisor.end_of_work(recorded.map_err(Failure::from), &universe);
-        let mut summary = summarise(&universe, started, *ending.as_ref().unwrap_or(&None));
+        let mut summary = runner.summary(&universe);
         summary.rule = rule;
         // The universe may have filled the memory cap, and drawing needs some too.
         drop(universe);
@@ -100,9 +91,8 @@ impl Plot {
         let stream = Stream::stdout_unless(
             matches!(target, Target::Stdout) || is_redirected_stdout(&self.output),
         );
-        let ending =
-            ending.and_then(|stop| stream.print(&summary.render(self.json)).map(|()| stop));
-        saved.and_then(|()| supervisor.conclude(ending, &summary.sample.generation))
+        let printed = recorded.and_then(|_| stream.print(&summary.render(self.json)));
+        saved.and_then(|()| runner.finish(printed))
     }
 
     fn chart(&self) -> Result<Chart, Error> {

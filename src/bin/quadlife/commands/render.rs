@@ -2,10 +2,9 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::{Args, ValueEnum};
-use quadlife::{Animation, Drawing, Error, Format, OutputFile, Picture, Universe};
+use quadlife::{Animation, Drawing, Error, Format, OutputFile, Pattern, Picture};
 
 use crate::args::goal::Goal;
 use crate::args::input::Input;
@@ -14,14 +13,12 @@ use crate::args::paths::{is_redirected_stdout, is_standard_stream};
 use crate::args::picture::{AnimationOptions, PictureOptions};
 use crate::args::rescue::rescue;
 use crate::args::time_limit::TimeLimit;
-use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::picture::PictureReport;
 use crate::report::rows::Report;
 use crate::report::stream::Stream;
-use crate::report::summary::summarise;
 use crate::report::terminal;
-use crate::supervise::supervisor::Supervisor;
+use crate::supervise::runner::Runner;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,13 +71,13 @@ enum ImageFormat {
 }
 
 /// What is to be drawn.
-enum Job {
+enum Image {
     Png(Picture),
     Gif(Animation),
 }
 
-impl Job {
-    fn check(&self, universe: &Universe) -> Result<(), Error> {
+impl Image {
+    fn check(&self, universe: &Pattern) -> Result<(), Error> {
         match self {
             Self::Png(picture) => picture.check(universe),
             Self::Gif(animation) => animation.check(universe),
@@ -94,7 +91,7 @@ impl Job {
         }
     }
 
-    fn write(&self, universe: &mut Universe, out: &mut dyn Write) -> Result<Drawing, Error> {
+    fn write(&self, universe: &Pattern, out: &mut dyn Write) -> Result<Drawing, Error> {
         match self {
             Self::Png(picture) => picture.write_png(universe, out),
             Self::Gif(animation) => animation.write_gif(universe, out),
@@ -104,44 +101,41 @@ impl Job {
 
 impl Render {
     pub fn execute(&self) -> Result<(), Failure> {
-        let started = Instant::now();
-        let (job, file) = (self.job()?, self.file()?);
+        let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
+        let (image, file) = (self.image()?, self.file()?);
         let mut universe = self.input.load()?;
         if self.envelope {
             universe.keep_history(true);
         }
-        let start = universe.generation();
-        let distance = self.goal.distance_from(&start)?;
-        job.check(&universe).map_err(as_failure)?;
+        let distance = self.goal.distance_from(&universe.generation())?;
+        image.check(&universe).map_err(as_failure)?;
 
-        let span = Span { start, distance: &distance + self.animation.generations() };
-        let supervisor = Supervisor::start(&self.time_limit, started, span, None);
-        universe.set_settings(supervisor.attach(self.input.settings()?));
-        let drawn = universe.advance_big(&distance).and_then(|()| match &file {
-            Some(file) => file.replace(|out| job.write(&mut universe, out)),
-            None => job.write(&mut universe, &mut io::stdout().lock()),
-        });
-        let drawing = drawn.as_ref().ok().cloned();
-        let saved = drawn.map(drop).map_err(|error| {
-            rescue(as_failure(error), job.extension(), |path| {
-                OutputFile::new(path).replace(|out| job.write(&mut universe, out)).map(drop)
+        let whole_distance = &distance + self.animation.generations();
+        let picture = runner.advance(&mut universe, &whole_distance, |pattern, _| {
+            let drawn = pattern.advance_in_place(&distance).and_then(|()| match &file {
+                Some(file) => file.replace(|out| image.write(pattern, out)),
+                None => image.write(pattern, &mut io::stdout().lock()),
+            });
+            drawn.map_err(|error| {
+                rescue(as_failure(error), image.extension(), |path| {
+                    OutputFile::new(path).replace(|out| image.write(pattern, out)).map(drop)
+                })
             })
-        });
-        let stop = supervisor.end_of_work(saved, &universe)?;
-        if stop.is_some() && file.is_some() {
+        })?;
+        if picture.is_none() && file.is_some() {
             terminal::note(&format!("{} was not written", self.output.display()));
         }
-        let report = PictureReport::new(summarise(&universe, started, stop), drawing);
+        let report = PictureReport { summary: runner.summary(&universe), picture };
         let printed = Stream::stdout_unless(file.is_none() || is_redirected_stdout(&self.output))
             .print(&report.render(self.json));
-        supervisor.conclude(printed.map(|()| stop), &universe.generation())
+        runner.finish(printed)
     }
 
-    fn job(&self) -> Result<Job, Failure> {
+    fn image(&self) -> Result<Image, Failure> {
         let picture = self.picture.picture();
         match (self.image_format()?, self.animation.first_given()) {
-            (ImageFormat::Gif, _) => Ok(Job::Gif(self.animation.animation(picture))),
-            (ImageFormat::Png, None) => Ok(Job::Png(picture)),
+            (ImageFormat::Gif, _) => Ok(Image::Gif(self.animation.animation(picture))),
+            (ImageFormat::Png, None) => Ok(Image::Png(picture)),
             (ImageFormat::Png, Some(option)) => {
                 Err(Failure::Usage(format!("{option} is for animations; write a .gif, not a PNG")))
             }

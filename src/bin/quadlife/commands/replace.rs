@@ -1,7 +1,6 @@
 //! `quadlife replace`: put one object in place of each copy of another.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Args;
 use num_traits::Zero;
@@ -11,14 +10,12 @@ use serde::Serialize;
 use crate::args::input::Input;
 use crate::args::output::Output;
 use crate::args::time_limit::TimeLimit;
-use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::rows::Report;
 use crate::report::stream::Stream;
-use crate::report::summary::summarise;
+use crate::report::terminal;
 use crate::report::text::grouped;
-use crate::report::{bar, terminal};
-use crate::supervise::supervisor::Supervisor;
+use crate::supervise::runner::Runner;
 
 const EXAMPLES: &str = "\
 The coordinates of OLD and NEW say how the two line up.
@@ -68,23 +65,16 @@ impl Report for Replaced {
 
 impl Replace {
     pub fn execute(&self) -> Result<(), Failure> {
-        let started = Instant::now();
+        let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
         let destination = self.output.destination()?.expect("-o is required");
         let mut universe = self.input.load_for(Some(&destination))?;
         let old = self.input.load_object(&self.old, &universe)?;
         let new = self.input.load_object(&self.new, &universe)?;
-        let span = Span { start: universe.generation(), distance: BigUint::ZERO };
-        let supervisor = Supervisor::start(&self.time_limit, started, span, None);
-        universe.set_settings(supervisor.attach(self.input.settings()?));
-
-        bar::begin_task("replacing copies", None);
-        let outcome = universe.replace(&old, &new).map_err(Failure::from);
-        let counts = outcome.as_ref().ok().cloned();
-        let stop = supervisor.end_of_work(outcome.map(drop), &universe)?;
-        let Some((count, off_grid)) = counts else {
-            terminal::note("nothing was written");
-            return supervisor.conclude(Ok(stop), &universe.generation());
-        };
+        let replaced = runner.count("replacing copies", None, |control| {
+            *universe = universe.with_control(control);
+            Ok(universe.replace(&old, &new)?)
+        })?;
+        let Some((count, off_grid)) = replaced else { return runner.finish_with_nothing() };
         if count.is_zero() {
             terminal::warn(&["there is no copy of OLD, so nothing has changed"]);
         } else if !off_grid.is_zero() {
@@ -95,13 +85,10 @@ impl Replace {
             )]);
         }
         destination.save(&universe)?;
-        let report = Replaced {
-            replaced: count.to_string(),
-            count,
-            summary: summarise(&universe, started, None),
-        };
+        let report =
+            Replaced { replaced: count.to_string(), count, summary: runner.summary(&universe) };
         let printed =
             Stream::stdout_unless(destination.is_stdout()).print(&report.render(self.json));
-        supervisor.conclude(printed.map(|()| None), &universe.generation())
+        runner.finish(printed)
     }
 }

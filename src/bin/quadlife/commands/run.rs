@@ -4,10 +4,10 @@ mod course;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::Args;
-use quadlife::{BigUint, Condition, Error, Universe};
+use quadlife::{BigUint, Condition, Pattern, StopReason};
 
 use self::course::{Course, Reports};
 use crate::args::goal::Goal;
@@ -16,16 +16,13 @@ use crate::args::output::{Destination, Output};
 use crate::args::snapshots::{Snapshots, warn_of_template};
 use crate::args::time_limit::TimeLimit;
 use crate::args::{number, units};
-use crate::report::early_stop::EarlyStop;
-use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::rows::Report;
 use crate::report::stream::Stream;
-use crate::report::summary::summarise;
 use crate::report::text::grouped;
 use crate::supervise::checkpoint::Checkpoints;
 use crate::supervise::envelope::Envelope;
-use crate::supervise::supervisor::Supervisor;
+use crate::supervise::runner::Runner;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -82,7 +79,7 @@ pub struct Run {
 
 impl Run {
     pub fn execute(&self) -> Result<(), Failure> {
-        let started = Instant::now();
+        let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
         let destination = self.output.destination()?;
         let envelope = self.envelope_destination(destination.as_ref())?;
         let snapshots = self.snapshots()?;
@@ -95,15 +92,15 @@ impl Run {
         } else {
             self.input.load_live_cells()?
         };
-        let start = universe.generation();
-        let span = Span { distance: self.goal.distance_from(&start)?, start };
+        let distance = self.goal.distance_from(&universe.generation())?;
+        let goal = universe.generation() + &distance;
         // A condition may end the run long before its bound.
         if let (Some(snapshots), None) = (&snapshots, &self.until) {
-            snapshots.check_name(&span.goal())?;
+            snapshots.check_name(&goal)?;
         }
         let envelope = envelope.map(|destination| {
-            let settings = self.input.settings_beside(&universe)?;
-            let started = Envelope::start(destination, &mut universe, &span.goal(), settings);
+            let settings = self.input.engine.settings_beside(&universe)?;
+            let started = Envelope::start(destination, &mut universe, &goal, settings);
             started.map(Arc::new).map_err(|failure| match failure {
                 Failure::Library(error) => self.input.explain(error),
                 other => other,
@@ -112,30 +109,24 @@ impl Run {
         let envelope = envelope.transpose()?;
         checkpoints.iter_mut().for_each(|it| it.envelope = envelope.clone());
 
-        let supervisor = Supervisor::start(&self.time_limit, started, span.clone(), checkpoints);
-        universe.set_settings(supervisor.attach(self.input.settings()?));
+        runner.checkpoints = checkpoints;
         let reports = self.every.as_ref().map(|every| Reports::start(every, self.json, snapshots));
         let mut course = Course::new(self.until.as_ref(), reports);
-        let ending = self.advance(&mut universe, &span, &mut course, &supervisor);
-        if let Err(Failure::Library(limit @ (Error::TooDeep { .. } | Error::TooManyDigits { .. }))) =
-            &ending
-            && universe.generation() == span.start
-        {
-            return Err(Failure::Usage(format!("too many generations: {limit}")));
+        let ending = self.advance(&mut universe, &distance, &mut course, &mut runner);
+        if let Err(failure @ Failure::Usage(_)) = ending {
+            return Err(failure);
         }
         // However else the run ends, the universe is valid, so the work done so far is saved.
-        let enveloped =
-            envelope.map_or(Ok(()), |it| it.destination.save_pattern(&it.of(&universe)));
+        let enveloped = envelope.map_or(Ok(()), |it| it.destination.save(&it.of(&universe)));
         let saved = destination.map_or(Ok(()), |destination| destination.save(&universe));
         let saved = Failure::first_of(saved, enveloped);
         let printed = course.flush();
-        let ending = ending.and_then(|stop| {
-            printed?;
-            let mut summary = summarise(&universe, started, stop);
+        let printed = ending.and(printed).and_then(|()| {
+            let mut summary = runner.summary(&universe);
             (summary.rule, summary.until_met) = (rule, course.until_met());
-            stream.print(&summary.render(self.json)).map(|()| stop)
+            stream.print(&summary.render(self.json))
         });
-        saved.and_then(|()| supervisor.conclude(ending, &universe.generation()))?;
+        saved.and_then(|()| runner.finish(printed))?;
         match course.until_met() {
             Some(false) => Err(Failure::NotMet { generation: grouped(&universe.generation()) }),
             _ => Ok(()),
@@ -146,23 +137,22 @@ impl Run {
     /// of their time, so a time limit above zero allows at least one generation.
     fn advance(
         &self,
-        universe: &mut Universe,
-        span: &Span,
+        pattern: &mut Pattern,
+        distance: &BigUint,
         course: &mut Course,
-        supervisor: &Supervisor,
-    ) -> Result<Option<EarlyStop>, Failure> {
-        let advanced = course.advance(universe, &span.distance, supervisor);
-        let stop = supervisor.end_of_work(advanced, universe)?;
-        if !matches!(stop, Some(EarlyStop::TimeLimit))
-            || universe.generation() > span.start
-            || self.time_limit.time_limit == Some(Duration::ZERO)
-        {
-            return Ok(stop);
-        }
-        universe.set_settings(supervisor.attach_past_time_limit(self.input.settings()?));
-        let stepped = course.advance(universe, &1u8.into(), supervisor);
-        let is_short = universe.generation() < span.goal() && course.until_met() != Some(true);
-        Ok(supervisor.end_of_work(stepped, universe)?.or(is_short.then_some(EarlyStop::TimeLimit)))
+        runner: &mut Runner,
+    ) -> Result<(), Failure> {
+        let start = pattern.generation();
+        runner.advance(pattern, distance, |pattern, control| {
+            let advanced = course.advance(pattern, distance, control);
+            let is_late = matches!(&advanced, Err(Failure::Library(error)) if error.stop_reason() == Some(StopReason::TimeLimit));
+            if !is_late || pattern.generation() > start || self.time_limit.time_limit == Some(Duration::ZERO) {
+                return advanced;
+            }
+            *pattern = pattern.with_control(control.clone().deadline(None));
+            course.advance(pattern, &1u8.into(), control)?;
+            if *distance > 1u8.into() && course.until_met() != Some(true) { advanced } else { Ok(()) }
+        }).map(drop)
     }
 
     fn envelope_destination(

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{io, mem};
 
 use clap::Args;
-use quadlife::{BigUint, Census, Error, OutputFile, Symmetry, Universe, parse_number};
+use quadlife::{Census, Error, OutputFile, Symmetry, parse_number};
 
 use crate::args::engine::EngineOptions;
 use crate::args::haul_file::{HaulFile, rescue_census};
@@ -16,13 +16,12 @@ use crate::args::paths::{is_redirected_stdout, is_standard_stream, name_of};
 use crate::args::time_limit::TimeLimit;
 use crate::args::units;
 use crate::report::census::CensusReport;
-use crate::report::estimate::Span;
 use crate::report::failure::Failure;
 use crate::report::finds::{self, Finds};
 use crate::report::stream::Stream;
 use crate::report::text::grouped;
 use crate::report::{bar, terminal};
-use crate::supervise::supervisor::Supervisor;
+use crate::supervise::runner::Runner;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,7 +95,7 @@ fn fresh_root() -> String {
 
 impl Search {
     pub fn execute(&self) -> Result<(), Failure> {
-        let started = Instant::now();
+        let runner = Runner::new(&self.time_limit, self.engine.cap());
         let mut file = self.file().map(HaulFile::new).transpose()?;
         if self.checkpoint_every.is_some()
             && self.file().is_none_or(|it| OutputFile::new(it).descriptor().is_some())
@@ -109,12 +108,12 @@ impl Search {
         match self.soups {
             Some(soups) => {
                 let (census, soups) = self.start(old, soups)?;
-                self.search(census, soups, file, started)
+                self.search(census, soups, file, runner)
             }
             None => {
                 let census = self.merged(old)?;
                 self.save(&census, &mut file)?;
-                self.print(&CensusReport::new(&census, started, None))
+                self.print(&CensusReport::new(&census, runner.started, None))
             }
         }
     }
@@ -145,14 +144,11 @@ impl Search {
         mut census: Census,
         soups: Range<u64>,
         mut file: Option<HaulFile>,
-        started: Instant,
+        mut runner: Runner,
     ) -> Result<(), Failure> {
-        let span = Span { start: BigUint::ZERO, distance: BigUint::ZERO };
-        let supervisor = Supervisor::start(&self.time_limit, started, span, None);
-        let settings = supervisor.attach(self.engine.settings()?);
-
+        let settings = self.engine.settings()?;
         let (gaps, before) = (census.gaps(soups.clone()), census.soups());
-        bar::begin_task("soups", Some(gaps.iter().map(|gap| gap.end - gap.start).sum()));
+        let total = gaps.iter().map(|gap| gap.end - gap.start).sum();
         let (mut finds, mut saved_at) = (Finds::default(), Instant::now());
         let mut report = |census: &Census, latest: &Census| {
             bar::count(census.soups() - before);
@@ -168,19 +164,21 @@ impl Search {
                 saved_at = Instant::now();
             }
         };
-        let searched =
-            gaps.into_iter().try_for_each(|gap| census.search(gap, &settings, &mut report));
-        let ending = supervisor
-            .end_of_work(searched.map_err(Failure::from), &Universe::with_settings(settings));
+        let searched = runner.count("soups", Some(total), |control| {
+            let settings = settings.control(control);
+            Ok(gaps.into_iter().try_for_each(|gap| census.search(gap, &settings, &mut report))?)
+        });
         let saved = self.save(&census, &mut file);
-        let ending = ending
-            .and_then(|stop| self.print(&CensusReport::new(&census, started, stop)).map(|()| stop));
+        let printed = searched.and_then(|_| {
+            self.print(&CensusReport::new(&census, runner.started, runner.stopped()))
+        });
         let next = census.gaps(soups.clone()).first().map_or(soups.end, |gap| gap.start);
         if next < soups.end && saved.is_ok() {
             let haul = file.as_ref().and_then(HaulFile::resumable);
             finds::say_how_to_go_on(&census, next..soups.end, haul);
         }
-        saved.and_then(|()| supervisor.conclude_at(ending, format!("soup {}", grouped(&next))))
+        runner.place = format!("soup {}", grouped(&next));
+        saved.and_then(|()| runner.finish(printed))
     }
 
     /// The sum of the hauls, which must have all that the `old` one has.

@@ -47,7 +47,7 @@ impl Soup {
         )?;
         let mut metadata = Metadata::default();
         metadata.name = Some(format!("Soup {} in {}", self.seed, self.symmetry));
-        destination.save_pattern(
+        destination.save(
             &Engine::new(self.rule.clone()).soup(&self.seed, self.symmetry).with_metadata(metadata),
         )
     }

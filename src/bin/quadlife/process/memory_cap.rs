@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use quadlife::Universe;
+use quadlife::Pattern;
 
 const MIB: u64 = 1 << 20;
 
@@ -27,7 +27,7 @@ impl Cap {
     }
 
     /// The cap that a universe's own amounts to.
-    pub fn of(universe: &Universe) -> Self {
+    pub fn of(universe: &Pattern) -> Self {
         Self((universe.stats().memory_cap_bytes as u64).saturating_add(OVERHEAD))
     }
 

@@ -4,11 +4,11 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
+use parking_lot::Mutex;
 use quadlife::{BigUint, Stats};
 
 use super::estimate::{Forecast, Span};
@@ -29,7 +29,7 @@ static BAR: Mutex<Option<Bar>> = Mutex::new(None);
 static COUNT: AtomicU64 = AtomicU64::new(0);
 
 /// Work that is not counted in generations.
-struct Task {
+struct CountedWork {
     name: &'static str,
     total: Option<u64>,
     began: Instant,
@@ -48,7 +48,7 @@ struct Bar {
     started: Instant,
     opened: Instant,
     forecast: Forecast,
-    task: Option<Task>,
+    task: Option<CountedWork>,
     /// The line on the terminal, once the delay is over.
     line: Option<ProgressBar>,
 }
@@ -58,14 +58,15 @@ pub fn open(span: Span, started: Instant) -> bool {
     let possible =
         io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
     let (opened, forecast) = (Instant::now(), Forecast::default());
-    *lock() = possible.then_some(Bar { span, started, opened, forecast, task: None, line: None });
+    *BAR.lock() =
+        possible.then_some(Bar { span, started, opened, forecast, task: None, line: None });
     possible
 }
 
 /// Shows a task from now on, in place of the generation. `total` is how much it has to count.
 pub fn begin_task(name: &'static str, total: Option<u64>) {
-    if let Some(bar) = lock().as_mut() {
-        bar.task = Some(Task { name, total, began: Instant::now() });
+    if let Some(bar) = BAR.lock().as_mut() {
+        bar.task = Some(CountedWork { name, total, began: Instant::now() });
         bar.line.take().inspect(ProgressBar::finish_and_clear);
     }
 }
@@ -77,7 +78,7 @@ pub fn count(done: u64) {
 
 /// Redraws the bar, if it is open.
 pub fn show(reading: Option<&Reading>) {
-    match (lock().as_mut(), reading) {
+    match (BAR.lock().as_mut(), reading) {
         (Some(bar), _) if bar.task.is_some() => bar.show_task(),
         (Some(bar), Some(reading)) => bar.show(reading),
         _ => {}
@@ -86,7 +87,7 @@ pub fn show(reading: Option<&Reading>) {
 
 /// Takes the bar off the terminal while `print` runs.
 pub fn suspend<T>(print: impl FnOnce() -> T) -> T {
-    match lock().as_ref().and_then(|bar| bar.line.as_ref()) {
+    match BAR.lock().as_ref().and_then(|bar| bar.line.as_ref()) {
         Some(line) => line.suspend(print),
         None => print(),
     }
@@ -94,19 +95,16 @@ pub fn suspend<T>(print: impl FnOnce() -> T) -> T {
 
 /// Clears the bar for good.
 pub fn close() {
-    if let Some(line) = lock().take().and_then(|bar| bar.line) {
+    if let Some(line) = BAR.lock().take().and_then(|bar| bar.line) {
         line.finish_and_clear();
     }
-}
-
-fn lock() -> MutexGuard<'static, Option<Bar>> {
-    BAR.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Bar {
     fn show_task(&mut self) {
         let elapsed = self.started.elapsed();
-        let Some(Task { name, total, began }) = self.task.as_ref().filter(|_| elapsed >= DELAY)
+        let Some(CountedWork { name, total, began }) =
+            self.task.as_ref().filter(|_| elapsed >= DELAY)
         else {
             return;
         };

@@ -6,7 +6,6 @@ use std::time::Instant;
 use quadlife::{Census, StopReason, Tally};
 use serde::{Serialize, Serializer};
 
-use super::early_stop::EarlyStop;
 use super::failure::Failure;
 use super::rows::row;
 use super::stream::Stream;
@@ -35,22 +34,13 @@ struct Range {
 }
 
 #[derive(Serialize)]
-struct Entry {
-    apgcode: String,
-    name: Option<&'static str>,
-    count: u64,
-    soups: Vec<u64>,
-}
-
-#[derive(Serialize)]
 struct Cost {
     seconds: f64,
     peak_memory_bytes: Option<u64>,
 }
 
 fn entries<S: Serializer>(census: &Census, serializer: S) -> Result<S::Ok, S::Error> {
-    let entry = |Tally { apgcode, name, count, soups, .. }| Entry { apgcode, name, count, soups };
-    serializer.collect_seq(census.iter().map(entry))
+    serializer.collect_seq(census.iter())
 }
 
 /// It comes last, so that it includes the printing.
@@ -60,7 +50,7 @@ fn cost_since<S: Serializer>(started: &Instant, serializer: S) -> Result<S::Ok, 
 }
 
 impl<'a> CensusReport<'a> {
-    pub fn new(census: &'a Census, started: Instant, stop: Option<EarlyStop>) -> Self {
+    pub fn new(census: &'a Census, started: Instant, stopped: Option<StopReason>) -> Self {
         CensusReport {
             rule: census.rule().to_string(),
             symmetry: census.symmetry().to_string(),
@@ -73,7 +63,7 @@ impl<'a> CensusReport<'a> {
                 .map(|it| Range { first: it.start, count: it.end - it.start })
                 .collect(),
             census,
-            stopped: stop.map(EarlyStop::reason),
+            stopped,
             started,
         }
     }

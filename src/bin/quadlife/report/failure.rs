@@ -6,7 +6,6 @@ use std::process::ExitCode;
 
 use quadlife::Error;
 
-use super::early_stop::EarlyStop;
 use super::terminal;
 use crate::process::memory_cap::Cap;
 
@@ -15,8 +14,8 @@ const WRONG_USAGE: u8 = 2;
 /// The codes of diff(1) and grep(1).
 const NOT_SAME: u8 = 1;
 const NO_VERDICT: u8 = 2;
-const OUT_OF_TIME: u8 = 3;
-const OUT_OF_MEMORY: u8 = 4;
+pub const OUT_OF_TIME: u8 = 3;
+pub const OUT_OF_MEMORY: u8 = 4;
 const FALSE_PERIOD: u8 = 5;
 const NOT_MET: u8 = 6;
 /// 128 + SIGPIPE, which is what a shell reports for other tools.
@@ -46,8 +45,8 @@ pub enum Failure {
     #[error("{file}: {}", cap.complaint(what))]
     DoesNotFit { file: String, what: &'static str, cap: Cap },
     /// The work ended early, with its results printed and saved.
-    #[error("stopped at {place}: {stop}")]
-    Stopped { stop: EarlyStop, place: String },
+    #[error("stopped at {place}: {cause}")]
+    Stopped { place: String, cause: String, code: u8 },
     #[error("the pattern is not back after {0} generations")]
     FalsePeriod(String),
     /// `--until` reached its bound, with the results printed and saved.
@@ -109,11 +108,8 @@ impl Failure {
             Self::Arguments(_) | Self::Usage(_) => WRONG_USAGE,
             Self::FalsePeriod(_) => FALSE_PERIOD,
             Self::NotMet { .. } => NOT_MET,
-            Self::Stopped { stop: EarlyStop::TimeLimit, .. } => OUT_OF_TIME,
-            Self::Stopped { stop: EarlyStop::Memory(..), .. } | Self::DoesNotFit { .. } => {
-                OUT_OF_MEMORY
-            }
-            Self::Stopped { stop: EarlyStop::Signal(signal), .. } => signal.exit_code(),
+            Self::Stopped { code, .. } => *code,
+            Self::DoesNotFit { .. } => OUT_OF_MEMORY,
             Self::Library(_)
             | Self::Stdin(_)
             | Self::Open { .. }

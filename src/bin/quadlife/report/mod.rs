@@ -4,7 +4,6 @@ pub mod analysis;
 pub mod bar;
 pub mod census;
 pub mod diff;
-pub mod early_stop;
 pub mod estimate;
 pub mod failure;
 pub mod finds;

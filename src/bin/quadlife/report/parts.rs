@@ -20,7 +20,7 @@ const NATURE_COLUMNS: [&str; 4] = ["name", "period", "dx", "dy"];
 
 /// An object and where it is. Numbers are decimal strings, as everywhere in the JSON.
 #[derive(Serialize)]
-pub struct Place {
+pub struct Location {
     object: String,
     x: String,
     y: String,
@@ -39,7 +39,7 @@ struct Nature {
 #[derive(Serialize)]
 pub struct Row {
     #[serde(flatten)]
-    place: Place,
+    place: Location,
     #[serde(flatten)]
     nature: Option<Nature>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,7 +50,7 @@ impl Row {
     pub fn of_copy(object: String, Placement { x, y, orientation, phase, .. }: Placement) -> Row {
         let (x, y, orientation, phase) =
             (x.to_string(), y.to_string(), orientation.to_string(), phase.to_string());
-        Row { place: Place { object, x, y, orientation, phase }, nature: None, rule: None }
+        Row { place: Location { object, x, y, orientation, phase }, nature: None, rule: None }
     }
 
     pub fn of_object(Object { code, placement, name, period, displacement, .. }: Object) -> Row {
@@ -60,7 +60,7 @@ impl Row {
     }
 
     fn fields(&self) -> impl Iterator<Item = &str> {
-        let Place { object, x, y, orientation, phase } = &self.place;
+        let Location { object, x, y, orientation, phase } = &self.place;
         let nature = self
             .nature
             .iter()

@@ -1,6 +1,6 @@
 //! The summary of the generation drawn, with the facts of its picture.
 
-use quadlife::{BigUint, Drawing, Rect, Summary};
+use quadlife::{BigUint, Drawing, Summary};
 use serde::Serialize;
 
 use super::numbers::{compact, counted};
@@ -10,37 +10,9 @@ use super::text::grouped;
 #[derive(Serialize)]
 pub struct PictureReport {
     #[serde(flatten)]
-    summary: Summary,
+    pub summary: Summary,
     /// `None` after a stop.
-    picture: Option<PictureFacts>,
-}
-
-#[derive(Serialize)]
-struct PictureFacts {
-    width: u32,
-    height: u32,
-    area: Rect,
-    cell_size: u32,
-    zoom: u32,
-    frames: u32,
-    step: String,
-}
-
-impl PictureReport {
-    pub fn new(summary: Summary, drawing: Option<Drawing>) -> Self {
-        let picture = drawing.map(
-            |Drawing { width, height, area, cell_size, zoom, frames, step, .. }| PictureFacts {
-                width,
-                height,
-                area,
-                cell_size,
-                zoom,
-                frames,
-                step: step.to_string(),
-            },
-        );
-        Self { summary, picture }
-    }
+    pub picture: Option<Drawing>,
 }
 
 impl Report for PictureReport {
@@ -53,7 +25,7 @@ impl Report for PictureReport {
         };
         let [width, height] = [&facts.width, &facts.height].map(grouped);
         rows.push(("Picture", format!("{width} by {height} pixels, {scale}")));
-        if facts.step != "0" {
+        if facts.step != BigUint::ZERO {
             let frames = counted(facts.frames.into(), "frame");
             rows.push(("Animation", format!("{frames}, in steps of {}", grouped(&facts.step))));
         }

@@ -4,12 +4,13 @@
 //! backlog that another thread prints, and the run stays free to stop and save.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use num_traits::ToPrimitive;
-use quadlife::{BigUint, StepReport, Universe};
+use parking_lot::Mutex;
+use quadlife::{BigUint, Pattern, Sample};
 
 use super::bar;
 use super::rows::json_line;
@@ -50,13 +51,9 @@ impl Series {
     }
 
     /// Adds the row for one report. It waits for a slow reader until `stopping` says not to.
-    pub fn record(
-        &mut self,
-        report: &StepReport<'_>,
-        stopping: impl Fn() -> bool,
-    ) -> io::Result<()> {
+    pub fn record(&mut self, report: &Pattern, stopping: impl Fn() -> bool) -> io::Result<()> {
         let row = if self.json {
-            json_line(&report.sample())
+            json_line(&Sample::of(report))
         } else {
             csv_row(&report.generation(), &report.population())
         };
@@ -64,13 +61,13 @@ impl Series {
     }
 
     fn add(&mut self, row: &str, stopping: impl Fn() -> bool) -> io::Result<()> {
-        lock(&self.backlog).rows += row;
+        self.backlog.lock().rows += row;
         loop {
             let printer = match &self.printer {
                 Some(printer) if !printer.is_finished() => printer,
                 _ => return self.flush(),
             };
-            if lock(&self.backlog).rows.len() < LONGEST_BACKLOG || stopping() {
+            if self.backlog.lock().rows.len() < LONGEST_BACKLOG || stopping() {
                 return Ok(());
             }
             printer.thread().unpark();
@@ -79,16 +76,16 @@ impl Series {
     }
 
     /// Adds the last row. In JSON that is left to the summary, which has the same keys.
-    pub fn record_last(&mut self, universe: &Universe) -> io::Result<()> {
+    pub fn record_last(&mut self, pattern: &Pattern) -> io::Result<()> {
         if self.json {
             return Ok(());
         }
-        self.add(&csv_row(&universe.generation(), &universe.population()), || true)
+        self.add(&csv_row(&pattern.generation(), &pattern.population()), || true)
     }
 
     /// Waits until every row has been printed.
     pub fn flush(&mut self) -> io::Result<()> {
-        lock(&self.backlog).ended = true;
+        self.backlog.lock().ended = true;
         if let Some(printer) = self.printer.take() {
             printer.thread().unpark();
             printer.join().expect("printing does not panic")?;
@@ -107,7 +104,7 @@ fn csv_row(generation: &BigUint, population: &BigUint) -> String {
 
 /// Prints the backlog, and says whether the table has ended.
 fn print(backlog: &Mutex<Backlog>) -> io::Result<bool> {
-    let Backlog { rows, ended } = std::mem::take(&mut *lock(backlog));
+    let Backlog { rows, ended } = std::mem::take(&mut *backlog.lock());
     if !rows.is_empty() {
         let mut out = io::stdout();
         let shares_terminal = out.is_terminal();
@@ -115,8 +112,4 @@ fn print(backlog: &Mutex<Backlog>) -> io::Result<bool> {
         if shares_terminal { bar::suspend(write)? } else { write()? }
     }
     Ok(ended)
-}
-
-fn lock(backlog: &Mutex<Backlog>) -> MutexGuard<'_, Backlog> {
-    backlog.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,19 +2,17 @@
 
 use std::time::Instant;
 
-use quadlife::{Rect, Summary, Universe};
+use quadlife::{Pattern, Rect, Summary};
 
-use super::early_stop::EarlyStop;
 use super::numbers::counted;
 use super::rows::Report;
 use super::text::grouped;
 use crate::process::status;
 
 /// The summary of a command that began at `started`, with what only the binary can know.
-pub fn summarise(universe: &Universe, started: Instant, stop: Option<EarlyStop>) -> Summary {
-    let mut summary = Summary::of(universe, started);
-    summary.stopped = stop.map(EarlyStop::reason);
-    summary.peak_memory_bytes = status::peak_memory_bytes();
+pub fn summarise(pattern: &Pattern, started: Instant) -> Summary {
+    let mut summary = Summary::of(pattern, started);
+    summary.stats.peak_memory_bytes = status::peak_memory_bytes();
     summary
 }
 
@@ -25,7 +23,7 @@ pub fn describe_rect(Rect { x, y, width, height }: &Rect) -> String {
 
 impl Report for Summary {
     fn rows(&self) -> Vec<(&'static str, String)> {
-        let Summary { sample, stats, .. } = self;
+        let (sample, stats) = (&self.sample, &self.stats.engine);
         let mut rows = vec![
             ("Rule", self.rule.to_string()),
             ("Generation", grouped(&sample.generation)),
@@ -36,8 +34,8 @@ impl Report for Summary {
         let until = self.until_met.map(|is_met| if is_met { "met" } else { "not met" });
         rows.extend(until.map(|outcome| ("Condition", outcome.into())));
         rows.extend(self.stopped.map(|reason| ("Stopped", reason.to_string())));
-        rows.push(("Time", format!("{:.3} s", self.elapsed.as_secs_f64())));
-        if let Some(bytes) = self.peak_memory_bytes {
+        rows.push(("Time", format!("{:.3} s", self.stats.elapsed.as_secs_f64())));
+        if let Some(bytes) = self.stats.peak_memory_bytes {
             let mebibytes = bytes as f64 / f64::from(1 << 20);
             rows.push(("Peak memory", format!("{mebibytes:.1} MiB")));
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use quadlife::Universe;
+use quadlife::Pattern;
 
 use super::envelope::Envelope;
 use crate::args::output::Destination;
@@ -48,21 +48,21 @@ impl Checkpoints {
         self.last.elapsed() >= self.interval
     }
 
-    fn try_to_save(&self, universe: &Universe) -> Result<(), Failure> {
+    fn try_to_save(&self, pattern: &Pattern) -> Result<(), Failure> {
         if let Some(envelope) = self.envelope.as_ref().filter(|it| !it.destination.appends()) {
-            match envelope.destination.save_here(&envelope.of(universe)) {
+            match envelope.destination.save_here(&envelope.of(pattern)) {
                 Ok(_) | Err(Failure::Diverted { .. }) => {}
                 Err(failure) => return Err(failure),
             }
         }
-        self.destination.save_here(universe.pattern())?;
-        self.envelope.iter().for_each(|envelope| envelope.note_saved(universe));
+        self.destination.save_here(pattern)?;
+        self.envelope.iter().for_each(|envelope| envelope.note_saved(pattern));
         Ok(())
     }
 
     /// Saves, or warns. Remarks about the format are left to the final save.
-    pub fn save(&mut self, universe: &Universe) {
-        let trouble = self.try_to_save(universe).err().map(|error| error.to_string());
+    pub fn save(&mut self, pattern: &Pattern) {
+        let trouble = self.try_to_save(pattern).err().map(|error| error.to_string());
         if let Some(cause) = trouble.as_ref().filter(|_| trouble != self.trouble) {
             terminal::warn(&[format!("checkpoint failed, and the run goes on: {cause}")]);
         }

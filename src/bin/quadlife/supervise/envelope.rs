@@ -3,8 +3,7 @@
 //! A comment in the file names the states that a run may carry on from. It is saved before the
 //! result is, so it names both the state that is about to be saved and the one that was saved last.
 
-use std::sync::Mutex;
-
+use parking_lot::Mutex;
 use quadlife::{BigInt, BigUint, Loader, Metadata, Pattern, Settings, Universe};
 
 use crate::args::output::Destination;
@@ -21,11 +20,21 @@ pub struct Envelope {
 }
 
 /// A word for a pattern's generation, shape and place.
-fn name_of(universe: &Universe) -> String {
+fn name_of(universe: &Pattern) -> String {
     let (x, y) = universe.bounding_box().map(|it| (it.x, it.y)).unwrap_or_default();
     let short = |number: BigInt| number % (10u64.pow(18) + 3);
     let [generation, x, y] = [universe.generation().into(), x, y].map(short);
     format!("{generation}:{}:{x},{y}", universe.digest())
+}
+
+/// The states that a saved envelope may be carried on from.
+fn names_in(envelope: &Pattern) -> impl Iterator<Item = &str> {
+    envelope
+        .metadata()
+        .comments
+        .iter()
+        .filter_map(|it| it.strip_prefix(MARK))
+        .flat_map(str::split_whitespace)
 }
 
 impl Envelope {
@@ -39,20 +48,28 @@ impl Envelope {
     ) -> Result<Envelope, Failure> {
         let name = name_of(universe);
         let is_ours = |earlier: &Universe| {
-            let names = earlier.metadata().comments.iter().filter_map(|it| it.strip_prefix(MARK));
-            names.flat_map(str::split_whitespace).any(|it| it == name)
+            names_in(earlier).any(|it| it == name)
                 && *earlier.rule() == universe.rule().without_history()
                 && earlier.generation() <= *goal
         };
-        let mut earlier = None;
+        let (mut earlier, mut unrelated) = (None, None);
         let is_under_way = universe.generation() != BigUint::ZERO;
         // An envelope that was too large for its format is in the last of these.
         for path in destination.paths().iter().filter(|path| is_under_way && path.is_file()) {
             match Loader::new().settings(settings.clone()).load(path) {
                 Ok(loaded) if is_ours(&loaded.universe) => earlier = Some(loaded.universe),
+                Ok(loaded) if names_in(&loaded.universe).next().is_some() => {
+                    unrelated = Some(path.clone())
+                }
                 Err(error @ quadlife::Error::OutOfMemory { .. }) => return Err(error.into()),
                 _ => {}
             }
+        }
+        if let (None, Some(path)) = (&earlier, unrelated) {
+            return Err(Failure::Usage(format!(
+                "{} is the envelope of a run that this one does not carry on; delete it, or give another name",
+                path.display()
+            )));
         }
         match &earlier {
             Some(earlier) => universe.continue_envelope(earlier.pattern())?,
@@ -63,12 +80,12 @@ impl Envelope {
     }
 
     /// The envelope so far, as it is to be saved.
-    pub fn of(&self, universe: &Universe) -> Pattern {
+    pub fn of(&self, universe: &Pattern) -> Pattern {
         let mut metadata = Metadata::default();
         let Metadata { name, author, comments, .. } = universe.metadata().clone();
         (metadata.name, metadata.author, metadata.comments) = (name, author, comments);
         if self.destination.format().is_lossless() && !self.destination.appends() {
-            let resumable = self.resumable.lock().expect("no thread has panicked");
+            let resumable = self.resumable.lock();
             metadata.comments.push(format!("{MARK}{} or {resumable}", name_of(universe)));
         }
         let cells = universe.envelope_so_far().expect("a recording").with_metadata(metadata);
@@ -76,7 +93,7 @@ impl Envelope {
     }
 
     /// Call when the result has been saved.
-    pub fn note_saved(&self, universe: &Universe) {
-        *self.resumable.lock().expect("no thread has panicked") = name_of(universe);
+    pub fn note_saved(&self, universe: &Pattern) {
+        *self.resumable.lock() = name_of(universe);
     }
 }

@@ -3,4 +3,4 @@
 pub mod checkpoint;
 mod ctrl_c;
 pub mod envelope;
-pub mod supervisor;
+pub mod runner;

@@ -14,7 +14,6 @@ use super::save::Saving;
 use super::screen::Screen;
 use super::{draw, worker};
 use crate::process::signals::Signal;
-use crate::report::early_stop::EarlyStop;
 use crate::report::failure::Failure;
 use crate::report::terminal;
 use crate::report::text::grouped;
@@ -47,7 +46,8 @@ pub fn run(loaded: Loaded, saving: Saving<'_>) -> Result<(), Failure> {
         Exit::Quit | Exit::WorkerEnded => Ok(()),
         Exit::TerminalLost(error) => Err(Failure::Print(error)),
         Exit::Signal(signal) => Err(Failure::Stopped {
-            stop: EarlyStop::Signal(signal),
+            cause: format!("received {signal}"),
+            code: signal.exit_code(),
             place: format!("generation {}", grouped(&app.frame.generation)),
         }),
     }

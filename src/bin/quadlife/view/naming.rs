@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::{io, thread};
 
 use num_traits::ToPrimitive;
-use quadlife::{BigUint, Engine, Object, Pattern, Rect, Rule, Settings, Universe, Viewport};
+use quadlife::{BigUint, Engine, Object, Pattern, Rect, Rule, Settings, Viewport};
 
 use super::edges::Edges;
 
@@ -50,8 +50,8 @@ impl Namer {
         Ok(namer)
     }
 
-    pub fn label(&self, universe: &Universe, area: Rect) -> Option<Label> {
-        let (window, name) = (Window::around(universe, &area)?, Arc::default());
+    pub fn label(&self, pattern: &Pattern, area: Rect) -> Option<Label> {
+        let (window, name) = (Window::around(pattern, &area)?, Arc::default());
         self.0.send((window, Arc::clone(&name))).ok()?;
         Some(Label { area, name })
     }
@@ -68,11 +68,11 @@ struct Window {
 }
 
 impl Window {
-    fn around(universe: &Universe, cursor: &Rect) -> Option<Self> {
+    fn around(pattern: &Pattern, cursor: &Rect) -> Option<Self> {
         let height = cursor.height.to_u32().filter(|height| *height <= TALLEST_CURSOR)?;
         let width = cursor.width.to_u32()?;
         let view = Viewport::new(&cursor.x - RADIUS, &cursor.y - RADIUS, 0, SIDE, SIDE);
-        let alive = (0..).zip(universe.occupancy(&view)).filter(|(_, is_alive)| *is_alive);
+        let alive = (0..).zip(pattern.occupancy(&view)).filter(|(_, is_alive)| *is_alive);
         let cells: BTreeSet<(i64, i64)> =
             alive.map(|(at, _)| ((at % SIDE).into(), (at / SIDE).into())).collect();
         let gap = |at: i64, length: u32| {
@@ -80,8 +80,8 @@ impl Window {
         };
         let distance = |&(x, y): &(i64, i64)| gap(x, width) + gap(y, height);
         let seed = cells.iter().copied().min_by_key(distance).filter(|cell| distance(cell) <= 1)?;
-        let known = Edges::of(universe.rule()).within(&view);
-        Some(Self { cells, known, seed, generation: universe.generation() })
+        let known = Edges::of(pattern.rule()).within(&view);
+        Some(Self { cells, known, seed, generation: pattern.generation() })
     }
 
     fn name(self, engine: &Engine) -> Option<String> {
@@ -135,6 +135,8 @@ fn describe(object: &Object) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use quadlife::Universe;
+
     use super::*;
 
     fn name_at(universe: &Universe, x: i64, y: i64) -> Option<String> {

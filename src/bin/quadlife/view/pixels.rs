@@ -1,9 +1,9 @@
-//! Pixels from the universe, and the characters that show them.
+//! Pixels from the pattern, and the characters that show them.
 
 use std::ops::Range;
 
 use num_traits::{Signed, ToPrimitive};
-use quadlife::{BigInt, BigUint, Rect, Universe, Viewport};
+use quadlife::{BigInt, BigUint, Pattern, Rect, Viewport};
 use ratatui::layout::Size;
 
 use super::camera::Scale;
@@ -101,13 +101,13 @@ pub fn clamp(number: BigInt, limit: u32) -> u32 {
 }
 
 /// The live cells in `area` as a few lines of text, no wider than `columns`.
-pub fn inline(universe: &Universe, area: &Rect, columns: u16) -> String {
+pub fn inline(pattern: &Pattern, area: &Rect, columns: u16) -> String {
     let size = Size::new(columns.clamp(1, INLINE.width), INLINE.height);
     let scale = Scale::fitting(area, size, Scale::HALF_BLOCKS);
     let [width, height] = scale.whole_pixels(size.width, size.height);
     let view = Viewport::covering(area, width, height);
     let rows = view.height().div_ceil(scale.pixels_in_character()[1]) as u16;
-    let pixels = Pixels::new(universe.occupancy(&view), view);
+    let pixels = Pixels::new(pattern.occupancy(&view), view);
     let mut text = String::new();
     for row in 0..rows {
         let character = |column| pixels.character(scale, column, row).unwrap_or(' ');
@@ -122,6 +122,8 @@ pub fn inline(universe: &Universe, area: &Rect, columns: u16) -> String {
 
 #[cfg(test)]
 mod tests {
+    use quadlife::Universe;
+
     use super::*;
 
     #[test]

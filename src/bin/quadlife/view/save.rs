@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
-use quadlife::{Saver, Universe};
+use quadlife::{Pattern, Saver};
 
 use super::events::Notice;
 use crate::args::input::Input;
@@ -50,9 +50,9 @@ impl<'a> Saving<'a> {
     }
 }
 
-pub fn write(destination: &Destination, universe: &Universe) -> Result<Notice, Failure> {
-    let warnings = destination.save_quietly(universe.pattern())?;
-    let mut text = format!("saved generation {}", compact(&universe.generation()));
+pub fn write(destination: &Destination, pattern: &Pattern) -> Result<Notice, Failure> {
+    let warnings = destination.save_quietly(pattern)?;
+    let mut text = format!("saved generation {}", compact(&pattern.generation()));
     if let Destination::File { path, .. } = destination {
         text += &format!(" to {}", path.display());
     }

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use quadlife::{BigUint, Error, Pattern, Rect, Snapshot, Universe};
+use quadlife::{BigUint, Error, Pattern, Rect, Universe};
 
 use super::camera::Cell;
 use crate::process::memory_cap::Cap;
@@ -38,15 +38,14 @@ pub enum ChangeError {
 }
 
 struct SavedState {
-    snapshot: Snapshot,
-    generation: BigUint,
+    snapshot: Pattern,
     /// What it descends from. Only the loaded pattern has none.
     origin: Option<Rc<SavedState>>,
 }
 
 impl SavedState {
     fn of(universe: &Universe, origin: Option<Rc<SavedState>>) -> Self {
-        Self { snapshot: universe.snapshot(), generation: universe.generation(), origin }
+        Self { snapshot: universe.snapshot(), origin }
     }
 
     fn descends_from(&self, origin: &Rc<SavedState>) -> bool {
@@ -80,8 +79,8 @@ impl UndoableUniverse {
 
     /// Goes forwards or backwards. A cancelled advance keeps the generation that it reached.
     pub fn go_to(&mut self, target: &BigUint) -> Result<(), ChangeError> {
-        if *target < self.start.generation {
-            return Err(ChangeError::BeforeStart(self.start.generation.clone()));
+        if *target < self.start.snapshot.generation() {
+            return Err(ChangeError::BeforeStart(self.start.snapshot.generation()));
         }
         let before = self.universe.generation();
         self.remember();
@@ -105,7 +104,7 @@ impl UndoableUniverse {
 
     /// Returns how many live cells were copied.
     pub fn copy(&mut self, area: &Rect) -> Result<BigUint, ChangeError> {
-        let cells = self.universe.pattern().without_history().crop(area)?;
+        let cells = self.universe.without_history().crop(area)?;
         let count = cells.population();
         self.copied = Some((cells, [area.x.clone(), area.y.clone()]));
         Ok(count)
@@ -118,7 +117,7 @@ impl UndoableUniverse {
         if moved.population() != cells.population() {
             return Err(ChangeError::PasteOffGrid);
         }
-        self.edit(|universe| Ok(universe.union_with(&moved.into()).map(drop)?))
+        self.edit(|universe| Ok(universe.union_with(&moved).map(drop)?))
     }
 
     pub fn erase(&mut self, area: &Rect) -> Result<(), ChangeError> {
@@ -136,7 +135,7 @@ impl UndoableUniverse {
             return Err(error);
         }
         // Edits at one generation need only one origin.
-        let superseded = self.origin.generation == self.universe.generation();
+        let superseded = self.origin.snapshot.generation() == self.universe.generation();
         let earlier = self.origin.origin.as_ref().filter(|_| superseded).unwrap_or(&self.origin);
         self.origin = Rc::new(SavedState::of(&self.universe, Some(Rc::clone(earlier))));
         Ok(())
@@ -165,14 +164,16 @@ impl UndoableUniverse {
 
     /// Restores the latest known state that leads to `target`, leaving out the edits after it.
     fn rewind(&mut self, target: &BigUint) -> Result<(), Error> {
-        while self.origin.generation > *target
+        while self.origin.snapshot.generation() > *target
             && let Some(earlier) = &self.origin.origin
         {
             self.origin = Rc::clone(earlier);
         }
         let nearest = (self.history.iter())
-            .filter(|moment| moment.descends_from(&self.origin) && moment.generation <= *target)
-            .max_by_key(|moment| &moment.generation);
+            .filter(|moment| {
+                moment.descends_from(&self.origin) && moment.snapshot.generation() <= *target
+            })
+            .max_by_key(|moment| moment.snapshot.generation());
         self.universe.restore(&nearest.unwrap_or(&self.origin).snapshot)
     }
 
@@ -241,7 +242,7 @@ mod tests {
         let mut undoable =
             UndoableUniverse::new(loader.load("patterns/acorn.rle").unwrap().universe);
         (0..5206).for_each(|_| undoable.step(&1u8.into()).unwrap());
-        assert_eq!(undoable.universe().population_u64(), Some(633));
+        assert_eq!(undoable.universe().population(), 633u64.into());
         assert!(undoable.history.len() < HISTORY);
     }
 

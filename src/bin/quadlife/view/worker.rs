@@ -2,11 +2,12 @@
 //! from the progress callback, with the last generation that was completed.
 
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use quadlife::{BigUint, Progress, Universe, Viewport};
+use parking_lot::Mutex;
+use quadlife::{BigUint, Pattern, Progress, Universe, Viewport};
 
 use super::events::{Event, Notice};
 use super::mailbox::{Frame, Mailbox, Order, Sight};
@@ -28,7 +29,7 @@ pub fn spawn(mut universe: Universe, mailbox: Arc<Mailbox>) -> io::Result<JoinHa
     let reporter =
         Arc::new(Reporter { mailbox: Arc::clone(&mailbox), namer, last: Mutex::default() });
     let watcher = Arc::clone(&reporter);
-    let settings = universe.settings().clone().cancel_with(mailbox.cancel_handle());
+    let settings = universe.engine().settings().cancel_with(mailbox.cancel_handle());
     universe.set_settings(settings.on_progress(move |progress| watcher.during_advance(progress)));
     thread::Builder::new().spawn(move || {
         let _notifier = EndNotifier(&mailbox);
@@ -95,7 +96,7 @@ struct LastCount {
 }
 
 impl Reporter {
-    fn between_orders(&self, universe: &Universe) {
+    fn between_orders(&self, universe: &Pattern) {
         let questions = self.mailbox.take_questions();
         let cursor = self.mailbox.sight().and_then(|sight| sight.cursor);
         self.post_counted(universe, cursor.and_then(|area| self.namer.label(universe, area)));
@@ -107,23 +108,23 @@ impl Reporter {
     fn during_advance(&self, progress: Progress<'_>) {
         let questions = self.mailbox.take_questions();
         if let Some(universe) = progress.checkpoint()
-            && self.last().next_preview.is_none_or(|due| due <= Instant::now())
+            && self.last.lock().next_preview.is_none_or(|due| due <= Instant::now())
         {
             let started = Instant::now();
             self.post_counted(universe, None);
             self.postpone_preview(PREVIEW_INTERVAL.max(started.elapsed() * PREVIEW_COST_FACTOR));
         } else if questions.pixels {
-            self.post(progress.generation(), None, |view| progress.occupancy(view));
+            self.post(&progress.generation(), None, |view| progress.occupancy(view));
         }
         if questions.bounds {
             self.mailbox.tell(Event::Bounds(progress.bounding_box()));
         }
     }
 
-    fn post_counted(&self, universe: &Universe, label: Option<Label>) {
+    fn post_counted(&self, universe: &Pattern, label: Option<Label>) {
         let generation = universe.generation();
         {
-            let mut last = self.last();
+            let mut last = self.last.lock();
             last.generation.clone_from(&generation);
             last.population = Some(universe.population());
         }
@@ -137,7 +138,7 @@ impl Reporter {
         occupancy: impl Fn(&Viewport) -> Vec<bool>,
     ) {
         let Some(Sight { view, zoomed_from, .. }) = self.mailbox.sight() else { return };
-        let last = self.last();
+        let last = self.last.lock();
         let population = last.population.clone().filter(|_| last.generation == *generation);
         let alive = occupancy(&view);
         let lost_from = zoomed_from.filter(|_| !alive.contains(&true));
@@ -153,10 +154,6 @@ impl Reporter {
     }
 
     fn postpone_preview(&self, wait: Duration) {
-        self.last().next_preview = Some(Instant::now() + wait);
-    }
-
-    fn last(&self) -> MutexGuard<'_, LastCount> {
-        self.last.lock().unwrap_or_else(PoisonError::into_inner)
+        self.last.lock().next_preview = Some(Instant::now() + wait);
     }
 }

@@ -18,7 +18,7 @@ type Stack = [Id; 4];
 /// What an entry takes in a table that may be half empty, and is copied when it grows.
 const ENTRY_BYTES: usize = 7 * (size_of::<(Stack, u64)>() + 1) / 2;
 
-enum Task {
+enum WriteStep {
     /// Leave this stack's number among the finished ones.
     Write(Level, Stack),
     /// Replace the last four finished numbers by their parent's.
@@ -58,24 +58,24 @@ pub(super) fn write(out: &mut impl Write, store: &Store, trees: [Tree; 4]) -> io
     let levels = vec![AHashMap::new(); (top - LEAF_LEVEL + 1) as usize];
     let room = store.cap().saturating_sub(store.memory_bytes()) / ENTRY_BYTES;
     let mut numbers = Numbers { levels, room: room.max(REMEMBERED / 8) };
-    let (mut tasks, mut finished) = (vec![Task::Write(top, roots)], Vec::new());
+    let (mut tasks, mut finished) = (vec![WriteStep::Write(top, roots)], Vec::new());
     while let Some(task) = tasks.pop() {
         let (level, stack, quarters) = match task {
-            Task::Write(level, stack) => {
+            WriteStep::Write(level, stack) => {
                 let known = (stack == Stack::default()).then_some(0);
                 if let Some(number) = known.or_else(|| numbers.at(level).get(&stack).copied()) {
                     finished.push(number);
                     continue;
                 } else if level > LEAF_LEVEL {
-                    tasks.push(Task::Join(level, stack));
+                    tasks.push(WriteStep::Join(level, stack));
                     let children = stack.map(|id| store.children(level, id));
-                    let quarter = |at| Task::Write(level - 1, children.map(|four| four[at]));
+                    let quarter = |at| WriteStep::Write(level - 1, children.map(|four| four[at]));
                     tasks.extend((0..4).rev().map(quarter));
                     continue;
                 }
                 (level, stack, lines.quarters(&stack.map(|id| store.leaf(id)), level, [0, 0])?)
             }
-            Task::Join(level, stack) => {
+            WriteStep::Join(level, stack) => {
                 let quarters = *finished.last_chunk().expect("four children");
                 finished.truncate(finished.len() - 4);
                 (level, stack, quarters)

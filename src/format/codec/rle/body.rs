@@ -3,9 +3,9 @@
 //! A tight loop takes digits and the common symbols. Whatever else it meets (a space, a state, a
 //! mistake) is dealt with outside it, one thing at a time.
 
-use super::marks::MarkBuilder;
 use crate::Error;
 use crate::format::codec::limits::SIDE_LIMIT;
+use crate::format::codec::marks::MarkBuilder;
 use crate::format::codec::shape::is_rle_header;
 use crate::format::errors::parse_error;
 use crate::format::header::Header;

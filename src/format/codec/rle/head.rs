@@ -164,7 +164,8 @@ impl Head {
             Some(fields) => return self.read_extension(fields, header),
             None => {}
         }
-        match split_mark(&line.text) {
+        let marked = strip_prefix(&line.text, "#RULE ").map(|rule| (Some(b'R'), rule));
+        match marked.unwrap_or_else(|| split_mark(&line.text)) {
             (Some(b'r'), text) if is_corner(text) => {}
             (Some(b'r'), rule) => self.rule = Some((rule.to_vec(), number)),
             (Some(b'R'), rule) if names_rule(rule) => self.rule = Some((rule.to_vec(), number)),

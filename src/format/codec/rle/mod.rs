@@ -12,7 +12,6 @@ mod body;
 mod extra_keys;
 mod head;
 mod joined;
-mod marks;
 mod reader;
 mod wrapped;
 mod writer;

@@ -2,9 +2,9 @@
 
 use super::body::{self, Ending};
 use super::head::{self, FindStart, Layout};
-use super::marks::MarkBuilder;
 use super::wrapped;
 use crate::Error;
+use crate::format::codec::marks::MarkBuilder;
 use crate::format::codec::shape::{is_prose, is_rle_rows, starts_pattern};
 use crate::format::codec::signature::RleStart;
 use crate::format::codec::tail;

@@ -2,12 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use quadlife::{BigUint, Condition, StepReport, Universe};
+use quadlife::{BigUint, Condition, Control, Pattern};
 
 use crate::args::snapshots::Snapshots;
 use crate::report::failure::Failure;
 use crate::report::series::Series;
-use crate::supervise::supervisor::Supervisor;
 
 pub struct Course<'a> {
     until: Option<&'a Condition>,
@@ -37,25 +36,27 @@ impl<'a> Course<'a> {
     /// Advances by `distance`, or until the condition holds.
     pub fn advance(
         &mut self,
-        universe: &mut Universe,
+        pattern: &mut Pattern,
         distance: &BigUint,
-        supervisor: &Supervisor,
+        control: &Control,
     ) -> Result<(), Failure> {
         let Some(reports) = &mut self.reports else {
             match self.until {
-                Some(condition) => self.is_met = universe.advance_until(condition, distance)?,
-                None => universe.advance_big(distance)?,
+                Some(condition) => {
+                    self.is_met = pattern.advance_in_place_until(condition, distance)?
+                }
+                None => pattern.advance_in_place(distance)?,
             }
             return Ok(());
         };
         let followed = match self.until {
             Some(condition) => reports
-                .follow_until(universe, condition, distance, supervisor)
+                .follow_until(pattern, condition, distance, control)
                 .map(|is_met| self.is_met = is_met),
-            None => reports.follow(universe, distance, supervisor),
+            None => reports.follow(pattern, distance, control),
         };
         // The last report is for wherever the run ended, even partway through a step.
-        reports.make_last(universe).and(followed)
+        reports.make_last(pattern).and(followed)
     }
 
     /// Waits until every row has been printed.
@@ -72,16 +73,16 @@ impl<'a> Reports<'a> {
     /// Advances `every` generations at a time, with a report for each stop but the last.
     fn follow(
         &mut self,
-        universe: &mut Universe,
+        pattern: &mut Pattern,
         distance: &BigUint,
-        supervisor: &Supervisor,
+        control: &Control,
     ) -> Result<(), Failure> {
-        let goal = universe.generation() + distance;
-        let followed = universe.advance_each(distance, self.every, |report| {
+        let goal = pattern.generation() + distance;
+        let followed = pattern.advance_each(distance, self.every, |report| {
             if report.generation() == goal {
                 return ControlFlow::Continue(());
             }
-            self.make(report, supervisor).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            self.make(report, control).map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         followed?.break_value().map_or(Ok(()), Err)
     }
@@ -89,47 +90,40 @@ impl<'a> Reports<'a> {
     /// The same until a condition holds. Returns whether it came to that.
     fn follow_until(
         &mut self,
-        universe: &mut Universe,
+        pattern: &mut Pattern,
         condition: &Condition,
         distance: &BigUint,
-        supervisor: &Supervisor,
+        control: &Control,
     ) -> Result<bool, Failure> {
         let mut remaining = distance.clone();
-        let mut is_met = universe.advance_until(condition, &BigUint::ZERO)?;
+        let mut is_met = pattern.advance_in_place_until(condition, &BigUint::ZERO)?;
         while !is_met && remaining != BigUint::ZERO {
-            let made = universe.advance_each(&BigUint::ZERO, self.every, |report| {
-                ControlFlow::Break(self.make(report, supervisor))
-            });
-            made?.break_value().transpose()?;
+            self.make(pattern, control)?;
             let amount = self.every.min(&remaining).clone();
-            is_met = universe.advance_until(condition, &amount)?;
+            is_met = pattern.advance_in_place_until(condition, &amount)?;
             remaining -= amount;
         }
         Ok(is_met)
     }
 
-    fn make(
-        &mut self,
-        report: &mut StepReport<'_>,
-        supervisor: &Supervisor,
-    ) -> Result<(), Failure> {
+    fn make(&mut self, report: &Pattern, control: &Control) -> Result<(), Failure> {
         if !self.is_new(report.generation()) {
             return Ok(());
         }
         if let Some(snapshots) = &mut self.snapshots {
-            snapshots.save(report.universe()?)?;
+            snapshots.save(report)?;
         }
-        self.series.record(report, || supervisor.is_stopping()).map_err(Failure::Print)
+        self.series.record(report, || control.check().is_err()).map_err(Failure::Print)
     }
 
-    fn make_last(&mut self, universe: &Universe) -> Result<(), Failure> {
-        if !self.is_new(universe.generation()) {
+    fn make_last(&mut self, pattern: &Pattern) -> Result<(), Failure> {
+        if !self.is_new(pattern.generation()) {
             return Ok(());
         }
         if let Some(snapshots) = &mut self.snapshots {
-            snapshots.save(universe)?;
+            snapshots.save(pattern)?;
         }
-        self.series.record_last(universe).map_err(Failure::Print)
+        self.series.record_last(pattern).map_err(Failure::Print)
     }
 
     /// Notes a report, and says whether it is the first for its generation.

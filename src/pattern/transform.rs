@@ -2,13 +2,13 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::pattern::Edit;
-use crate::{Error, Orientation, Rect, Universe};
+use super::{Edit, Pattern};
+use crate::{Error, Orientation, Rect};
 
 /// A crop, then turns and flips, then a move. They apply in that order, however they were given.
 ///
 /// A bounded plane cuts off only the cells that end outside it, so the move can bring back what a
-/// turn took off the grid. The separate methods of [`Universe`] would lose those cells.
+/// turn took off the grid. The separate methods of a pattern would lose those cells.
 ///
 /// ```
 /// use quadlife::{Orientation, Rect, Transform, Universe};
@@ -51,15 +51,14 @@ impl Transform {
         Transform { offset: [dx.into(), dy.into()], ..self }
     }
 
-    /// Changes the cells of `universe`. Returns how many were lost, as [`Universe::orient`] does.
+    /// Changes the cells of a universe, or of a pattern in place. Returns how many were lost off the grid.
     ///
     /// # Errors
-    /// Those of [`Universe::translate`]. Nothing has changed then.
-    pub fn apply(&self, universe: &mut Universe) -> Result<BigUint, Error> {
-        let whole = universe.pattern();
+    /// Those of [`Pattern::translate`]. Nothing has changed then.
+    pub fn apply(&self, whole: &mut Pattern) -> Result<BigUint, Error> {
         let cropped = self.crop.as_ref().map_or(Ok(whole.clone()), |rect| whole.crop(rect))?;
         let (moved, lost) = cropped.apply(Edit::Move(self.orientation, self.offset.clone()))?;
-        universe.pattern = moved;
+        *whole = moved;
         Ok(lost)
     }
 }
@@ -67,6 +66,7 @@ impl Transform {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Universe;
 
     fn on_a_strip() -> Universe {
         let mut universe = Universe::from_iter([(3, 0), (4, 0)]);

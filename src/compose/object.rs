@@ -8,12 +8,13 @@ use std::io;
 use std::path::Path;
 
 use crate::analysis::NAMES;
+use crate::format::Reading;
 use crate::rule::is_name;
-use crate::{Error, Loaded, Loader};
+use crate::{Error, Loader};
 
 macro_rules! embed {
     ($($stem:literal),* $(,)?) => {
-        &[$(($stem, include_str!(concat!("../patterns/", $stem, ".rle")))),*]
+        &[$(($stem, include_str!(concat!("../../patterns/", $stem, ".rle")))),*]
     };
 }
 
@@ -41,46 +42,26 @@ const ABBREVIATIONS: [(&str, &str); 2] =
     [("mwss", "middleweight spaceship"), ("hwss", "heavyweight spaceship")];
 
 impl Loader {
-    /// Loads the file at `object`. If there is none, it reads `object` as a common name such as
-    /// `beehive` or `gosper-gun`, an apgcode or RLE text. Names are matched without regard to
-    /// case, spaces and hyphens between words.
-    ///
-    /// ```
-    /// let loader = quadlife::Loader::new();
-    /// for object in ["patterns/glider.rle", "Glider", "xq4_153", "bo$2bo$3o!"] {
-    ///     assert_eq!(loader.load_object(object)?.universe.population_u64(), Some(5));
-    /// }
-    /// # Ok::<(), quadlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As for [`load`](Loader::load). A faulty apgcode or faulty RLE text gives an
-    /// [`Error::Parse`] with no path.
-    pub fn load_object(&self, object: impl AsRef<Path>) -> Result<Loaded, Error> {
-        self.load_object_in(Path::new(""), object.as_ref())
-    }
-
-    /// Likewise, with a relative path starting from `folder`.
-    pub(crate) fn load_object_in(&self, folder: &Path, object: &Path) -> Result<Loaded, Error> {
+    /// What [`Loader::load_object`] finds, with a relative path starting from `folder`.
+    pub(crate) fn load_object_in(&self, folder: &Path, object: &Path) -> Result<Reading, Error> {
         let path = &folder.join(object);
         let is_no_file = path.symlink_metadata().is_err() || path.is_dir();
         let Some(text) = object.to_str().filter(|_| is_no_file) else {
-            return self.load(path);
+            return self.load_pattern(path);
         };
         if let Some(file) = named(text) {
-            self.read(file.as_bytes())
+            self.read_pattern(&mut file.as_bytes(), None)
         } else if is_apgcode(text) {
-            self.read(text.as_bytes())
+            self.read_pattern(&mut text.as_bytes(), None)
         } else if is_rle(text) {
-            self.read(text.as_bytes()).map_err(|mut error| {
+            self.read_pattern(&mut text.as_bytes(), None).map_err(|mut error| {
                 if let Error::Parse { cause, .. } = &mut error {
                     *cause = format!("the text cannot be read as RLE: {cause}");
                 }
                 error
             })
         } else {
-            self.load(path).map_err(|error| suggest_name(error, path))
+            self.load_pattern(path).map_err(|error| suggest_name(error, path))
         }
     }
 }
@@ -137,7 +118,7 @@ fn suggest_name(mut error: Error, path: &Path) -> Error {
 #[test]
 fn each_name_gives_its_object() {
     for (code, name) in NAMES {
-        let mut universe = Loader::new().load_object(name).unwrap().universe;
+        let universe = Loader::new().load_object(name).unwrap().universe;
         assert_eq!(universe.analyze().apgcode.as_deref(), Some(code));
     }
 }

@@ -8,14 +8,11 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-/// A slice is long if it takes this many times the work of a short one.
-pub(super) const LONG: u64 = 3;
-
 /// How many slices keep their size before another size is tried.
 const STEADY_SLICES: u32 = 8;
 
 #[derive(Default)]
-pub(super) struct Slicer {
+pub(in crate::engine) struct Slicer {
     /// The work in a short slice.
     short: u64,
     /// Slices are 2^log generations, once the whole amount has proved too much.
@@ -32,6 +29,9 @@ pub(super) struct Slicer {
 }
 
 impl Slicer {
+    /// A slice is long if it takes this many times the work of a short one.
+    pub const LONG: u64 = 3;
+
     pub fn new(short: u64) -> Slicer {
         Slicer { short, ..Slicer::default() }
     }
@@ -71,7 +71,7 @@ impl Slicer {
             work < self.short || growing_paid || shrinking_cost || self.steady >= STEADY_SLICES;
         self.log = Some(if grow && self.no_growing == 0 {
             planned.max(log + 1)
-        } else if work > LONG * self.short && self.no_shrinking == 0 {
+        } else if work > Slicer::LONG * self.short && self.no_shrinking == 0 {
             log.saturating_sub(1)
         } else {
             planned

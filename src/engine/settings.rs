@@ -1,12 +1,11 @@
 //! How a universe or an engine runs. None of it changes a result.
 
 use std::fmt;
-use std::sync::Arc;
 
-use crate::engine::{Options, Watcher};
-use crate::{CancelHandle, Engine, Error, Kernel, Method, Rule};
+use super::{CancelHandle, Control, Options};
+use crate::{Error, Kernel, Method};
 
-/// How a [`Universe`](crate::Universe) or an [`Engine`] uses the machine.
+/// How a [`Universe`](crate::Universe) or an [`Engine`](crate::Engine) uses the machine.
 ///
 /// ```
 /// use quadlife::{Kernel, Settings, Universe};
@@ -18,20 +17,7 @@ use crate::{CancelHandle, Engine, Error, Kernel, Method, Rule};
 #[derive(Clone, Default)]
 pub struct Settings {
     pub(crate) options: Options,
-    pub(crate) watcher: Option<Arc<Watcher>>,
-}
-
-impl Engine {
-    /// Like [`Engine::new`], with other settings than the defaults.
-    pub fn with_settings(rule: Rule, settings: Settings) -> Engine {
-        Engine::with_options(rule, settings.options, settings.watcher)
-    }
-
-    /// The settings in use.
-    pub fn settings(&self) -> Settings {
-        let options = self.read().options().clone();
-        Settings { options, watcher: self.watcher() }
-    }
+    pub(crate) control: Control,
 }
 
 impl Settings {
@@ -54,7 +40,7 @@ impl Settings {
     /// let loader = Loader::new().settings(Settings::new().memory_cap(1 << 20));
     /// let mut acorn = loader.load("patterns/acorn.rle")?.universe;
     /// acorn.advance(5206)?;
-    /// assert_eq!(acorn.population_u64(), Some(633));
+    /// assert_eq!(acorn.population(), 633u64.into());
     /// assert!(acorn.stats().memory_bytes <= 1 << 20);
     /// # Ok::<(), quadlife::Error>(())
     /// ```
@@ -80,11 +66,16 @@ impl Settings {
         self
     }
 
-    /// Lets this handle stop advances.
+    /// The control that goes with every call, unless a pattern is given another.
     #[must_use]
-    pub fn cancel_with(mut self, handle: CancelHandle) -> Settings {
-        self.options.cancel = Some(handle);
-        self
+    pub fn control(self, control: Control) -> Settings {
+        Settings { control, ..self }
+    }
+
+    /// Adds [`Control::cancel_with`] to the control.
+    #[must_use]
+    pub fn cancel_with(self, handle: CancelHandle) -> Settings {
+        Settings { control: self.control.cancel_with(handle), ..self }
     }
 
     /// Forces a way of stepping, for tests and comparisons. It gives way to [`Method::Hash`] under a

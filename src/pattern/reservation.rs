@@ -1,25 +1,26 @@
-//! Counting an analysis's own lists and maps against the engine's memory cap.
+//! Counting lists, maps and pixels against the engine's memory cap.
 
+use super::Pattern;
 use crate::store::{CapacityError, Charge, Store};
-use crate::{Engine, Error, Pattern};
+use crate::{Engine, Error};
 
 /// The cap is asked for at least this much at a time.
 const CHUNK: usize = 1 << 13;
 
 /// What a hash map takes for each byte of its entries, at the moment when it grows.
-pub(super) const MAP_FACTOR: usize = 4;
+pub(crate) const MAP_FACTOR: usize = 4;
 
 /// A part of the memory cap. It keeps the most that was ever in use, until it is dropped.
-pub(crate) struct Room {
+pub(crate) struct Reservation {
     engine: Engine,
     charge: Option<Charge>,
     charged: usize,
     used: usize,
 }
 
-impl Room {
-    pub fn beside(pattern: &Pattern) -> Room {
-        Room { engine: pattern.engine().clone(), charge: None, charged: 0, used: 0 }
+impl Reservation {
+    pub fn beside(pattern: &Pattern) -> Reservation {
+        Reservation { engine: pattern.engine().clone(), charge: None, charged: 0, used: 0 }
     }
 
     /// How much is in use.
@@ -27,9 +28,9 @@ impl Room {
         self.used
     }
 
-    /// An empty room under the same cap, for things with another lifetime.
-    pub fn another(&self) -> Room {
-        Room { engine: self.engine.clone(), charge: None, charged: 0, used: 0 }
+    /// An empty reservation under the same cap, for things with another lifetime.
+    pub fn another(&self) -> Reservation {
+        Reservation { engine: self.engine.clone(), charge: None, charged: 0, used: 0 }
     }
 
     /// Call before allocating. The engine's remembered results are freed if they are in the way.
@@ -84,17 +85,17 @@ impl Room {
     }
 
     /// Runs `work`. What it takes can be used again afterwards, so it must have been freed.
-    pub fn briefly<T>(&mut self, work: impl FnOnce(&mut Room) -> T) -> T {
+    pub fn briefly<T>(&mut self, work: impl FnOnce(&mut Reservation) -> T) -> T {
         let used = self.used;
         let outcome = work(self);
         self.used = used;
         outcome
     }
 
-    /// Like [`Room::briefly`], but if `work` makes something, that keeps its room.
+    /// Like [`Reservation::briefly`], but if `work` makes something, that keeps its room.
     pub fn attempt<T>(
         &mut self,
-        work: impl FnOnce(&mut Room) -> Result<Option<T>, Error>,
+        work: impl FnOnce(&mut Reservation) -> Result<Option<T>, Error>,
     ) -> Result<Option<T>, Error> {
         let used = self.used;
         let outcome = work(self);
@@ -111,7 +112,7 @@ impl Room {
 }
 
 /// Does without something that the cap has no room for.
-pub(super) fn if_it_fits<T>(outcome: Result<Option<T>, Error>) -> Result<Option<T>, Error> {
+pub(crate) fn if_it_fits<T>(outcome: Result<Option<T>, Error>) -> Result<Option<T>, Error> {
     match outcome {
         Err(Error::OutOfMemory { .. }) => Ok(None),
         outcome => outcome,

@@ -1,23 +1,22 @@
-//! [`Universe`]: its state, its advances and its queries.
+//! [`Universe`]: its settings, its rule and its advances.
 
 use std::convert::Infallible;
 use std::fmt;
-use std::ops::RangeBounds;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{Settings, Snapshot};
 use crate::engine::Pin;
 use crate::pattern::{Edit, or_panic};
-use crate::{Diff, Digest, Engine, Error, Metadata, Pattern, Rect, Rule, Stats, Viewport};
+use crate::{Condition, Engine, Error, Metadata, Pattern, Rule, Settings};
 
 /// A grid of cells, unbounded unless its [`Rule`] says otherwise, at some generation.
 ///
 /// x grows rightwards and y downwards. A universe remembers what it has computed, so patterns
 /// that repeat themselves in space or time can be run to astronomical generations.
 ///
-/// It is a [`Pattern`] that can be changed, with an [`Engine`] of its own.
+/// It derefs to a [`Pattern`] with an [`Engine`] of its own, and adds only the changes in place.
 ///
 /// A clone has the same cells and none of the remembered results. Two universes are equal when
 /// they have the same rule and the same cells in the same places, whatever their generations.
@@ -39,8 +38,7 @@ use crate::{Diff, Digest, Engine, Error, Metadata, Pattern, Rect, Rule, Stats, V
 /// # Ok::<(), quadlife::Error>(())
 /// ```
 pub struct Universe {
-    pub(crate) pattern: Pattern,
-    settings: Settings,
+    pub(super) pattern: Pattern,
 }
 
 impl Universe {
@@ -51,63 +49,41 @@ impl Universe {
 
     /// Like [`Universe::new`], with other settings than the defaults.
     pub fn with_settings(settings: Settings) -> Universe {
-        Universe {
-            pattern: Engine::with_settings(Rule::default(), settings.clone()).empty(),
-            settings,
-        }
-    }
-
-    /// The settings in use.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
+        Universe { pattern: Engine::with_settings(Rule::default(), settings).empty() }
     }
 
     /// Changes the settings. The cells stay, and so do the remembered results that fit the cap.
     pub fn set_settings(&mut self, settings: Settings) {
-        self.pattern.engine.set_options(settings.options.clone(), settings.watcher.clone());
-        self.settings = settings;
+        self.pattern.engine.set_settings(settings);
     }
 
-    /// The memory and work used so far.
-    pub fn stats(&self) -> Stats {
-        self.pattern.engine.stats()
-    }
-
-    /// The rule, with the shape of the grid.
-    pub fn rule(&self) -> &Rule {
-        self.pattern.rule()
-    }
-
-    /// Changes the rule and the grid. No result of another rule is ever reused. Returns how many
+    /// Changes the rule and the grid. The cells move to a new engine. Returns how many
     /// live cells lay outside a new bounded grid, and so were removed.
     ///
     /// ```
     /// let mut universe: quadlife::Universe = "2o!".parse()?;
     /// universe.set_rule("B2/S".parse()?)?;
     /// universe.step()?;
-    /// assert_eq!(universe.population_u64(), Some(4));
+    /// assert_eq!(universe.population(), 4u64.into());
     /// assert_eq!(universe.set_rule("B2/S:P9,1".parse()?)?, 4u8.into());
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`] if there is no room to cut the pattern to the grid. Nothing has
+    /// [`Error::OutOfMemory`] if the cap has no room for a copy of the pattern. Nothing has
     /// changed then.
     pub fn set_rule(&mut self, rule: Rule) -> Result<BigUint, Error> {
-        let pattern =
-            if rule.has_history() { self.pattern.with_history() } else { self.pattern.clone() };
-        let under_rule = Pattern { engine: self.pattern.engine.under(rule), ..pattern };
-        under_rule.apply(Edit::Nothing).map(|edited| self.take(edited))
-    }
-
-    /// The number of generations since the start, counting any that a loaded file gave.
-    pub fn generation(&self) -> BigUint {
-        self.pattern.generation()
-    }
-
-    /// The generation, if it fits in a `u64`.
-    pub fn generation_u64(&self) -> Option<u64> {
-        self.pattern.generation_u64()
+        let (old, settings) = (&self.pattern, self.engine().settings());
+        let rule = if old.rule().has_history() { rule.with_history() } else { rule };
+        old.try_tree_state()?;
+        // Both engines are alive during the copy, so they share the cap.
+        old.engine.write().free_all_unused();
+        let room = settings.options.cap().saturating_sub(old.stats().memory_bytes);
+        let empty = Engine::with_settings(rule, settings.clone().memory_cap(room)).empty();
+        let (moved, off_grid) = empty.unbounded().import(old)?.onto_grid_of(&empty, Edit::Clip)?;
+        self.pattern = if empty.rule().has_history() { moved.with_history() } else { moved };
+        self.set_settings(settings);
+        Ok(off_grid)
     }
 
     /// Renumbers the present generation, and changes no cell. Under a B0 rule without S8, its
@@ -116,14 +92,9 @@ impl Universe {
         self.pattern = self.pattern.with_generation(generation);
     }
 
-    /// The pattern's name, author and comments.
-    pub fn metadata(&self) -> &Metadata {
-        self.pattern.metadata()
-    }
-
     /// The name, author and comments, to change before saving.
     pub fn metadata_mut(&mut self) -> &mut Metadata {
-        Arc::make_mut(&mut self.pattern.state.metadata)
+        Arc::make_mut(&mut self.pattern.tree_state_mut().metadata)
     }
 
     /// Kills every cell and goes back to generation 0. The rule, the metadata and the remembered
@@ -154,7 +125,7 @@ impl Universe {
     /// ```
     /// let mut r_pentomino: quadlife::Universe = "b2o$2o$bo!".parse()?;
     /// r_pentomino.advance(1103)?;
-    /// assert_eq!(r_pentomino.population_u64(), Some(116));
+    /// assert_eq!(r_pentomino.population(), 116u64.into());
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     ///
@@ -177,18 +148,18 @@ impl Universe {
     ///
     /// # Errors
     /// [`Error::Cancelled`], [`Error::OutOfMemory`], [`Error::TooDeep`] or
-    /// [`Error::TooManyDigits`]. The universe is then still valid, and [`Universe::generation`]
+    /// [`Error::TooManyDigits`]. The universe is then still valid, and [`Pattern::generation`]
     /// says how far it got.
     pub fn advance_big(&mut self, generations: &BigUint) -> Result<(), Error> {
         self.pattern.advance_in_place(generations)
     }
 
-    /// Advances until [`Universe::generation`] is `target`.
+    /// Advances until [`Pattern::generation`] is `target`.
     ///
     /// ```
     /// let mut blinker: quadlife::Universe = "#CXRLE Gen=7\nx = 3, y = 1\n3o!".parse()?;
     /// blinker.advance_to(&10u8.into())?;
-    /// assert_eq!(blinker.generation_u64(), Some(10));
+    /// assert_eq!(blinker.generation(), 10u64.into());
     /// assert!(blinker.advance_to(&9u8.into()).is_err());
     /// # Ok::<(), quadlife::Error>(())
     /// ```
@@ -199,93 +170,21 @@ impl Universe {
         self.advance_big(&self.pattern.generations_until(target)?)
     }
 
-    /// The number of live cells.
-    pub fn population(&self) -> BigUint {
-        self.pattern.population()
-    }
-
-    /// The number of live cells, if it fits in a `u64`.
-    pub fn population_u64(&self) -> Option<u64> {
-        self.pattern.population_u64()
-    }
-
-    /// The smallest rectangle that holds every live cell, or `None` if there are none.
-    pub fn bounding_box(&self) -> Option<Rect> {
-        self.pattern.bounding_box()
-    }
-
-    /// A fingerprint of the pattern's shape, wherever it lies.
-    pub fn digest(&self) -> Digest {
-        self.pattern.digest()
-    }
-
-    /// For each pixel, row by row from the top, whether any of its cells is alive. The cost follows
-    /// the pixels, at any zoom.
-    pub fn occupancy(&self, view: &Viewport) -> Vec<bool> {
-        self.pattern.occupancy(view)
-    }
-
-    /// For each pixel, row by row from the top, the share of its cells that are alive. It is above
-    /// 0 if any is. The cost is that of the pixels and of one count of the population.
-    pub fn density(&self, view: &Viewport) -> Vec<f32> {
-        self.pattern.density(view)
-    }
-
-    /// Whether the cell at `x`, `y` is alive.
-    pub fn is_alive(&self, x: i64, y: i64) -> bool {
-        self.pattern.is_alive(x, y)
-    }
-
-    /// The state of the cell at `x`, `y`.
-    pub fn state(&self, x: i64, y: i64) -> u8 {
-        self.pattern.state(x, y)
-    }
-
-    /// The x and y of each live cell, found lazily and in no set order. Cells whose coordinates
-    /// do not fit in an `i64` are left out; [`Universe::bounding_box`] shows if there are any.
-    pub fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
-        self.pattern.live_cells()
-    }
-
-    /// Like [`Universe::live_cells`], for those with x in one range and y in another.
+    /// Advances to the first generation at which a condition holds, the present one included, and
+    /// returns true. If there is none within `bound` generations, it goes that far and returns false.
     ///
     /// ```
-    /// let glider: quadlife::Universe = "bo$2bo$3o!".parse()?;
-    /// assert_eq!(glider.live_cells_in(.., 0..1).collect::<Vec<_>>(), [(1, 0)]);
-    /// # Ok::<(), quadlife::Error>(())
-    /// ```
-    pub fn live_cells_in<X: RangeBounds<i64>, Y: RangeBounds<i64>>(
-        &self,
-        x: X,
-        y: Y,
-    ) -> impl Iterator<Item = (i64, i64)> + use<'_, X, Y> {
-        self.pattern.live_cells_in(x, y)
-    }
-
-    /// Whether both have the same cells in the same places. Unlike `==`, this ignores the rule.
-    pub fn same_cells(&self, other: &Universe) -> bool {
-        self.pattern.same_cells(&other.pattern)
-    }
-
-    /// Compares this universe's cells (A) with another's (B), whatever their rules and
-    /// generations. It works in this universe's memory, but changes none of its cells.
-    ///
-    /// ```
-    /// use quadlife::{Diff, Universe};
-    ///
-    /// let mut glider: Universe = "bo$2bo$3o!".parse()?;
-    /// let mut later = glider.clone();
-    /// later.advance(400)?;
-    /// let Diff::Moved { dx, dy, .. } = glider.diff(&later)? else { panic!("not a spaceship") };
-    /// assert_eq!((dx, dy), (100.into(), 100.into()));
+    /// let mut glider: quadlife::Universe = "bo$2bo$3o!".parse()?;
+    /// let far_away = "live-in=1e12,1e12,10,10".parse()?;
+    /// assert!(glider.advance_until(&far_away, &u64::MAX.into())?);
+    /// assert_eq!(glider.generation(), 3_999_999_999_992u64.into());
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`] if the cap has no room for a copy of `other` and the difference,
-    /// and [`Error::TooDeep`] if two like shapes lie about 2^100,000 cells out.
-    pub fn diff(&mut self, other: &Universe) -> Result<Diff, Error> {
-        self.pattern.diff(&other.pattern)
+    /// As for [`Universe::advance_big`]. The universe is then not past the generation sought.
+    pub fn advance_until(&mut self, condition: &Condition, bound: &BigUint) -> Result<bool, Error> {
+        self.pattern.advance_in_place_until(condition, bound)
     }
 
     /// Remembers the cells, history, generation and rule, at next to no cost.
@@ -295,19 +194,26 @@ impl Universe {
     /// let start = universe.snapshot();
     /// universe.advance(1103)?;
     /// universe.restore(&start)?;
-    /// assert_eq!(universe.population_u64(), Some(5));
+    /// assert_eq!(universe.population(), 5u64.into());
     /// # Ok::<(), quadlife::Error>(())
     /// ```
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(&self.pattern)
+    pub fn snapshot(&self) -> Pattern {
+        self.pattern.clone()
     }
 
-    /// Goes back to a snapshot. The results computed since then are kept.
+    /// Goes back to the cells, history, generation and rule of a snapshot, or of any other pattern.
+    /// The results computed since then are kept, unless the rule has changed.
     ///
     /// # Errors
-    /// [`Error::ForeignSnapshot`] if it was taken of another universe, even a clone.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        snapshot.restore(&mut self.pattern)
+    /// [`Error::OutOfMemory`] if the pattern is in another engine, and there is no room for a copy.
+    pub fn restore(&mut self, snapshot: &Pattern) -> Result<(), Error> {
+        let is_alike = snapshot.rule().without_history() == self.rule().without_history();
+        let engine =
+            if is_alike { self.engine.clone() } else { self.engine.fresh(snapshot.rule().clone()) };
+        let metadata = Arc::clone(&self.try_tree_state()?.metadata);
+        self.pattern = engine.empty().import(snapshot)?;
+        self.pattern.tree_state_mut().metadata = metadata;
+        Ok(())
     }
 
     /// The present cells as a value. It shares this universe's engine, and so do its clones.
@@ -315,22 +221,31 @@ impl Universe {
         &self.pattern
     }
 
-    /// A layer on a pattern that shares its engine, for a pattern that is not going to be kept.
-    pub(crate) fn around(pattern: Pattern) -> Universe {
-        Universe { settings: pattern.engine.settings(), pattern }
-    }
-
-    /// Becomes an edited pattern, and passes on how many cells fell off the grid.
-    pub(super) fn take(&mut self, (pattern, off_grid): (Pattern, BigUint)) -> BigUint {
+    /// Becomes an edited pattern, and passes on what came with it.
+    pub(super) fn take<T>(&mut self, (pattern, news): (Pattern, T)) -> T {
         self.pattern = pattern;
-        off_grid
+        news
+    }
+}
+
+impl Deref for Universe {
+    type Target = Pattern;
+
+    fn deref(&self) -> &Pattern {
+        &self.pattern
+    }
+}
+
+impl DerefMut for Universe {
+    fn deref_mut(&mut self) -> &mut Pattern {
+        &mut self.pattern
     }
 }
 
 /// Copies the pattern into an engine of its own, with the same settings.
 impl From<Pattern> for Universe {
     fn from(pattern: Pattern) -> Universe {
-        Universe::around(or_panic(pattern.copy()))
+        Universe { pattern: or_panic(pattern.copy()) }
     }
 }
 

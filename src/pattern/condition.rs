@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use num_bigint::BigUint;
 
-use super::coordinates::field;
+use super::offsets::field;
 use crate::{Error, Rect, parse_number};
 
 /// Something that is true of a pattern at some generations. See
-/// [`Universe::advance_until`](crate::Universe::advance_until).
+/// [`Pattern::advance_until`](crate::Pattern::advance_until).
 ///
 /// It parses from, and displays as, `population>N`, `population<N` or `live-in=X,Y,W,H`.
 ///

@@ -1,4 +1,4 @@
-//! The runs of an RLE body that are in states 2 to 5, built into a tree for each layer.
+//! The runs of an RLE or MCell body that are in states 2 to 5, built into a tree for each layer.
 //!
 //! The live cells' builder has the store, so these runs wait, and are built a batch at a time.
 

@@ -1,0 +1,1 @@
+//! The scheduler on made-up costs, with no cells at all.
