@@ -30,6 +30,7 @@ impl Advance<'_> {
         let Core { store, stepper, .. } = &mut *self.core;
         stepper.context.note_reuse(stepper.context.work > 0);
         stepper.context.fit_runs_to(store.cap());
+        store.edits = 0;
         (self.first_work, self.told_work) = (stepper.context.work, stepper.context.work);
     }
 
@@ -69,7 +70,8 @@ impl Advance<'_> {
     pub(super) fn note_slice(&mut self, generations: &BigUint) {
         let cost =
             if self.rule.grid().is_some() { scheduler::LEAP_ON_GRID } else { scheduler::LEAP };
-        self.core.scheduler.hashed(cost, roughly(generations));
+        let edits = std::mem::take(&mut self.core.store.edits) as f64 * scheduler::EDIT;
+        self.core.scheduler.hashed(cost + edits, roughly(generations));
     }
 
     /// The slice under way, if any, has got through about `unfinished` generations.

@@ -110,7 +110,7 @@ impl Advance<'_> {
         (run.since_report, run.since_tree) = (run.since_report + cost, run.since_tree + cost);
         run.generations += done;
         self.remaining -= done;
-        scheduler.stepped(cost, done as f64);
+        scheduler.tiled(cost, done as f64);
         Ok(done)
     }
 

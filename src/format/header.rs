@@ -50,11 +50,8 @@ impl Header {
         let given = self.chosen_rule.as_ref().or(self.file_rule.as_ref());
         let has_history = given.unwrap_or(&self.default_rule).has_history();
         self.reducer.keeps_history = self.wants_history.unwrap_or(has_history);
-        self.reducer.states = states.unwrap_or(if has_history || self.reducer.keeps_history {
-            States::History
-        } else {
-            States::Two
-        });
+        self.reducer.states =
+            states.unwrap_or(if has_history { States::History } else { States::Two });
     }
 
     /// Takes the rule that the file states on `line`. One that we cannot run is an error, unless

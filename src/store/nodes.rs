@@ -14,6 +14,8 @@ pub(crate) struct Store {
     /// The levels above the leaves, lowest first, as far up as any node has been made.
     pub(crate) levels: Vec<LevelTable>,
     budget: Arc<Budget>,
+    /// How many nodes have been looked up one at a time, as edits do, since this was last cleared.
+    pub edits: u64,
 }
 
 /// What a leaf and a node cost, with their share of an index and a stamp.
@@ -36,7 +38,7 @@ impl Store {
     pub fn new() -> Store {
         let budget = Arc::default();
         let leaves = InternTable::new(Array::new(&budget)).expect("memory for one leaf");
-        Store { leaves, levels: Vec::new(), budget }
+        Store { leaves, levels: Vec::new(), budget, edits: 0 }
     }
 
     /// An empty array that counts as part of this store's memory.
@@ -126,12 +128,14 @@ impl Store {
     }
 
     pub fn intern_leaf(&mut self, leaf: Leaf) -> Result<Id, CapacityError> {
+        self.edits += 1;
         self.leaves.intern(&leaf)
     }
 
     /// The node of this level with these children.
     pub fn intern(&mut self, level: Level, children: Quad) -> Result<Id, CapacityError> {
         self.extend_to(level)?;
+        self.edits += 1;
         self.levels[level_index(level)].nodes.intern(&children)
     }
 

@@ -68,8 +68,11 @@ fn a_resumed_run_has_the_envelope_of_an_unbroken_one() {
     for _ in 0..2 {
         assert_eq!(run("a.mc --to 1103 -o a.mc"), "8403");
     }
-    // The envelope of another run is an ordinary output file.
+    // The envelope of another run cannot be continued, and is not lost.
     sandbox.run("run block -g 1103 -o b.mc").success();
+    sandbox.run("run b.mc -g 5 --envelope e.mc").failure(2, &["e.mc"]);
+    assert_eq!(sandbox.json("info e.mc")["population"], "8403");
+    fs::remove_file(sandbox.path("e.mc")).unwrap();
     assert_eq!(run("b.mc -g 5"), "4");
     sandbox.run("run a.mc -g 1 -o a.mc --envelope e.cells").failure(2, &["use .rle or .mc"]);
 }

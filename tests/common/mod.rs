@@ -126,7 +126,8 @@ pub fn bounds_of(universe: &Pattern) -> Option<[BigInt; 4]> {
 /// Cells beyond `i64` cannot be listed, but the bounding box and the digest pin them down.
 #[track_caller]
 pub fn assert_holds(universe: &Pattern, expected: &Cells) {
-    let context = format!("generation {}, {:?}", universe.generation(), universe.engine().settings());
+    let context =
+        format!("generation {}, {:?}", universe.generation(), universe.engine().settings());
     let mut listed: Vec<_> = universe.live_cells().collect();
     listed.sort_unstable();
     let listable: Vec<_> = expected.iter().copied().filter_map(narrow).collect();

@@ -81,8 +81,7 @@ fn cells_do_not_touch_through_an_ignored_neighbour() {
         ("B/S01H", "o$bo!", 1),
         ("B/S01", "bo$o!", 1),
     ] {
-        let universe: Universe =
-            format!("x = 2, y = 2, rule = {rule}\n{cells}").parse().unwrap();
+        let universe: Universe = format!("x = 2, y = 2, rule = {rule}\n{cells}").parse().unwrap();
         let counted: u64 = census(&universe.analyze()).iter().map(|it| it.0).sum();
         assert_eq!(counted, objects, "{cells} under {rule}");
     }

@@ -110,7 +110,7 @@ fn patterns_that_are_parsed_and_dropped_keep_memory_flat() {
     let engine = Engine::default();
     for number in 1..60_000u32 {
         let cell = |bit: u32| if number >> bit & 1 == 1 { "o" } else { "b" };
-        engine.parse(&format!("{}$o!", (0..16).map(cell).collect::<String>())).unwrap();
+        drop(engine.parse(&format!("{}$o!", (0..16).map(cell).collect::<String>())).unwrap());
         assert!(engine.stats().memory_bytes < 4 << 20);
     }
     assert!(engine.stats().collections > 0);
@@ -232,7 +232,7 @@ fn garbage_never_takes_the_room_of_a_pattern() {
     let _kept = engine.parse(&noise(2)).unwrap();
     assert!(engine.stats().memory_bytes > CAP / 2);
     for number in 1..60_000 {
-        numbered(&engine, number);
+        drop(numbered(&engine, number));
         assert!(engine.stats().memory_bytes <= CAP);
     }
 }

@@ -9,9 +9,10 @@ use petgraph::graph::DiGraph;
 use syn::{Item, UseTree};
 
 /// The order of `docs/architecture.md`.
-const ORDER: [&str; 21] = [
+const ORDER: [&str; 20] = [
     "limits",
     "tuning",
+    "json",
     "metadata",
     "orientation",
     "rule",
@@ -23,14 +24,12 @@ const ORDER: [&str; 21] = [
     "step",
     "engine",
     "pattern",
-    "universe",
     "format",
-    "run",
     "analysis",
     "search",
-    "object",
     "compose",
     "render",
+    "universe",
 ];
 
 /// A path from the crate's root.

@@ -54,11 +54,13 @@ fn going_back_in_time_is_refused_and_changes_nothing() {
 }
 
 #[test]
-fn a_snapshot_of_another_universe_is_refused() {
+fn a_snapshot_of_another_universe_is_copied() {
     let snapshot = common::pattern("pulsar").snapshot();
     let mut glider: Universe = GLIDER.parse().unwrap();
-    assert!(glider.restore(&snapshot).is_err());
-    assert_eq!(glider, GLIDER.parse().unwrap());
+    glider.restore(&snapshot).unwrap();
+    glider.advance(3).unwrap();
+    assert_eq!(glider.snapshot(), snapshot.advance(3).unwrap());
+    assert_eq!(glider.population(), 48u8.into());
 }
 
 proptest! {

@@ -22,8 +22,10 @@ use crate::tuning::Tuning;
 /// One unit of the hashing methods' work.
 pub(super) const WORK: f64 = 16.0;
 /// A leap, apart from its nodes, and one with edges to see to.
-pub(super) const LEAP: f64 = 100.0;
-pub(super) const LEAP_ON_GRID: f64 = 400.0;
+pub(super) const LEAP: f64 = 50.0;
+pub(super) const LEAP_ON_GRID: f64 = 1000.0;
+/// A node that is made between leaps, as in copying the edges of a grid.
+pub(super) const EDIT: f64 = 8.0;
 /// A generation of tiles, apart from the tiles.
 pub(super) const PASS: f64 = 4.0;
 /// Taking a tile from a tree, or to one.
@@ -32,19 +34,19 @@ pub(super) const CONVERSION: f64 = 12.0;
 /// The fewest generations between reviews of tiles, which need two samples of them.
 const SHORTEST_SLICE: f64 = 2.0 * Tiles::SAMPLE_INTERVAL as f64;
 
-pub(super) fn knob(at: usize) -> f64 {
-    static ALL: std::sync::OnceLock<Vec<f64>> = std::sync::OnceLock::new();
-    ALL.get_or_init(|| {
-        std::env::var("KNOBS")
-            .unwrap_or("0.25,0.0625,0.015,0.6,16,2,1,64,1,1,1,1".into())
-            .split(',')
-            .map(|it| it.parse().unwrap())
-            .collect()
-    })[at]
-}
-fn trace() -> bool {
-    knob(8) == 2.0
-}
+/// Tiles that keep coming back are machinery, which hashing may learn and then leap over. Its loss may
+/// reach this share of what tiles would take for the job. At 1, neither outcome costs over twice the best.
+const SHARE_FOR_MACHINERY: f64 = 0.9;
+/// Tiles are machinery while less than this share of them is new. That takes some generations to show.
+const NOVELTY_OF_MACHINERY: f64 = 0.6;
+const GENERATIONS_TO_SHOW_NOVELTY: f64 = 1024.0;
+/// A shorter step leaves hashing little to leap over.
+const SHORTEST_LEAP: f64 = 64.0;
+
+/// The share for the method that is expected to lose: hashing on chaos and short steps, and tiles while
+/// hashing does well.
+const SHARE_FOR_HASHING: f64 = 1.0 / 16.0;
+const SHARE_FOR_TILES: f64 = 1.0 / 64.0;
 
 /// A run may be stopped early, so only about ten seconds of it count.
 const LONGEST_OUTLOOK: f64 = 6e8;
@@ -114,14 +116,18 @@ pub(super) struct Scheduler {
     /// Hashing's latest turn, and that of tiles.
     hashing: Effort,
     tiles: Effort,
-    /// The generations of the present step that hashing has finished.
+    /// The generations of the present step that hashing has finished, and that tiles have.
     hashed_of_step: f64,
+    tiled_of_step: f64,
     /// How far past the present hashing has got, in slices that it has not finished.
     unfinished: f64,
     /// How much more hashing has cost than tiles would have, and how much tiles have cost.
     loss: f64,
     spent: f64,
     habits: TileHabits,
+    /// A turn of hashing must cost this much before tiles are tried for no other reason. Turns grow,
+    /// so that one is at last long enough to find a cycle on a bounded grid.
+    tried_after: f64,
 }
 
 impl Scheduler {
@@ -139,7 +145,7 @@ impl Scheduler {
     /// Call before each step. It `is_call` unless the caller has said that more will follow.
     pub fn begin_step(&mut self, is_call: bool) {
         self.recent.calls += f64::from(u8::from(is_call));
-        (self.unfinished, self.hashed_of_step) = (0.0, 0.0);
+        (self.unfinished, self.hashed_of_step, self.tiled_of_step) = (0.0, 0.0, 0.0);
     }
 
     pub fn hashed(&mut self, cost: f64, generations: f64) {
@@ -147,7 +153,12 @@ impl Scheduler {
         self.stepped(cost, generations);
     }
 
-    pub fn stepped(&mut self, cost: f64, generations: f64) {
+    pub fn tiled(&mut self, cost: f64, generations: f64) {
+        self.tiled_of_step += generations;
+        self.stepped(cost, generations);
+    }
+
+    fn stepped(&mut self, cost: f64, generations: f64) {
         self.recent.cost += cost;
         self.recent.generations += generations;
         self.unfinished -= generations;
@@ -180,16 +191,14 @@ impl Scheduler {
     fn allowance(&self, rate: f64, outlook: Outlook) -> f64 {
         let later = (rate * outlook.later).min(LONGEST_OUTLOOK);
         let ahead = rate * outlook.step + later;
-        let can_leap = outlook.step.max(self.longest_step()) >= knob(7);
-        if can_leap && self.habits.novelty < knob(3) {
-            knob(0) * (self.spent + ahead)
+        let can_leap = outlook.step.max(self.hashed_of_step) >= SHORTEST_LEAP;
+        if can_leap && self.habits.novelty < NOVELTY_OF_MACHINERY {
+            SHARE_FOR_MACHINERY * (self.spent + ahead)
         } else {
-            knob(1) * (self.spent + ahead.min(LONGEST_OUTLOOK).min(knob(4) * self.spent))
+            // Chaos soon settles, so the present rate says little about the far future.
+            let ahead = ahead.min(LONGEST_OUTLOOK).min(self.spent / SHARE_FOR_HASHING);
+            SHARE_FOR_HASHING * (self.spent + ahead)
         }
-    }
-
-    fn longest_step(&self) -> f64 {
-        self.hashed_of_step
     }
 
     /// Weighs the recent hashing, whose present slice has got through about `unfinished` generations.
@@ -213,11 +222,11 @@ impl Scheduler {
         let charged = (self.loss + recent.cost - recent.generations * PASS).max(0.0);
 
         // Counting stops where tiles could not take over, so it takes little of the time.
-        let most_if_behind = charged / (each + each_ahead + knob(5) * CONVERSION);
+        let most_if_behind = charged / (each + each_ahead + 2.0 * CONVERSION);
         let pace = self.hashing.cost / (self.hashing.generations + self.unfinished).max(1.0);
         let trial = CONVERSION + SHORTEST_SLICE * outlook.tile_cost;
-        let most_for_trial =
-            (knob(2) * self.hashing.cost - self.least_cost / 8.0).min(pace * trial * 32.0) / trial;
+        let for_trial = SHARE_FOR_TILES * (self.hashing.cost - self.tried_after);
+        let most_for_trial = ((for_trial - self.least_cost / 8.0) / trial).min(pace * 32.0);
         let most = most_if_behind.max(most_for_trial);
         let count = count(most as usize);
         let tiles = count.map_or(most, |it| it.all as f64);
@@ -226,30 +235,18 @@ impl Scheduler {
 
         let rate = tiles * self.habits.active_share * outlook.tile_cost + PASS;
         // Hashing starts slowly on a pattern that repeats itself in space, and wins in the end.
-        let head_start =
-            knob(5) * CONVERSION * tiles * (tiles / distinct.max(1) as f64).powf(knob(6));
+        let head_start = 2.0 * CONVERSION * tiles * tiles / distinct.max(1) as f64;
         let is_behind = self.loss > before
             && self.loss - tiles * each_ahead
                 > self.least_cost + head_start.max(self.allowance(rate, outlook));
         // Tiles would have to take the unfinished generations again.
         let is_worth_it = pace * (outlook.step - self.unfinished) >= rate * outlook.step
             || self.unfinished < outlook.step / 8.0;
-        if trace() {
-            eprintln!(
-                "H cost {:.3e} gens {} unf {} left {} tiles {all}/{distinct} rate {rate:.0} pace {pace:.0} loss {:.3e} allow {:.3e} behind {is_behind} trial {}",
-                self.hashing.cost,
-                self.hashing.generations,
-                self.unfinished,
-                outlook.step,
-                self.loss,
-                self.allowance(rate, outlook),
-                tiles <= most_for_trial
-            );
-        }
         if is_behind && is_worth_it
             || tiles <= most_for_trial && self.unfinished <= outlook.step / 2.0
         {
             self.hashing.generations += self.unfinished;
+            self.tried_after = if is_behind { 0.0 } else { 2.0 * self.hashing.cost };
             (self.most_tiles, self.tiles, self.converting) =
                 (Some(4 * all + 64), Effort::default(), 0.0);
         }
@@ -272,6 +269,9 @@ impl Scheduler {
         let (tiles, rate) = (count.max(1) as f64, (recent.cost - converting) / recent.generations);
         self.tiles.add(recent);
         self.spent += recent.cost;
+        // Tiles that have just been made have seen nothing yet.
+        let is_early = self.tiles.generations < GENERATIONS_TO_SHOW_NOVELTY;
+        let novelty = if is_early { novelty.min(self.habits.novelty) } else { novelty };
         self.habits = TileHabits {
             active_share: ((rate - PASS) / outlook.tile_cost / tiles).clamp(0.0, 1.0),
             conversions: (converting / CONVERSION / tiles / recent.calls.max(1.0)).min(2.0),
@@ -284,25 +284,18 @@ impl Scheduler {
         let loss = self.loss - rate * self.unfinished.max(0.0);
         let is_allowed =
             self.allowance(rate, outlook) > 2.0 * (loss + tiles * CONVERSION) + self.least_cost;
-        if trace() {
-            eprintln!(
-                "T spent {:.3e} gens {} left {} tiles {count} rate {rate:.0} nov {novelty:.2} loss {loss:.3e} allow {:.3e} quicker {was_quicker} allowed {is_allowed}",
-                self.spent,
-                self.tiles.generations,
-                outlook.step,
-                self.allowance(rate, outlook)
-            );
-        }
         if was_quicker || is_allowed {
             self.prefer_hashing();
         }
     }
 
-    /// Takes back some generations of tiles, if hashing had got further before them. Returns whether it did.
+    /// Takes back some generations of tiles, if hashing had got further before them or they were only
+    /// a trial. Returns whether it did.
     pub fn take_back(&mut self, generations: f64) -> bool {
-        let is_further = self.unfinished > 0.0 && generations <= self.tiles.generations;
-        self.unfinished += if is_further { generations } else { 0.0 };
-        is_further
+        let was_trial = self.tiles.cost < SHARE_FOR_TILES * self.tried_after;
+        let does = (self.unfinished > 0.0 || was_trial) && generations <= self.tiled_of_step;
+        self.unfinished += if does { generations } else { 0.0 };
+        does
     }
 
     /// The other hashing method must first learn what this one knows. That pays only if the work ahead, at the

@@ -154,9 +154,9 @@ pub fn resembles_rule(text: &[u8]) -> bool {
 /// Whether the text of an `#R` line is meant as a rule: a name of up to three words, or anything that
 /// starts like `23/3`.
 pub fn names_rule(text: &[u8]) -> bool {
-    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-    words.count() <= 3 && text.iter().any(u8::is_ascii_alphabetic)
-        || resembles_rule(split_word(text).0)
+    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
+    let is_name = words == 1 || words <= 3 && !text.contains(&b'/');
+    is_name && text.iter().any(u8::is_ascii_alphabetic) || resembles_rule(split_word(text).0)
 }
 
 /// Whether a line opens a pattern in any format.

@@ -71,7 +71,7 @@ fn utf_16_that_ends_inside_a_character_does_not_lose_a_cell_unnoticed() {
 #[test]
 fn a_comment_that_is_not_utf_8_is_latin_1_even_after_a_byte_order_mark() {
     let universe = parse(b"\xef\xbb\xbf#C \xe9\x80\n#C \xc3\xa9\no!");
-    assert_eq!(universe.metadata().comments, ["é\u{80}", "é"]);
+    assert_eq!(universe.metadata().comments, ["é€", "é"]);
 }
 
 #[test]
@@ -87,7 +87,9 @@ fn mistakes_are_refused_with_their_line_and_cause() {
         ("x = 3, y = 1\n\n2 o!", 3, "count"),
         ("x = 3, y = 1\n0b3o!", 2, "count cannot be 0"),
         ("x = 3, y = 1\no3", 2, "count"),
-        ("x = 3, y = 1\no3", 2, "count"),
+        ("#R Langtons Loops\nx = 3, y = 1\n3o!", 1, "Langtons Loops"),
+        ("#RULE WireWorld\nx = 3, y = 1\n3o!", 1, "WireWorld"),
+        ("!Rule: WireWorld\n3O\n2.O", 1, "WireWorld"),
         ("x = 3, y = 1\r\no$\r\nko!", 3, "\"k\""),
         ("x = 3, y = 1\no\x1b[2J!", 2, "\"\\u{1b}\""),
         ("x = 3, y = 1\nAB!", 2, "state 2 (B)"),

@@ -237,13 +237,13 @@ mod tests {
     }
 
     #[test]
-    fn the_history_gives_way_before_the_pattern_does() {
+    fn a_long_history_does_not_stop_a_run_under_a_small_cap() {
         let loader = Loader::new().settings(Settings::new().memory_cap(1 << 20));
         let mut undoable =
             UndoableUniverse::new(loader.load("patterns/acorn.rle").unwrap().universe);
         (0..5206).for_each(|_| undoable.step(&1u8.into()).unwrap());
         assert_eq!(undoable.universe().population(), 633u64.into());
-        assert!(undoable.history.len() < HISTORY);
+        assert!(undoable.universe().stats().memory_bytes <= 1 << 20);
     }
 
     #[test]
