@@ -82,3 +82,8 @@ struct LibraryPage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/until.md")]
 struct UntilPage;
+
+/// Runs the example of the page on long runs as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/long-runs.md")]
+struct LongRunsPage;

@@ -69,7 +69,7 @@ impl Timeline {
                 count(report.population());
             }
             reports += 1;
-            let is_over = reports % 16 == 0 && report.stats().nodes_computed > work_limit;
+            let is_over = reports.is_multiple_of(16) && report.stats().nodes_computed > work_limit;
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         self.furthest = self.furthest.max(self.now());

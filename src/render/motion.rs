@@ -71,10 +71,12 @@ impl Motion {
             // A spaceship leaves its trail and its marks behind, so it makes no loop.
             cycle.take_if(|cycle| cycle.cells != Drift::NONE.cells);
         }
-        if cycle.is_none() && is_open && !options.follow {
-            if let Some(motion) = Motion::of_gun(options, framing, pattern)? {
-                return Ok(motion);
-            }
+        if cycle.is_none()
+            && is_open
+            && !options.follow
+            && let Some(motion) = Motion::of_gun(options, framing, pattern)?
+        {
+            return Ok(motion);
         }
         if let (Some(cycle), true, None) = (&mut cycle, is_open, &options.step) {
             let stride = stride_for(cycle.steps);

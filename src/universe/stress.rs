@@ -271,9 +271,9 @@ proptest! {
             (ever, always) = (&ever | &now, &always & &now);
         }
         assert_holds(&universe, &now);
-        assert_holds(&universe.take_envelope().unwrap().into(), &ever);
+        assert_holds(&universe.take_envelope().unwrap(), &ever);
         let history = universe.tree_state_mut().layers.history.take().unwrap();
-        assert_holds(&universe.pattern.with_cells(history.touched).into(), &ever);
-        assert_holds(&universe.pattern.with_cells(history.never_died).into(), &always);
+        assert_holds(&universe.pattern.with_cells(history.touched), &ever);
+        assert_holds(&universe.pattern.with_cells(history.never_died), &always);
     }
 }

@@ -80,7 +80,7 @@ pub(super) struct TileCount {
 /// How tiles behaved when they last ran.
 #[derive(Clone, Copy)]
 struct TileHabits {
-    /// The share of them that is updated in a generation.
+    /// The share of them that is updated in a generation. The edges of a grid can take it above 1.
     active_share: f64,
     /// How often a call has them converted.
     conversions: f64,
@@ -273,7 +273,7 @@ impl Scheduler {
         let is_early = self.tiles.generations < GENERATIONS_TO_SHOW_NOVELTY;
         let novelty = if is_early { novelty.min(self.habits.novelty) } else { novelty };
         self.habits = TileHabits {
-            active_share: ((rate - PASS) / outlook.tile_cost / tiles).clamp(0.0, 1.0),
+            active_share: ((rate - PASS) / outlook.tile_cost / tiles).max(0.0),
             conversions: (converting / CONVERSION / tiles / recent.calls.max(1.0)).min(2.0),
             novelty,
         };
@@ -282,8 +282,10 @@ impl Scheduler {
         let was_quicker = self.hashing.cost
             < tiles * self.habits.cost(self.hashing, outlook) + self.hashing.generations * PASS;
         let loss = self.loss - rate * self.unfinished.max(0.0);
+        // Hashing that fell behind waits until it can have as much again. A trial only interrupted it.
+        let wanted = if self.tried_after > 0.0 { loss } else { 2.0 * loss };
         let is_allowed =
-            self.allowance(rate, outlook) > 2.0 * (loss + tiles * CONVERSION) + self.least_cost;
+            self.allowance(rate, outlook) > wanted + 2.0 * tiles * CONVERSION + self.least_cost;
         if was_quicker || is_allowed {
             self.prefer_hashing();
         }

@@ -96,9 +96,10 @@ fn chaos_costs_little_more_than_tiles() {
 
 #[test]
 fn tiles_that_keep_growing_give_way_to_hashing() {
-    for novelty in [0.0, 1.0] {
+    for (novelty, most) in [(0.0, 2.0), (1.0, 2.0 / SHARE_FOR_HASHING + 4.0)] {
         let costs = Costs { learning: 1e8, tiles: 3.0, growth: 1.0, novelty, ..MACHINE };
-        assert!(costs.loss(1e6, 1.0) < 8.0, "{novelty}");
+        let loss = costs.loss(1e6, 1.0);
+        assert!(loss < most, "{loss} for {costs:?}");
     }
 }
 

@@ -3,22 +3,30 @@
 
 use super::edges::{SIDE, within};
 use super::field::Tiles;
+use crate::Orientation;
 use crate::kernel::Tile;
 use crate::rule::CopiedPart;
 use crate::store::CapacityError;
 
+/// Clearing a tile of the rim, pasting a copy of one and turning it take as long as this many updates.
+const CLEARING: u64 = 4;
+const PASTING: u64 = 12;
+const TURNING: u64 = 24;
+
 impl Tiles {
-    /// Call before each generation.
-    pub(super) fn renew_margin(&mut self) -> Result<(), CapacityError> {
+    /// Call before each generation. Returns its cost, in updates of a tile.
+    pub(super) fn renew_margin(&mut self) -> Result<u64, CapacityError> {
+        let mut cost = 0;
         if self.edges.margin > 0 && self.edges.right_for == 0 {
-            self.copy_into_margin()?;
+            cost = self.copy_into_margin()?;
             self.edges.right_for = self.edges.margin;
         }
         self.edges.right_for -= i64::from(self.edges.margin > 0);
-        Ok(())
+        Ok(cost)
     }
 
-    fn copy_into_margin(&mut self) -> Result<(), CapacityError> {
+    fn copy_into_margin(&mut self) -> Result<u64, CapacityError> {
+        let mut cost = CLEARING * self.edges.rim.len() as u64;
         let rim = 0..self.edges.rim.len();
         for at in rim.clone() {
             let number = self.edges.rim[at] as usize;
@@ -42,6 +50,7 @@ impl Tiles {
                 let source = within(source, corner);
                 if source.iter().all(|range| range.start < SIDE && range.end > 0) {
                     let part = (&cells & &Tile::rectangle(source)).oriented(orientation);
+                    cost += PASTING + TURNING * u64::from(orientation != Orientation::Identity);
                     let ends =
                         [corner, corner.map(|at| at + SIDE - 1)].map(|it| orientation.apply(it));
                     self.paste(
@@ -51,6 +60,6 @@ impl Tiles {
                 }
             }
         }
-        Ok(())
+        Ok(cost)
     }
 }

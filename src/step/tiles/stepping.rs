@@ -21,8 +21,8 @@ impl Tiles {
         self.novelty.take_share()
     }
 
-    /// Advances by one generation under the context's rule, and returns how many tiles that
-    /// computed. `odd` is as for [`Stepper::begin`](crate::step::Stepper::begin). After an error
+    /// Advances by one generation under the context's rule, and returns the cost in updates of a
+    /// tile. `odd` is as for [`Stepper::begin`](crate::step::Stepper::begin). After an error
     /// the tiles are of no use.
     pub fn step(
         &mut self,
@@ -31,7 +31,7 @@ impl Tiles {
         rule: &Rule,
         odd: bool,
     ) -> Result<u64, CapacityError> {
-        self.renew_margin()?;
+        let margin_cost = self.renew_margin()?;
         self.prune(store, rule)?;
         let to = self.phase.other();
         let [present, next] =
@@ -66,6 +66,6 @@ impl Tiles {
         for [number, side] in missing {
             self.wake_neighbour(number as usize, side as usize)?;
         }
-        Ok(updates)
+        Ok(updates + margin_cost)
     }
 }

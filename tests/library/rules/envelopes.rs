@@ -63,7 +63,7 @@ proptest! {
         universe.start_envelope();
         steps.iter().for_each(|&generations| universe.advance(generations).unwrap());
         assert_holds(&universe, future.last().unwrap());
-        assert_holds(&universe.take_envelope().unwrap().into(), &future.into_iter().flatten().collect());
+        assert_holds(&universe.take_envelope().unwrap(), &future.into_iter().flatten().collect());
     }
 
     #[test]
@@ -191,7 +191,7 @@ fn a_checkpoint_of_a_search_is_an_ordinary_pattern() {
     let kept = Arc::new(Mutex::new(None));
     let (mut glider, sink) = (GLIDER.parse::<Universe>().unwrap(), kept.clone());
     glider.set_settings(Settings::new().on_progress(move |progress| {
-        sink.lock().unwrap().get_or_insert_with(|| progress.checkpoint().map(|it| it.clone()));
+        sink.lock().unwrap().get_or_insert_with(|| progress.checkpoint().cloned());
     }));
     assert!(glider.advance_until(&"live-in=9,9,5,5".parse().unwrap(), &big("99")).unwrap());
     let early = kept.lock().unwrap().clone().flatten().unwrap();
