@@ -23,9 +23,9 @@ use crate::tuning::Tuning;
 pub(super) const WORK: f64 = 16.0;
 /// A leap, apart from its nodes, and one with edges to see to.
 pub(super) const LEAP: f64 = 50.0;
-pub(super) const LEAP_ON_GRID: f64 = 1000.0;
+pub(super) const LEAP_ON_GRID: f64 = 2000.0;
 /// A node that is made between leaps, as in copying the edges of a grid.
-pub(super) const EDIT: f64 = 8.0;
+pub(super) const EDIT: f64 = 10.0;
 /// A generation of tiles, apart from the tiles.
 pub(super) const PASS: f64 = 4.0;
 /// Taking a tile from a tree, or to one.
@@ -36,7 +36,7 @@ const SHORTEST_SLICE: f64 = 2.0 * Tiles::SAMPLE_INTERVAL as f64;
 
 /// Tiles that keep coming back are machinery, which hashing may learn and then leap over. Its loss may
 /// reach this share of what tiles would take for the job. At 1, neither outcome costs over twice the best.
-const SHARE_FOR_MACHINERY: f64 = 0.9;
+const SHARE_FOR_MACHINERY: f64 = 0.8;
 /// Tiles are machinery while less than this share of them is new. That takes some generations to show.
 const NOVELTY_OF_MACHINERY: f64 = 0.6;
 const GENERATIONS_TO_SHOW_NOVELTY: f64 = 1024.0;

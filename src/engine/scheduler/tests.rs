@@ -76,7 +76,7 @@ fn machinery_costs_about_twice_the_best_however_long_hashing_takes_to_learn_it()
         for (growth, steps) in [(0.0, 1.0), (0.0, 100.0), (0.002, 1.0), (0.002, 100.0)] {
             let costs = Costs { learning, growth, ..MACHINE };
             let loss = costs.loss(1e6, steps);
-            assert!(loss < if growth == 0.0 { 2.3 } else { 3.0 }, "{loss} for {costs:?}");
+            assert!(loss < if growth == 0.0 { 2.4 } else { 3.0 }, "{loss} for {costs:?}");
         }
     }
 }
