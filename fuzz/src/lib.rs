@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use num_traits::ToPrimitive;
-use quadlife::{Error, Format, Loaded, Loader, Settings, Universe};
+use quadlife::{Error, Format, Loaded, Loader, Settings, Universe, Warning};
 
 const MEMORY_CAP: usize = 16 << 20;
 
@@ -75,18 +75,14 @@ fn check_life_106(universe: &Universe) {
     }
 }
 
-/// Plaintext keeps the cells, and moves their corner to 0,0.
+/// Plaintext keeps the cells, but not their position.
 fn check_plaintext(universe: &Universe) {
     let Some(bounds) = universe.bounding_box() else { return };
     if bounds.width.max(bounds.height) > LONGEST_SIDE.into() {
         return;
     }
     let copy = round_trip(universe, Format::Plaintext).unwrap();
-    assert_eq!(copy.population(), universe.population());
-    for (x, y) in universe.live_cells() {
-        let [x, y] = [x - &bounds.x, y - &bounds.y].map(|offset| offset.try_into().unwrap());
-        assert!(copy.is_alive(x, y), "plaintext lost {x},{y}");
-    }
+    assert_eq!((copy.digest(), copy.rule()), (universe.digest(), universe.rule()));
 }
 
 /// What is read back from the written pattern, unless it is too large for the format.
@@ -101,6 +97,8 @@ fn round_trip(universe: &Universe, format: Format) -> Option<Universe> {
         .history(universe.pattern().history().is_some())
         .read(&file[..])
         .unwrap_or_else(|error| panic!("{error}, in\n{}", String::from_utf8_lossy(&file)));
-    assert_eq!(warnings, [], "{format}");
+    // RLE keeps the later patterns of a file.
+    let is_expected = |it: &Warning| matches!(it, Warning::SeveralPatterns { .. });
+    assert!(warnings.iter().all(|it| format == Format::Rle && is_expected(it)), "{warnings:?}");
     Some(copy)
 }

@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert_eq!(written.parse().as_ref(), Ok(&rule));
             let file = format!("#CXRLE Pos=0,0\nx = 1, y = 1, rule = {written}\no!");
             let universe = check_file(&file, b"").expect("a file takes any rule");
-            assert_eq!((universe.rule(), universe.population().to_u64()), (&rule, Some(1)));
+            assert_eq!((universe.rule(), universe.population()), (&rule, 1u8.into()));
         }
     }
 });

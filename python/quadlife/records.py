@@ -72,7 +72,7 @@ def _integer(text: str) -> int:
     return int(Decimal(text))
 
 
-def _field(name: str, value: Any) -> Any:
+def _field(name: str, value: object) -> object:
     """A value of the library's JSON, in which integers of any size are strings."""
     if isinstance(value, list):
         return [Count(*entry.values()) for entry in value]

@@ -385,18 +385,24 @@ impl Value {
         progress: Progress,
     ) -> PyResult<Vec<Int>> {
         self.room_for(py, "populations", &(&generations / (&step).max(&1u8.into())), COUNT_BYTES)?;
+        let (mut now, mut all) = (self.0.clone(), Vec::new());
+        let (start, end) = (now.generation(), now.generation() + generations);
         run_long(py, progress, |call| {
-            let mut all = Vec::new();
+            // After a fork, it goes on to the first generation that has not been counted.
+            let next = (&start + &step * all.len()).min(end.clone());
+            now = now.with_control(call.control.clone());
+            now.advance_in_place(&(&next - now.generation()))?;
             let ControlFlow::<std::convert::Infallible>::Continue(()) =
-                self.in_call(call).advance_each(&generations, &step, |now| {
+                now.advance_each(&(&end - next), &step, |now| {
                     if all.len() % 256 == 0 {
                         call.report(now.generation());
                     }
                     all.push(int(now.population()));
                     ControlFlow::Continue(())
                 })?;
-            Ok(all)
-        })
+            Ok(())
+        })?;
+        Ok(all)
     }
 
     /// The verdict as a sentence, and all that was found as JSON.

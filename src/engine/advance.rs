@@ -85,8 +85,10 @@ impl Engine {
         generations: BigUint,
         afterwards: Afterwards,
     ) -> Result<(), Error> {
-        // Cells that only the tiles hold must not be left there after an error.
-        let _turn = self.take_turn(state.parts().1 == 0)?;
+        // A question does not wait for another thread's advance, but displaces it for a moment. Cells
+        // that only the tiles hold must not be left there after an error.
+        let waits = afterwards != Afterwards::Tree;
+        let _turn = waits.then(|| self.take_turn(state.parts().1 == 0)).transpose()?;
         let mut core = self.write();
         let run = match core.run.take_if(|run| run.is_at(state)) {
             Some(run) => run,

@@ -14,8 +14,8 @@ type Watcher = dyn Fn(&Arc<Shared>, &LazyState, bool) + Send + Sync;
 
 /// What may stop a call, and who is told how far it has got. The default lets it run unwatched.
 ///
-/// Give it to [`Pattern::with_control`](crate::Pattern::with_control) for one call, or to
-/// [`Settings::control`](crate::Settings::control) for all of a universe's.
+/// Give it to [`Pattern::with_control`](crate::Pattern::with_control) for a pattern and those made from it,
+/// or to [`Settings::control`](crate::Settings::control) for a universe.
 ///
 /// ```
 /// use quadlife::{Control, Pattern, StopReason};

@@ -9,11 +9,17 @@ use super::shortcuts::Shortcuts;
 use crate::store::CapacityError;
 use crate::{Error, Method};
 
+/// Aligning takes a slice for each bit of a step, which is too many for a longer one.
+const LONGEST_ALIGNED_BITS: u64 = 48;
+
 impl Advance<'_> {
     /// Hashes until no generations remain, or tiles are to take over.
     pub(super) fn hash(&mut self) -> Result<(), Error> {
         self.begin_hashing();
         let mut slicer = Slicer::new(self.core.options.tuning.slice_work);
+        if self.remaining.bits() <= LONGEST_ALIGNED_BITS {
+            slicer.align_after(self.core.scheduler.done_of_step() as u64);
+        }
         let grid = self.rule.grid();
         let mut shortcuts =
             grid.filter(|_| !self.remaining.is_one()).map(|it| Shortcuts::new(self, it));
@@ -27,7 +33,7 @@ impl Advance<'_> {
             let work_before = self.core.stepper.context.work;
             let outcome =
                 self.slice(&amount, work_before.saturating_add(slicer.work_limit(&amount)));
-            let stepper = &mut self.core.stepper;
+            let stepper = &self.core.stepper;
             let (log, work) = (stepper.log_generations_done(), stepper.context.work - work_before);
             match outcome {
                 Ok(cells) => {
@@ -43,14 +49,14 @@ impl Advance<'_> {
                 Err(Abandoned::Entered) => self.remaining.set_zero(),
                 Err(Abandoned::TooLong) => slicer.shorten(&amount, log),
                 Err(Abandoned::Displaced | Abandoned::OtherMethod) => {}
-                // Pairs take more room than plain nodes do.
+                // Pairs and faces take more room than plain nodes do.
                 Err(Abandoned::Capacity(CapacityError::Memory))
-                    if self.last_method == Method::Streams =>
+                    if self.last_method != Method::Hash =>
                 {
                     (self.method, self.last_method) = (Method::Hash, Method::Hash)
                 }
                 Err(Abandoned::Capacity(CapacityError::Memory))
-                    if stepper.context.shorten_runs() => {}
+                    if self.core.stepper.context.shorten_runs() => {}
                 Err(Abandoned::Capacity(CapacityError::Memory)) if !amount.is_one() => {
                     slicer.shorten(&amount, log.saturating_sub(1));
                 }

@@ -7,6 +7,7 @@ use parking_lot::RwLockWriteGuard;
 
 use super::run::Run;
 use super::{Core, Engine, LazyState};
+use crate::step::Counts;
 use crate::store::{CapacityError, Level, Tree};
 use crate::{Method, Rule, StopReason, tree};
 
@@ -34,12 +35,14 @@ pub(super) struct Advance<'a> {
     pub core: RwLockWriteGuard<'a, Core>,
     pub rule: &'a Rule,
     pub run: Run,
+    /// The generation of the tree at the start, and how far past it the tiles were.
+    start: (Arc<BigUint>, u64),
     /// The generations left in this advance, and about how many are to come after it.
     pub remaining: BigUint,
     pub later: f64,
-    /// The stepper's work when hashing's turn began, and when the scheduler was last told of it.
+    /// The stepper's work when hashing's turn began, and its counts when the scheduler was last told.
     pub first_work: u64,
-    pub told_work: u64,
+    pub told: Counts,
     /// The method that is wanted, and the one that the last leap took.
     pub method: Method,
     pub last_method: Method,
@@ -61,11 +64,12 @@ impl<'a> Advance<'a> {
         Advance {
             core,
             rule,
+            start: (Arc::clone(&run.state.generation), run.generations),
             run,
             remaining,
             later,
             first_work: 0,
-            told_work: 0,
+            told: Counts::default(),
             method,
             last_method: Method::Hash,
             is_stopping: false,
@@ -102,10 +106,15 @@ impl<'a> Advance<'a> {
         let root = core.with_room([start], |store, [start]| {
             tree::pad(store, start, for_time.max(start.level + 2))
         })?;
-        self.last_method = self.hashing_method();
+        self.last_method = self.hashing_method(odd);
         let core = &mut *self.core;
         core.note_use(self.last_method);
+        let kept_boxes = core.stepper.keeps_boxes();
         let descent = core.stepper.begin(&mut core.store, root, generations, odd, self.last_method);
+        // Boxes share no results with the other methods, so those of the last one only take up memory.
+        if core.stepper.keeps_boxes() != kept_boxes {
+            core.free_all_unused();
+        }
 
         // The count of nodes computed at the last collection, and whether two have come at it.
         let (mut collected_at, mut twice) = (u64::MAX, false);
@@ -133,7 +142,7 @@ impl<'a> Advance<'a> {
             if !self.core.stepper.is_running(descent) {
                 return Err(Abandoned::Displaced);
             }
-            if self.should_change_method() {
+            if self.should_change_method(odd) {
                 return Err(Abandoned::OtherMethod);
             }
         }
@@ -141,7 +150,10 @@ impl<'a> Advance<'a> {
 
     /// Tells the watcher, and lets other threads at the store. Either may collect.
     pub fn report(&mut self, between_slices: bool) {
-        match self.engine.control.watcher() {
+        // The tree may be from before this advance, which is no progress.
+        let is_new =
+            self.start.1 == 0 || *self.run.state.generation >= &*self.start.0 + self.start.1;
+        match self.engine.control.watcher().filter(|_| is_new) {
             Some(watcher) => RwLockWriteGuard::unlocked_fair(&mut self.core, || {
                 watcher(
                     &self.engine.shared,

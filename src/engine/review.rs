@@ -31,7 +31,7 @@ impl Advance<'_> {
         stepper.context.note_reuse(stepper.context.work > 0);
         stepper.context.fit_runs_to(store.cap());
         store.edits = 0;
-        (self.first_work, self.told_work) = (stepper.context.work, stepper.context.work);
+        (self.first_work, self.told) = (stepper.context.work, stepper.counts());
     }
 
     fn work_in_turn(&self) -> u64 {
@@ -44,27 +44,30 @@ impl Advance<'_> {
         self.work_in_turn().clamp(poll / 4, poll)
     }
 
-    /// The method for the next descent.
-    pub(super) fn hashing_method(&self) -> Method {
-        let is_auto = self.method == Method::Auto;
-        let streams = self.method == Method::Streams
-            || is_auto && self.core.scheduler.streams.are_preferred();
-        if streams && self.rule.table().needs_three_for_birth() {
-            Method::Streams
-        } else {
-            Method::Hash
-        }
+    /// The method for the next descent. `odd` is as for [`Advance::leap`].
+    pub(super) fn hashing_method(&self, odd: bool) -> Method {
+        let wanted = match self.method {
+            Method::Auto => self.core.scheduler.among_hashing.method(),
+            forced => forced,
+        };
+        let suits = match wanted {
+            Method::Streams => self.rule.table().needs_three_for_birth(),
+            // Boxes start at even generations, and a sweep needs the results of plain hashing.
+            Method::Boxes => !odd && self.run.state.layers.is_empty(),
+            _ => false,
+        };
+        if suits { wanted } else { Method::Hash }
     }
 
     /// Call at each pause of a descent.
-    pub(super) fn should_change_method(&mut self) -> bool {
+    pub(super) fn should_change_method(&mut self, odd: bool) -> bool {
         if self.work_in_turn() / TIMES_EARLIER_WORK > self.first_work {
             self.core.stepper.context.note_reuse(false);
         }
         self.review_hashing(roughly(
             &(BigUint::from(2u8) << self.core.stepper.log_generations_done()),
         ));
-        !self.is_stopping && (self.wants_tiles() || self.hashing_method() != self.last_method)
+        !self.is_stopping && (self.wants_tiles() || self.hashing_method(odd) != self.last_method)
     }
 
     pub(super) fn note_slice(&mut self, generations: &BigUint) {
@@ -76,8 +79,8 @@ impl Advance<'_> {
 
     /// The slice under way, if any, has got through about `unfinished` generations.
     pub(super) fn review_hashing(&mut self, unfinished: f64) {
-        let work = self.core.stepper.context.work;
-        let cost = (work - std::mem::replace(&mut self.told_work, work)) as f64 * scheduler::WORK;
+        let counts = self.core.stepper.counts();
+        let cost = scheduler::cost_of(counts.since(std::mem::replace(&mut self.told, counts)));
         self.core.scheduler.hashed(cost, 0.0);
         if self.method != Method::Auto || self.is_stopping {
             return;
@@ -91,12 +94,13 @@ impl Advance<'_> {
             let distinct = Reachable::of(store, cells).count(cells.level.min(Tile::SIDE.ilog2()));
             Some(TileCount { all, distinct })
         });
-        if self.rule.table().needs_three_for_birth()
-            && scheduler.streams.is_due(work)
-            && scheduler.has_far_to_go(outlook, work_in_turn)
+        if scheduler.among_hashing.is_due(counts) && scheduler.has_far_to_go(outlook, work_in_turn)
         {
-            let share_opposed = || survey.share_of_opposed(store, &stepper.context);
-            scheduler.streams.review(work, stepper.stream_counts(), share_opposed);
+            scheduler.among_hashing.review(counts, || match self.last_method {
+                _ if !self.rule.table().needs_three_for_birth() => 0.0,
+                Method::Boxes => stepper.share_of_opposed_boxes(),
+                _ => survey.share_of_opposed(store, &stepper.context),
+            });
             survey.restart(store);
         }
     }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::program::{Program, UsesLogic};
 #[cfg(target_arch = "x86_64")]
 use super::x86;
-use super::{Leaf, TilePass, TileRange, Work, portable};
+use super::{Leaf, LeafBox, TilePass, TileRange, Work, portable};
 use crate::Error;
 
 /// An instruction set for the innermost loop. The choice changes speed, never a result.
@@ -69,6 +69,12 @@ impl Kernel {
     /// Takes the tiles of a range that are due through one generation.
     pub(crate) fn step_tiles(self, pass: &TilePass, range: &mut TileRange) {
         self.dispatch(pass.program, pass.odd, (pass, range));
+    }
+
+    /// Takes a box from an even generation through its own.
+    #[inline]
+    pub(crate) fn run_box(self, program: &Program, faces: &mut LeafBox) {
+        self.dispatch(program, false, faces);
     }
 
     /// Runs something that counts bits, with an instruction for that if there is one.

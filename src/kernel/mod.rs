@@ -2,7 +2,8 @@
 //!
 //! Cells at the rim of a square go wrong, one more each generation, but the errors do not reach
 //! its central half in the generations asked for. So shifts may bring in anything at the edges.
-//! Tiles are different: they go one generation at a time, and read their neighbours.
+//! Tiles are different: they go one generation at a time, and read their neighbours. So are boxes, which
+//! are told what comes in at their sides.
 
 #[cfg(any(
     target_arch = "x86_64",
@@ -18,6 +19,7 @@ mod circuit;
 mod instructions;
 mod interpreter;
 mod leaf;
+mod leaf_box;
 mod listing;
 mod logic;
 mod narrow;
@@ -37,6 +39,7 @@ mod x86;
 pub(crate) use board::{Board, TileSet, bits};
 pub use instructions::Kernel;
 pub(crate) use leaf::Leaf;
+pub(crate) use leaf_box::LeafBox;
 pub(crate) use program::Program;
 pub(crate) use tile::{Phase, Tile};
 pub(crate) use tile_pass::{Links, TilePass, TileRange};

@@ -37,6 +37,7 @@ impl Words for Neon {
     const WORDS: usize = 4;
 
     methods! {
+        fn splat(word: u32) -> Self = Self(vdupq_n_u32(word));
         fn read(words: &[u32]) -> Self = Self(vld1q_u32(words[..4].as_ptr()));
         fn write(self, words: &mut [u32]) -> () = vst1q_u32(words[..4].as_mut_ptr(), self.0);
         fn then_first_of(self, next: Self) -> Self = Self(vextq_u32::<1>(self.0, next.0));

@@ -84,6 +84,11 @@ impl Words for Rows {
     const WORDS: usize = 4;
 
     #[inline(always)]
+    fn splat(word: u32) -> Rows {
+        Rows::of_words(|_| word)
+    }
+
+    #[inline(always)]
     fn read(words: &[u32]) -> Rows {
         Rows::of_words(|at| words[at])
     }

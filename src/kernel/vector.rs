@@ -71,6 +71,7 @@ pub(super) fn total<V: Cells>(a: [V; 2], b: [V; 2], c: [V; 2]) -> Total<V> {
 pub(super) trait Words: Cells {
     const WORDS: usize;
 
+    fn splat(word: u32) -> Self;
     /// From the start of a slice.
     fn read(words: &[u32]) -> Self;
     fn write(self, words: &mut [u32]);

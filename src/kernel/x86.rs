@@ -116,6 +116,7 @@ impl Words for Avx2 {
     const WORDS: usize = 8;
 
     methods! {
+        fn splat(word: u32) -> Self = Self(_mm256_set1_epi32(word as i32));
         fn read(words: &[u32]) -> Self = Self(_mm256_loadu_si256(words[..8].as_ptr().cast()));
         fn write(self, words: &mut [u32]) -> () = _mm256_storeu_si256(words[..8].as_mut_ptr().cast(), self.0);
         fn then_first_of(self, next: Self) -> Self =
@@ -141,6 +142,7 @@ impl Words for Avx512 {
     const WORDS: usize = 16;
 
     methods! {
+        fn splat(word: u32) -> Self = Self(_mm512_set1_epi32(word as i32));
         fn read(words: &[u32]) -> Self = Self(_mm512_loadu_si512(words[..16].as_ptr().cast()));
         fn write(self, words: &mut [u32]) -> () = _mm512_storeu_si512(words[..16].as_mut_ptr().cast(), self.0);
         fn then_first_of(self, next: Self) -> Self = Self(_mm512_alignr_epi32::<1>(next.0, self.0));

@@ -28,6 +28,8 @@ pub(crate) struct Context {
     /// The same, with each node weighted by its cost. It follows the time taken more closely, and
     /// still ignores the clock.
     pub work: u64,
+    /// How many passes the hash method has run.
+    pub passes: u64,
 }
 
 impl Context {
@@ -41,6 +43,7 @@ impl Context {
             run_length: LONGEST_RUN,
             nodes_computed: 0,
             work: 0,
+            passes: 0,
         }
     }
 

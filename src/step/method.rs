@@ -31,6 +31,9 @@ pub enum Method {
     /// Tiles of cells are stepped in place, one generation at a time. It is not used for a step of
     /// over 2^32 generations, or for cells that are over 2^34 from the origin.
     Tiles,
+    /// HashLife on boxes of space and time that do not overlap, which suits long runs of patterns with
+    /// little going on at once. It is not used for a run that keeps an envelope or history.
+    Boxes,
 }
 
 impl fmt::Display for Method {
@@ -40,6 +43,7 @@ impl fmt::Display for Method {
             Method::Hash => "hash",
             Method::Streams => "streams",
             Method::Tiles => "tiles",
+            Method::Boxes => "boxes",
         })
     }
 }
@@ -49,11 +53,13 @@ impl FromStr for Method {
 
     fn from_str(name: &str) -> Result<Method, Error> {
         let named = |method: &Method| method.to_string().eq_ignore_ascii_case(name);
-        [Method::Auto, Method::Hash, Method::Streams, Method::Tiles]
+        [Method::Auto, Method::Hash, Method::Boxes, Method::Streams, Method::Tiles]
             .into_iter()
             .find(named)
             .ok_or_else(|| Error::Setting {
-                cause: format!("there is no method {name:?}; choose auto, hash, streams or tiles"),
+                cause: format!(
+                    "there is no method {name:?}; choose auto, hash, boxes, streams or tiles"
+                ),
             })
     }
 }

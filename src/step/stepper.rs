@@ -2,12 +2,14 @@
 
 use num_bigint::BigUint;
 
+use super::boxes::BoxDescent;
 use super::context::Context;
+use super::counts::Counts;
 use super::descent::Descent;
 use super::envelope::{Lived, SweepDescent};
 use super::hash::HashDescent;
 use super::method::Method;
-use super::streams::StreamDescent;
+use super::streams::{StreamDescent, is_opposed};
 use crate::kernel::Kernel;
 use crate::store::{
     self, CapacityError, Holder, Id, IdSet, Level, LevelTable, ResultKind, Store, Tree, level_index,
@@ -16,11 +18,14 @@ use crate::store::{
 pub(crate) struct Stepper {
     pub context: Context,
     hash: HashDescent,
+    boxes: BoxDescent,
     streams: StreamDescent,
     sweeps: SweepDescent,
     /// Makes the next descent give the root's sweep in place of its result, whatever the method.
     pub next_sweeps: Option<Lived>,
     is_sweeping: bool,
+    /// Whether a collection keeps what boxes have learnt, or what the other methods have.
+    keeps_boxes: bool,
     /// The root being advanced, and the method, while a descent is under way.
     descent: Option<(Tree, Method)>,
     /// How many descents have begun.
@@ -32,17 +37,19 @@ impl Stepper {
         Stepper {
             context: Context::new(kernel),
             hash: HashDescent::default(),
+            boxes: BoxDescent::default(),
             streams: StreamDescent::default(),
             sweeps: SweepDescent::default(),
             next_sweeps: None,
             is_sweeping: false,
+            keeps_boxes: false,
             descent: None,
             begun: 0,
         }
     }
 
-    fn descents(&self) -> [&dyn Descent; 3] {
-        [&self.hash, &self.streams, &self.sweeps]
+    fn descents(&self) -> [&dyn Descent; 4] {
+        [&self.hash, &self.boxes, &self.streams, &self.sweeps]
     }
 
     /// Readies a descent that advances `root` by 1 to 2^(level-3) generations, and gives up any
@@ -67,9 +74,16 @@ impl Stepper {
         if let Some(lived) = self.next_sweeps.take() {
             self.sweeps.begin(lived, generations, odd);
         }
+        if !odd {
+            self.keeps_boxes = method == Method::Boxes;
+        }
         self.descent = Some((root, method));
         self.begun += 1;
         self.begun
+    }
+
+    pub fn keeps_boxes(&self) -> bool {
+        self.keeps_boxes
     }
 
     /// Whether this descent is still the one under way.
@@ -81,6 +95,7 @@ impl Stepper {
     pub fn abandon(&mut self, store: &mut Store) {
         if self.descent.take().is_some() {
             self.hash.abandon(store);
+            self.boxes.abandon(store);
             self.streams.abandon(store);
             self.sweeps.abandon(store);
         }
@@ -95,6 +110,8 @@ impl Stepper {
         let pause_at = context.work + work;
         let result = if self.is_sweeping {
             self.sweeps.resume(store, context, root, pause_at)?
+        } else if method == Method::Boxes {
+            self.boxes.resume(store, context, root, pause_at)?
         } else if method == Method::Streams {
             self.streams.resume(store, context, hash, root, pause_at)?
         } else {
@@ -118,10 +135,24 @@ impl Stepper {
             .map_or(0, |level| u64::from(level) - 3)
     }
 
-    /// How many pairs the streams method has computed, and how often it has advanced two live
-    /// halves apart.
-    pub fn stream_counts(&self) -> [u64; 2] {
-        self.streams.counts()
+    pub fn counts(&self) -> Counts {
+        let ([pairs, passings], Context { work, passes, .. }) =
+            (self.streams.counts(), &self.context);
+        Counts {
+            work: *work,
+            leaps: self.begun,
+            passes: *passes,
+            pairs,
+            passings,
+            ..self.boxes.counts
+        }
+    }
+
+    /// The share of the latest new boxes that hold nothing but ships on opposite headings.
+    pub fn share_of_opposed_boxes(&self) -> f64 {
+        let Some((faces, samples)) = self.boxes.samples() else { return 0.0 };
+        let opposed = samples.iter().filter(|it| is_opposed(faces, &self.context, it.0, it.1));
+        opposed.count() as f64 / samples.len().max(1) as f64
     }
 
     /// About the memory of what it remembers outside the store's tables.
@@ -136,12 +167,13 @@ impl Stepper {
         target: usize,
         roots: impl FnMut(&mut dyn FnMut(Level, &mut Id)),
     ) -> usize {
-        let Stepper { context, hash, streams, sweeps, descent, .. } = self;
+        let (target, for_boxes) = if self.keeps_boxes { (0, target) } else { (target, 0) };
+        let Stepper { context, hash, boxes, streams, sweeps, descent, .. } = self;
         let mut held = Held { roots, root: descent, descents: [hash, streams, sweeps] };
         held.descents.iter_mut().for_each(|it| it.prepare_to_collect(store));
         let live = store::collect(store, &mut context.pool, target, &mut held);
         held.descents.iter_mut().for_each(|it| it.after_collection(store));
-        live
+        live + boxes.collect(for_boxes.saturating_sub(live))
     }
 }
 

@@ -2,13 +2,17 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::{Deref, DerefMut, RangeInclusive};
 use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::allocation::{self, Allocation, Pages};
+use super::allocation::{self, Allocation};
 use super::budget::{Budget, CapacityError};
+use super::pool::Pool;
+
+/// Memory is made ready this many bytes before it is needed.
+const AHEAD: RangeInclusive<usize> = 128 << 10..=2 << 20;
 
 /// Like `Vec<T>`. The first `len` items always lie within the block.
 pub(crate) struct Array<T> {
@@ -94,12 +98,20 @@ impl<T: Pod> Array<T> {
     }
 
     /// Appends an item for which room has been reserved.
-    #[inline]
+    #[inline(always)]
     pub fn push_reserved(&mut self, item: T) {
         assert!((self.len + 1) * size_of::<T>() <= self.block.bytes(), "room was not reserved");
         // SAFETY: just checked that the place is within the block, which is aligned for `T`.
         unsafe { self.block.start().cast::<T>().add(self.len).write(item) };
         self.len += 1;
+    }
+
+    /// Appends items for which room has been reserved.
+    #[inline(always)]
+    pub fn extend_reserved(&mut self, items: &[T]) {
+        let old = self.len;
+        self.set_len(old + items.len());
+        self[old..].copy_from_slice(items);
     }
 
     /// Lengthens the array to at least `len` with copies of `item`.
@@ -123,11 +135,28 @@ impl<T: Pod> Array<T> {
         Ok(())
     }
 
-    /// Reserves some bytes past the end and returns their pages, unless memory is short.
-    pub(super) fn pages_if_roomy(&mut self, bytes: Range<usize>) -> Option<Pages> {
-        (self.budget.spare() > self.budget.used()).then_some(())?;
-        self.reserve(bytes.end.div_ceil(size_of::<T>()).saturating_sub(self.len)).ok()?;
-        Some(self.block.pages(bytes))
+    /// Has a helper take the page faults for `extra` more items and for those that will soon follow,
+    /// unless memory is short. `backed` is how many bytes have been seen to.
+    #[inline]
+    pub fn back_ahead(&mut self, extra: usize, backed: &mut usize, pool: &mut Pool) {
+        let needed = (self.len + extra) * size_of::<T>();
+        let ahead = (needed / 64).clamp(*AHEAD.start(), *AHEAD.end());
+        if needed + ahead > (*backed).max(2 * ahead) && pool.threads() > 1 {
+            let start = std::mem::replace(backed, needed + 2 * ahead).max(size_of_val(&**self));
+            if self.budget.spare() > self.budget.used()
+                && self.reserve(backed.div_ceil(size_of::<T>()) - self.len).is_ok()
+            {
+                pool.populate_soon(self.block.pages(start..*backed));
+            }
+        }
+    }
+
+    /// Has a helper take the page faults for the items from `first` on, if there are many.
+    pub fn back_from(&self, first: usize, pool: &mut Pool) {
+        let bytes = first * size_of::<T>()..size_of_val(&**self);
+        if bytes.len() > *AHEAD.end() && pool.threads() > 1 {
+            pool.populate_soon(self.block.pages(bytes));
+        }
     }
 
     pub(super) fn start(&mut self) -> *mut T {
@@ -139,6 +168,12 @@ impl<T: Pod> Array<T> {
     pub(super) fn set_len(&mut self, len: usize) {
         assert!(len <= self.capacity());
         self.len = len;
+    }
+
+    pub fn pop(&mut self) -> Option<T> {
+        let last = *self.last()?;
+        self.len -= 1;
+        Some(last)
     }
 
     pub fn clear(&mut self) {

@@ -155,7 +155,7 @@ pub(crate) fn collect(
 }
 
 /// The oldest stamp such that from 1 to `quota` nodes have it or a newer one.
-fn oldest_stamp_within(ages: &[usize; 256], quota: usize) -> Option<u8> {
+pub(crate) fn oldest_stamp_within(ages: &[usize; 256], quota: usize) -> Option<u8> {
     let mut kept = 0;
     let fits =
         (1..=u8::MAX).rev().filter(|&stamp| ages[usize::from(stamp)] > 0).take_while(|&stamp| {

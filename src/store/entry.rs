@@ -43,6 +43,16 @@ const MIX: [u64; 5] = [
     0x9e37_79b9_7f4a_7c15,
 ];
 
+/// A hash of a few words, whose high bits are the best.
+#[inline(always)]
+pub(crate) fn hash_words(words: &[u64]) -> u64 {
+    let pairs = words.chunks(2).zip(1u64..).map(|(pair, at)| {
+        let [a, b] = [MIX[0], MIX[1]].map(|it| it.wrapping_mul(2 * at - 1));
+        folded_product(pair[0] ^ a, pair.get(1).unwrap_or(&0) ^ b)
+    });
+    pairs.fold(0, u64::wrapping_add).wrapping_mul(MIX[4])
+}
+
 #[inline(always)]
 fn folded_product(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);

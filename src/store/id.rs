@@ -23,7 +23,7 @@ impl Id {
     /// In place of a result: on a list, waiting to be computed.
     pub const PENDING: Id = Id(u32::MAX - 1);
 
-    pub fn from_index(index: usize) -> Id {
+    pub const fn from_index(index: usize) -> Id {
         Id(index as u32)
     }
 

@@ -28,8 +28,8 @@ mod table;
 
 pub(crate) use array::Array;
 pub(crate) use budget::{CapacityError, Charge};
-pub(crate) use collect::{Holder, collect};
-pub(crate) use entry::{Entry, Node};
+pub(crate) use collect::{Holder, collect, oldest_stamp_within};
+pub(crate) use entry::{Entry, Node, hash_words};
 pub(crate) use id::{Id, LEAF_LEVEL, Level, Quad, Tree};
 pub(crate) use id_set::IdSet;
 pub(crate) use level::{LevelTable, ResultKind, compact_by_id};

@@ -188,6 +188,16 @@ impl Helpers {
         None
     }
 
+    /// A helper that is asleep does not stay to watch for passes.
+    fn populate(&self, pages: Pages) {
+        #[cfg(feature = "threads")]
+        if !self.slot.awake[0].load(Relaxed) {
+            return self.pool.spawn(|| pages.populate());
+        }
+        self.slot.pages.lock().expect("no thread has panicked").push(pages);
+        self.slot.has_pages.store(true, Relaxed);
+    }
+
     #[cfg_attr(not(feature = "threads"), expect(unused_variables))]
     fn wake(&self, count: usize) {
         #[cfg(feature = "threads")]
@@ -260,9 +270,7 @@ impl Pool {
     /// Has a helper populate some pages soon, while the caller goes on.
     pub(super) fn populate_soon(&mut self, pages: Pages) {
         if let (true, Some(helpers)) = (self.is_ready(), &self.helpers) {
-            helpers.slot.pages.lock().expect("no thread has panicked").push(pages);
-            helpers.slot.has_pages.store(true, Relaxed);
-            helpers.wake(1);
+            helpers.populate(pages);
         }
     }
 

@@ -22,9 +22,6 @@ use super::{Array, CapacityError, Id};
 /// The index grows when its buckets hold this many entries on average.
 const BUCKET_LOAD: usize = 5;
 
-/// Memory for entries is made ready at least this many bytes before it is needed.
-const AHEAD: usize = 128 << 10;
-
 pub(crate) struct InternTable<E> {
     entries: Array<E>,
     index: Array<Bucket>,
@@ -33,7 +30,7 @@ pub(crate) struct InternTable<E> {
     /// How many entries to size the next index for. After a collection a table tends to grow
     /// back to its old size, and this saves rebuilding the index on the way.
     expected: u32,
-    /// How many bytes of entries the system has been asked for in advance.
+    /// For [`Array::back_ahead`].
     backed: usize,
     spare: SpareIds,
     helpers_spare: Vec<Padded<SpareIds>>,
@@ -80,23 +77,11 @@ impl<E: Entry> InternTable<E> {
             return Err(CapacityError::Memory);
         }
         self.entries.reserve(extra)?;
-        if needed * size_of::<E>() + AHEAD > self.backed.max(2 * AHEAD) && pool.threads() > 1 {
-            self.back_ahead(extra, pool);
-        }
+        self.entries.back_ahead(extra, &mut self.backed, pool);
         if needed > self.index.len() * BUCKET_LOAD {
             self.grow_index(needed, pool)?;
         }
         Ok(())
-    }
-
-    /// Has a helper take the page faults for the entries that will soon be added.
-    #[cold]
-    fn back_ahead(&mut self, extra: usize, pool: &mut Pool) {
-        let start = self.backed.max(self.entries.len() * size_of::<E>());
-        self.backed = (self.entries.len() + extra) * size_of::<E>() + 2 * AHEAD;
-        if let Some(pages) = self.entries.pages_if_roomy(start..self.backed) {
-            pool.populate_soon(pages);
-        }
     }
 
     /// Replaces the index. If that fails there is none, and the next `reserve` tries again.

@@ -41,7 +41,7 @@ pub use raster::Viewport;
 #[cfg(feature = "render")]
 pub(crate) use raster::visit_densities;
 pub(crate) use raster::{density, occupancy};
-pub(crate) use rebuild::TreeOp;
+pub(crate) use rebuild::{TreeOp, rebuild};
 pub(crate) use root::{corner, pad, trim};
 pub(crate) use rows::{Rows, Run};
 pub(crate) use scatter::scatter;

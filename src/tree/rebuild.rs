@@ -22,7 +22,7 @@ enum RebuildStep<Part> {
     Join(Level, Vacancy),
 }
 
-pub(super) fn rebuild<R: TreeOp>(
+pub(crate) fn rebuild<R: TreeOp>(
     store: &mut Store,
     op: &R,
     level: Level,

@@ -9,17 +9,17 @@
 //!
 //! Costs are in updates of one tile under Life.
 
+mod hashing;
 mod slicer;
-mod streams;
 #[cfg(test)]
 mod tests;
 
+use self::hashing::HashingChoice;
 pub(super) use self::slicer::Slicer;
-use self::streams::StreamChoice;
-use crate::step::Tiles;
+use crate::step::{Counts, Tiles};
 use crate::tuning::Tuning;
 
-/// One unit of the hashing methods' work.
+/// One unit of the hashing methods' work, on average.
 pub(super) const WORK: f64 = 16.0;
 /// A leap, apart from its nodes, and one with edges to see to.
 pub(super) const LEAP: f64 = 50.0;
@@ -50,6 +50,11 @@ const SHARE_FOR_TILES: f64 = 1.0 / 64.0;
 
 /// A run may be stopped early, so only about ten seconds of it count.
 const LONGEST_OUTLOOK: f64 = 6e8;
+
+/// The cost of some hashing. Long lists hide the waits for memory, which the other methods cannot.
+pub(super) fn cost_of(hashing: Counts) -> f64 {
+    (13 * hashing.work + 16 * hashing.passes + 8 * hashing.boxes) as f64
+}
 
 /// Some work, and what it did.
 #[derive(Clone, Copy, Default)]
@@ -104,7 +109,7 @@ impl TileHabits {
 
 #[derive(Default)]
 pub(super) struct Scheduler {
-    pub streams: StreamChoice,
+    pub among_hashing: HashingChoice,
     /// Less than this is not worth a review, or a change of method. It is about a millisecond.
     least_cost: f64,
     slice_work: u64,
@@ -132,7 +137,7 @@ pub(super) struct Scheduler {
 
 impl Scheduler {
     pub fn tune(&mut self, tuning: Tuning) {
-        self.streams.first_interval = tuning.choice_work;
+        self.among_hashing.first_interval = tuning.choice_work;
         (self.least_cost, self.slice_work) =
             (tuning.poll_work as f64 * WORK / 8.0, tuning.slice_work);
     }
@@ -146,6 +151,10 @@ impl Scheduler {
     pub fn begin_step(&mut self, is_call: bool) {
         self.recent.calls += f64::from(u8::from(is_call));
         (self.unfinished, self.hashed_of_step, self.tiled_of_step) = (0.0, 0.0, 0.0);
+    }
+
+    pub fn done_of_step(&self) -> f64 {
+        self.hashed_of_step + self.tiled_of_step
     }
 
     pub fn hashed(&mut self, cost: f64, generations: f64) {
@@ -196,7 +205,8 @@ impl Scheduler {
             SHARE_FOR_MACHINERY * (self.spent + ahead)
         } else {
             // Chaos soon settles, so the present rate says little about the far future.
-            let ahead = ahead.min(LONGEST_OUTLOOK).min(self.spent / SHARE_FOR_HASHING);
+            let known = self.spent.max(rate * GENERATIONS_TO_SHOW_NOVELTY / 4.0);
+            let ahead = ahead.min(LONGEST_OUTLOOK).min(known / SHARE_FOR_HASHING);
             SHARE_FOR_HASHING * (self.spent + ahead)
         }
     }
@@ -296,7 +306,10 @@ impl Scheduler {
     pub fn take_back(&mut self, generations: f64) -> bool {
         let was_trial = self.tiles.cost < SHARE_FOR_TILES * self.tried_after;
         let does = (self.unfinished > 0.0 || was_trial) && generations <= self.tiled_of_step;
-        self.unfinished += if does { generations } else { 0.0 };
+        if does {
+            self.unfinished += generations;
+            self.tiled_of_step -= generations;
+        }
         does
     }
 

@@ -36,6 +36,12 @@ impl Slicer {
         Slicer { short, ..Slicer::default() }
     }
 
+    /// If the step has had some generations already, the first slices make those up to a round number. A
+    /// single slice would take its odd generations last, when the pattern may be much larger.
+    pub fn align_after(&mut self, done: u64) {
+        (self.log, self.done) = ((done > 0).then_some(u64::BITS.into()), done.into());
+    }
+
     /// The size of the next slice, at most `wanted`.
     pub fn next(&self, wanted: BigUint) -> BigUint {
         match self.log.map(|log| log.min(self.done.trailing_zeros().unwrap_or(log))) {

@@ -1,6 +1,7 @@
 //! The scheduler on made-up costs, with no cells at all.
 
 use super::*;
+use crate::Method::{self, Boxes, Hash, Streams};
 
 /// A made-up pattern.
 #[derive(Clone, Copy, Debug)]
@@ -109,17 +110,51 @@ fn idle_tiles_are_found_although_hashing_seems_to_do_well() {
     assert!(costs.loss(1e7, 1.0) < 1.2);
 }
 
+/// The choice after each of some intervals, given what they add to the counts and their opposed shares.
+fn choices(intervals: &[(fn(&mut Counts), f64)]) -> Vec<Method> {
+    let (mut choice, mut counts) = (HashingChoice::default(), Counts::default());
+    choice.first_interval = 1000;
+    let after = |&(add, share): &(fn(&mut Counts), f64)| {
+        counts.work += 1000;
+        add(&mut counts);
+        choice.review(counts, || share);
+        choice.method()
+    };
+    intervals.iter().map(after).collect()
+}
+
+const WIDE: fn(&mut Counts) = |it| it.passes += 10;
+const NARROW: fn(&mut Counts) = |it| it.passes += 500;
+
 #[test]
-fn streams_are_taken_while_ships_pass_and_each_change_waits_longer() {
-    let mut choice = StreamChoice::default();
-    choice.first_interval = 100;
-    assert!(!choice.is_due(99) && choice.is_due(100));
-    choice.review(100, [0, 0], || 0.3);
-    assert!(!choice.are_preferred());
-    choice.review(200, [0, 0], || 0.8);
-    assert!(choice.are_preferred() && !choice.is_due(400));
-    choice.review(1000, [900, 300], || unreachable!());
-    assert!(choice.are_preferred());
-    choice.review(2000, [1900, 301], || unreachable!());
-    assert!(!choice.are_preferred());
+fn streams_are_taken_while_ships_pass() {
+    let passing: fn(&mut Counts) =
+        |it| (it.pairs, it.passings) = (it.pairs + 900, it.passings + 300);
+    let chosen =
+        choices(&[(WIDE, 0.3), (NARROW, 0.8), (passing, 0.0), (|it| it.pairs += 900, 0.0)]);
+    assert_eq!(chosen, [Hash, Streams, Streams, Hash]);
+}
+
+#[test]
+fn boxes_are_taken_once_short_lists_have_made_up_for_long_ones() {
+    let mut intervals = [(WIDE, 0.0); 6];
+    intervals[4..].fill((NARROW, 0.0));
+    assert_eq!(choices(&intervals)[3..], [Hash, Hash, Boxes]);
+    assert_eq!(choices(&[(|it| (it.passes, it.leaps) = (500, 100), 0.0)]), [Hash]);
+}
+
+#[test]
+fn boxes_are_left_for_wide_patterns_and_for_streams() {
+    let after = |interval| choices(&[(NARROW, 0.0), interval])[1];
+    assert_eq!(after((|it| it.boxes = 500, 0.1)), Boxes);
+    assert_eq!(after((|it| it.boxes = 500, 0.8)), Hash);
+    assert_eq!(after((|it| (it.boxes, it.leaf_boxes) = (500, 400), 0.0)), Hash);
+    assert_eq!(after((|it| (it.boxes, it.table_hits) = (500, 2000), 0.0)), Hash);
+    assert_eq!(after((|it| (it.boxes, it.converted) = (500, 400), 0.0)), Hash);
+}
+
+#[test]
+fn boxes_that_were_short_of_memory_are_not_taken_again() {
+    let chosen = choices(&[(NARROW, 0.0), (|it| it.crowded = 1, 0.0), (NARROW, 0.0)]);
+    assert_eq!(chosen, [Boxes, Hash, Hash]);
 }

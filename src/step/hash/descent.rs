@@ -86,6 +86,7 @@ impl HashDescent {
                 break;
             }
             self.run_pass(store, context)?;
+            context.passes += 1;
             if at > 0 && !self.frames[at - 1].list.is_empty() {
                 self.level -= 1;
             }

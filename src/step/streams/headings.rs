@@ -10,7 +10,8 @@ use super::lanes::Axis;
 use crate::kernel::{Leaf, Width, Work};
 use crate::step::context::Context;
 use crate::step::parts::BASE_LEVEL;
-use crate::store::{Id, Store};
+use crate::step::quadtrees::Quadtrees;
+use crate::store::Id;
 
 /// How far a ship moves in 4 generations, for each bit of [`Headings`].
 const MOVES: [[i32; 2]; 8] = [[1, 1], [0, 2], [-1, 1], [-2, 0], [-1, -1], [0, -2], [1, -1], [2, 0]];
@@ -88,7 +89,7 @@ impl Headings {
 
 /// Calls `found` with each of some nodes of the base level and its headings, from their cells.
 pub(super) fn on_cells(
-    store: &Store,
+    store: &impl Quadtrees,
     context: &Context,
     ids: &[Id],
     mut found: impl FnMut(Id, Headings),

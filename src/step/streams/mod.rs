@@ -24,3 +24,4 @@ mod tests;
 
 pub(super) use descent::StreamDescent;
 pub(crate) use survey::Survey;
+pub(super) use survey::is_opposed;

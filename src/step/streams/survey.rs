@@ -3,6 +3,7 @@
 use super::headings::{self, Headings};
 use crate::step::context::Context;
 use crate::step::parts::BASE_LEVEL;
+use crate::step::quadtrees::Quadtrees;
 use crate::store::{Id, Level, Store};
 
 const SAMPLES: usize = 64;
@@ -44,7 +45,12 @@ impl Survey {
     }
 }
 
-fn is_opposed(store: &Store, context: &Context, level: Level, id: Id) -> bool {
+pub(in crate::step) fn is_opposed(
+    store: &impl Quadtrees,
+    context: &Context,
+    level: Level,
+    id: Id,
+) -> bool {
     let (mut one_way, mut both_ways) = (Headings::ALL, Headings::ALL);
     let (mut stack, mut batch) = (vec![(level, id)], Vec::new());
     for visits_left in (0..MOST_VISITS).rev() {

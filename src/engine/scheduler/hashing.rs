@@ -1,0 +1,97 @@
+//! Choosing among the three methods that hash.
+//!
+//! Streams win many times over where ships pass each other, and boxes about twice where plain hashing
+//! has too little to do at once. Elsewhere both are slower. So the engine hashes plainly until it sees one
+//! of those things, and goes back when the other method's own counts show that it has ended.
+
+use crate::Method;
+use crate::step::Counts;
+
+/// The share of new nodes that must be passing streams. Gemini and the Demonoids reach 0.7 to 0.95,
+/// and patterns that hashing does better, such as QGC1, stay under 0.35. A box holds less of them, so
+/// a smaller share of boxes has plain hashing take a look.
+const SHARE_FOR_STREAMS: f64 = 0.65;
+const SHARE_OF_BOXES_FOR_STREAMS: f64 = 0.45;
+
+/// The streams method must find a passing for every this many pairs that it computes. On Gemini
+/// and the Demonoids it finds one for every two or three.
+const PAIRS_FOR_EACH_PASSING: u64 = 16;
+
+/// Boxes win on lists that are shorter than this, and about draw on lists of three times the length.
+const SHORT_LIST: f64 = 4.5;
+/// Each leap turns the whole tree into faces and back, so it must take at least this part of an interval.
+const LEAPS_IN_AN_INTERVAL: u64 = 4;
+
+/// What a wide pattern looks like in boxes: most are of the lowest level, or each takes many results from
+/// the hash table, or much of the work goes on converting trees.
+const MOST_LEAF_SHARE: f64 = 0.6;
+const MOST_TABLE_HITS: f64 = 2.2;
+const MOST_CONVERSION_SHARE: f64 = 0.25;
+
+/// The work between reviews doubles up to this many times the first. So does a change of method.
+const LONGEST_INTERVAL: u64 = 16;
+
+#[derive(Default)]
+pub(in crate::engine) struct HashingChoice {
+    pub(super) first_interval: u64,
+    /// `None` for plain hashing.
+    other: Option<Method>,
+    /// The counts at the last review.
+    last: Counts,
+    reviews: u32,
+    changes: u32,
+    /// Boxes must first learn what plain hashing knows. This much work on short lists is still to come
+    /// before that pays.
+    before_boxes: u64,
+    /// Set once boxes have been short of memory. Plain hashing makes do with less.
+    is_crowded: bool,
+}
+
+impl HashingChoice {
+    pub fn method(&self) -> Method {
+        self.other.unwrap_or(Method::Hash)
+    }
+
+    pub fn is_due(&self, counts: Counts) -> bool {
+        let interval = LONGEST_INTERVAL.min(1 << (self.reviews / 2).min(8)) << self.changes.min(24);
+        counts.work - self.last.work >= interval * self.first_interval
+            || counts.crowded > self.last.crowded
+    }
+
+    /// `share_opposed` gives the share of the method's new nodes that hold nothing but opposed ships.
+    pub fn review(&mut self, counts: Counts, share_opposed: impl FnOnce() -> f64) {
+        let recent = counts.since(std::mem::replace(&mut self.last, counts));
+        self.is_crowded |= recent.crowded > 0;
+        let stays = |does: bool| self.other.filter(|_| does);
+        let other = match self.other {
+            Some(Method::Streams) => {
+                stays(recent.passings * PAIRS_FOR_EACH_PASSING >= recent.pairs)
+            }
+            Some(_) if self.is_crowded => None,
+            Some(_) => stays(suits_boxes(recent) && share_opposed() < SHARE_OF_BOXES_FOR_STREAMS),
+            None if share_opposed() >= SHARE_FOR_STREAMS => Some(Method::Streams),
+            None => self.are_boxes_due(recent).then_some(Method::Boxes),
+        };
+        self.changes += u32::from(other != self.other);
+        (self.other, self.reviews) = (other, self.reviews.saturating_add(1));
+    }
+
+    fn are_boxes_due(&mut self, recent: Counts) -> bool {
+        let has_long_leaps =
+            recent.leaps * self.first_interval <= recent.work * LEAPS_IN_AN_INTERVAL;
+        let is_narrow = has_long_leaps && (recent.work as f64) < SHORT_LIST * recent.passes as f64;
+        self.before_boxes = match is_narrow {
+            true => self.before_boxes.saturating_sub(recent.work),
+            false => (self.before_boxes + recent.work / 2)
+                .min(4 * LONGEST_INTERVAL * self.first_interval),
+        };
+        is_narrow && self.before_boxes == 0 && !self.is_crowded
+    }
+}
+
+fn suits_boxes(recent: Counts) -> bool {
+    let each = |count: u64| count as f64 / recent.boxes.max(1) as f64;
+    each(recent.leaf_boxes) < MOST_LEAF_SHARE
+        && each(recent.table_hits) < MOST_TABLE_HITS
+        && each(recent.converted) < MOST_CONVERSION_SHARE
+}
