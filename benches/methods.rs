@@ -40,7 +40,7 @@ fn main() {
             for every in [String::new(), format!(" --every {}", generations / 100)] {
                 let options = format!("-g {generations}{every}");
                 let (mut best, mut time) = (None, limit);
-                for method in ["hash", "tiles", "streams"] {
+                for method in ["hash", "tiles", "boxes", "streams"] {
                     if let Some(taken) =
                         seconds(file, &options, method, time).filter(|it| *it < time)
                     {

@@ -94,7 +94,9 @@ impl Advance<'_> {
             let distinct = Reachable::of(store, cells).count(cells.level.min(Tile::SIDE.ilog2()));
             Some(TileCount { all, distinct })
         });
-        if scheduler.among_hashing.is_due(counts) && scheduler.has_far_to_go(outlook, work_in_turn)
+        let choice = &scheduler.among_hashing;
+        if choice.is_due(counts)
+            && (scheduler.has_far_to_go(outlook, work_in_turn) || choice.has_short_leaps(counts))
         {
             scheduler.among_hashing.review(counts, || match self.last_method {
                 _ if !self.rule.table().needs_three_for_birth() => 0.0,

@@ -46,4 +46,4 @@ pub(crate) use root::{corner, pad, trim};
 pub(crate) use rows::{Rows, Run};
 pub(crate) use scatter::scatter;
 pub(crate) use stencil::{Offset, Stencil};
-pub(crate) use translate::{offset, translate};
+pub(crate) use translate::{offset, translate, window};

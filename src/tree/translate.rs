@@ -30,8 +30,18 @@ pub(crate) fn translate(
         true => (BigUint::one() << tree.level) - offset[axis].magnitude(),
         false => offset[axis].magnitude().clone(),
     });
+    window(store, tree.level, group, corner)
+}
+
+/// The square of one node's size whose corner lies this far into a 2 by 2 group of nodes.
+pub(crate) fn window(
+    store: &mut Store,
+    level: Level,
+    group: Quad,
+    corner: [BigUint; 2],
+) -> Result<Tree, CapacityError> {
     let aligned_to = corner.each_ref().map(|at| at.trailing_zeros().unwrap_or(u64::MAX));
-    rebuild(store, &Window { corner, aligned_to }, tree.level, group)
+    rebuild(store, &Window { corner, aligned_to }, level, group)
 }
 
 /// The move that takes one trimmed tree to another, if there is one. It makes the moved tree to be

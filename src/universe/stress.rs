@@ -59,13 +59,13 @@ proptest! {
     #[test]
     fn every_method_through_collections_and_stops(
         cells in opposed_streams(4),
-        steps in prop::collection::vec((1..150u64, 0..6usize, 0..400u32, prop::bool::ANY), 1..4),
+        steps in prop::collection::vec((1..150u64, 0..9usize, 0..400u32, prop::bool::ANY), 1..4),
         threads in 1..4usize,
     ) {
         let (mut universe, mut expected) = (universe_of(&cells), cells);
         for (generations, method, report, always_collect) in steps {
             let (handle, before) = (CancelHandle::new(), universe.generation().to_u64().unwrap());
-            let method = [Method::Streams, Method::Streams, Method::Auto, Method::Hash, Method::Tiles, Method::Tiles][method];
+            let method = [Method::Streams, Method::Streams, Method::Auto, Method::Hash, Method::Tiles, Method::Tiles, Method::Boxes, Method::Boxes, Method::Boxes][method];
             let mut settings = tiny(always_collect).method(method).cancel_with(handle.clone());
             settings.options.threads = threads;
             universe.set_settings(at_report(settings.clone(), report, move || handle.cancel()));
@@ -78,6 +78,11 @@ proptest! {
         }
     }
 
+    #[test]
+    fn boxes_through_edits_and_collections(cells in placed_soup(40), actions in prop::collection::vec(action(), 1..6)) {
+        let mut lockstep = Lockstep::with_settings(cells, tiny(true).method(Method::Boxes));
+        actions.iter().for_each(|action| lockstep.apply(action));
+    }
 
     /// Tiles hold only the latest of these, so the others are computed again when they are asked about.
     #[test]

@@ -3,6 +3,7 @@
 // Each test binary uses its own part of this module.
 #![allow(dead_code)]
 
+pub mod boxes;
 pub mod crowds;
 pub mod hashlife;
 pub mod history;
@@ -92,10 +93,12 @@ pub fn universe_of(cells: &Cells) -> Universe {
     universe
 }
 
-/// Settings for each kernel that this CPU has, with hashing and with tiles.
+/// Settings for each kernel that this CPU has, with plain hashing, boxes and tiles.
 pub fn every_kernel_and_method() -> impl Iterator<Item = Settings> {
     let kernels = Kernel::available().into_iter().map(|it| Settings::new().kernel(it).unwrap());
-    kernels.flat_map(|it| [Method::Hash, Method::Tiles].map(|method| it.clone().method(method)))
+    kernels.flat_map(|it| {
+        [Method::Hash, Method::Boxes, Method::Tiles].map(|method| it.clone().method(method))
+    })
 }
 
 /// A universe with these cells for each of those settings.
@@ -107,6 +110,18 @@ pub fn on_every_kernel(cells: &Cells) -> Vec<Universe> {
         universe
     });
     universes.collect()
+}
+
+pub fn by(method: Method) -> Settings {
+    Settings::new().method(method)
+}
+
+/// A copy of a universe, after some steps with these settings.
+pub fn advanced(start: &Universe, settings: Settings, steps: &[u64]) -> Universe {
+    let mut universe = start.clone();
+    universe.set_settings(settings);
+    steps.iter().for_each(|&generations| universe.advance(generations).unwrap());
+    universe
 }
 
 /// The cells that a universe lists.

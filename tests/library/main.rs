@@ -6,6 +6,7 @@ mod common;
 mod analysis;
 mod analysis_limits;
 mod board;
+mod boxes;
 mod building;
 mod compose;
 mod engine;

@@ -3,21 +3,10 @@
 use crate::common;
 use crate::common::lockstep::{Action, Lockstep};
 use crate::common::ships::{opposed_streams, passing_gliders};
-use crate::common::{soup, universe_of};
+use crate::common::{advanced, by, soup, universe_of};
 use num_traits::ToPrimitive;
 use proptest::prelude::*;
 use quadlife::{BigUint, Method, Pattern, Rect, Settings, Universe};
-
-fn by(method: Method) -> Settings {
-    Settings::new().method(method)
-}
-
-fn advanced(start: &Universe, settings: Settings, steps: &[u64]) -> Universe {
-    let mut universe = start.clone();
-    universe.set_settings(settings);
-    steps.iter().for_each(|&generations| universe.advance(generations).unwrap());
-    universe
-}
 
 fn steps(longest: u64) -> impl Strategy<Value = Vec<u64>> {
     let power = (0..=longest.ilog2()).prop_map(|log| 1 << log);

@@ -21,12 +21,13 @@ const PAIRS_FOR_EACH_PASSING: u64 = 16;
 const SHORT_LIST: f64 = 4.5;
 /// Each leap turns the whole tree into faces and back, so it must take at least this part of an interval.
 const LEAPS_IN_AN_INTERVAL: u64 = 4;
+/// Boxes are left if they convert more nodes than this for each that they compute.
+const MOST_CONVERSION_SHARE: f64 = 1.0;
 
 /// What a wide pattern looks like in boxes: most are of the lowest level, or each takes many results from
-/// the hash table, or much of the work goes on converting trees.
+/// the hash table.
 const MOST_LEAF_SHARE: f64 = 0.6;
 const MOST_TABLE_HITS: f64 = 2.2;
-const MOST_CONVERSION_SHARE: f64 = 0.25;
 
 /// The work between reviews doubles up to this many times the first. So does a change of method.
 const LONGEST_INTERVAL: u64 = 16;
@@ -58,8 +59,19 @@ impl HashingChoice {
             || counts.crowded > self.last.crowded
     }
 
+    /// Whether boxes spend their time on converting trees, as in a loop of short calls.
+    pub fn has_short_leaps(&self, counts: Counts) -> bool {
+        let recent = counts.since(self.last);
+        recent.converted as f64 > MOST_CONVERSION_SHARE * recent.boxes as f64
+    }
+
+    pub fn give_up_boxes(&mut self) {
+        (self.other, self.is_crowded) = (None, true);
+    }
+
     /// `share_opposed` gives the share of the method's new nodes that hold nothing but opposed ships.
     pub fn review(&mut self, counts: Counts, share_opposed: impl FnOnce() -> f64) {
+        let has_short_leaps = self.has_short_leaps(counts);
         let recent = counts.since(std::mem::replace(&mut self.last, counts));
         self.is_crowded |= recent.crowded > 0;
         let stays = |does: bool| self.other.filter(|_| does);
@@ -67,7 +79,7 @@ impl HashingChoice {
             Some(Method::Streams) => {
                 stays(recent.passings * PAIRS_FOR_EACH_PASSING >= recent.pairs)
             }
-            Some(_) if self.is_crowded => None,
+            Some(_) if self.is_crowded || has_short_leaps => None,
             Some(_) => stays(suits_boxes(recent) && share_opposed() < SHARE_OF_BOXES_FOR_STREAMS),
             None if share_opposed() >= SHARE_FOR_STREAMS => Some(Method::Streams),
             None => self.are_boxes_due(recent).then_some(Method::Boxes),
@@ -91,7 +103,5 @@ impl HashingChoice {
 
 fn suits_boxes(recent: Counts) -> bool {
     let each = |count: u64| count as f64 / recent.boxes.max(1) as f64;
-    each(recent.leaf_boxes) < MOST_LEAF_SHARE
-        && each(recent.table_hits) < MOST_TABLE_HITS
-        && each(recent.converted) < MOST_CONVERSION_SHARE
+    each(recent.leaf_boxes) < MOST_LEAF_SHARE && each(recent.table_hits) < MOST_TABLE_HITS
 }

@@ -150,7 +150,7 @@ fn boxes_are_left_for_wide_patterns_and_for_streams() {
     assert_eq!(after((|it| it.boxes = 500, 0.8)), Hash);
     assert_eq!(after((|it| (it.boxes, it.leaf_boxes) = (500, 400), 0.0)), Hash);
     assert_eq!(after((|it| (it.boxes, it.table_hits) = (500, 2000), 0.0)), Hash);
-    assert_eq!(after((|it| (it.boxes, it.converted) = (500, 400), 0.0)), Hash);
+    assert_eq!(after((|it| (it.boxes, it.converted) = (500, 900), 0.0)), Hash);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! From a tree to the faces of a box, and back.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::leaf;
 use super::tables::{Faces, Tables, VOID};
@@ -10,8 +10,8 @@ use crate::store::{
 };
 use crate::tree::{self, TreeOp};
 
-/// The box that takes a root through some generations, with nothing coming in at its sides. Also
-/// returns how many nodes the root has.
+/// The box that takes a root through some generations, with nothing coming in at its sides, and
+/// the number of the root's nodes. Cells move by up to twice the generations, which the root has room for.
 pub(super) fn box_of(
     tables: &mut Tables,
     store: &Store,
@@ -59,8 +59,8 @@ pub(super) fn tree_of(
     generations: &BigUint,
 ) -> Result<Tree, CapacityError> {
     let slanted = tree::rebuild(store, tables, level, cells)?;
-    let back = -BigInt::from(generations.clone());
-    tree::translate(store, slanted, &[back.clone(), back])
+    let group = [slanted.id, Id::EMPTY, Id::EMPTY, Id::EMPTY];
+    tree::window(store, level, group, [generations.clone(), generations.clone()])
 }
 
 impl Quadtrees for Tables {

@@ -1,4 +1,4 @@
-//! Tiles on every kernel, rule family and grid, with the method changing in mid-run.
+//! Tiles and boxes on every kernel, rule family and grid, with the method changing in mid-run.
 
 use std::ops::ControlFlow;
 
@@ -19,7 +19,7 @@ fn torus_of_whole_tiles() -> impl Strategy<Value = Grid> {
 }
 
 proptest! {
-    #![proptest_config(common::seeded(300))]
+    #![proptest_config(common::seeded(400))]
 
     #[test]
     fn every_report_of_a_run_is_right(
@@ -29,7 +29,7 @@ proptest! {
         (x, y) in (-66..40i128, -66..40i128),
         kernel in select(Kernel::available()),
         runs in prop::collection::vec(
-            (select(&[Method::Tiles, Method::Tiles, Method::Auto, Method::Hash]), 1..45u64, 1..20u64),
+            (select(&[Method::Tiles, Method::Tiles, Method::Boxes, Method::Boxes, Method::Auto, Method::Hash]), 1..45u64, 1..20u64),
             1..4,
         ),
     ) {

@@ -35,7 +35,7 @@ pub struct EngineOptions {
     #[arg(long, env = kernel_variable(), hide_env_values = true, display_order = 103)]
     kernel: Option<Kernel>,
 
-    /// Force a way of stepping, for comparisons: auto, hash, streams or tiles; the result is the same
+    /// Force a way of stepping, for comparisons: auto, hash, boxes, streams or tiles; the result is the same
     #[arg(long, display_order = 104, default_value_t)]
     method: Method,
 }
