@@ -11,7 +11,7 @@ use super::shortcuts::Shortcuts;
 use crate::Error;
 use crate::store::CapacityError;
 
-/// A sweep has work to do at every level, however regular the pattern, and cutting it up would
+/// A leap has work to do at every level, however regular the pattern, and cutting it up would
 /// multiply that. So it gets another short slice's work for this many bits of its length.
 const LEVELS_PER_SLICE: u64 = 1024;
 
@@ -32,10 +32,10 @@ impl Advance<'_> {
             })?;
             return Ok(Reached { cells, layers });
         }
+        let each_level = self.core.options.tuning.slice_work / LEVELS_PER_SLICE;
+        let work_limit = work_limit.saturating_add(generations.bits() * each_level);
         // Sweeps come first, because they leave the results that the leap needs.
         let layers = self.layers_after(|advance, lived| {
-            let each_level = advance.core.options.tuning.slice_work / LEVELS_PER_SLICE;
-            let work_limit = work_limit.saturating_add(generations.bits() * each_level);
             advance.sweep(lived, &advance.run.state.cells.clone(), generations, odd, work_limit)
         })?;
         let work_limit = work_limit.saturating_add(self.core.stepper.context.work - work_before);
