@@ -51,14 +51,14 @@ impl Advance<'_> {
                 Err(Abandoned::Displaced | Abandoned::OtherMethod) => {}
                 // Pairs and faces take more room than plain nodes do.
                 Err(Abandoned::Capacity(CapacityError::Memory))
-                    if (self.method, self.last_method) == (Method::Auto, Method::Boxes) =>
-                {
-                    self.core.scheduler.among_hashing.give_up_boxes()
-                }
-                Err(Abandoned::Capacity(CapacityError::Memory))
                     if self.last_method != Method::Hash =>
                 {
-                    (self.method, self.last_method) = (Method::Hash, Method::Hash)
+                    match (self.method, std::mem::replace(&mut self.last_method, Method::Hash)) {
+                        (Method::Auto, Method::Boxes) => {
+                            self.core.scheduler.among_hashing.give_up_boxes()
+                        }
+                        _ => self.method = Method::Hash,
+                    }
                 }
                 Err(Abandoned::Capacity(CapacityError::Memory))
                     if self.core.stepper.context.shorten_runs() => {}

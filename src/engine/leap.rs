@@ -109,10 +109,9 @@ impl<'a> Advance<'a> {
         self.last_method = self.hashing_method(odd);
         let core = &mut *self.core;
         core.note_use(self.last_method);
-        let kept_boxes = core.stepper.keeps_boxes();
         let descent = core.stepper.begin(&mut core.store, root, generations, odd, self.last_method);
         // Boxes share no results with the other methods, so those of the last one only take up memory.
-        if core.stepper.keeps_boxes() != kept_boxes {
+        if core.scheduler.among_hashing.take_change_of_tables() {
             core.free_all_unused();
         }
 

@@ -98,7 +98,9 @@ impl Advance<'_> {
         if choice.is_due(counts)
             && (scheduler.has_far_to_go(outlook, work_in_turn) || choice.has_short_leaps(counts))
         {
-            scheduler.among_hashing.review(counts, || match self.last_method {
+            scheduler.among_hashing.review(counts, self.run.state.layers.is_empty(), || match self
+                .last_method
+            {
                 _ if !self.rule.table().needs_three_for_birth() => 0.0,
                 Method::Boxes => stepper.share_of_opposed_boxes(),
                 _ => survey.share_of_opposed(store, &stepper.context),

@@ -42,6 +42,7 @@ fn slanted<V: Cells>(cells: V) -> Row<V> {
 
 impl UsesLogic for &mut LeafBox {
     #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "each index serves several arrays")]
     fn run<V: Vector<N>, const N: usize>(self, mut logic: impl Logic<V>) {
         let (vectors, last) = (8usize.div_ceil(V::WORDS), 7 % V::WORDS);
         let [top_half, last_columns] = [V::splat(TOP_HALF), V::splat(LAST_COLUMNS)];

@@ -82,10 +82,6 @@ impl Stepper {
         self.begun
     }
 
-    pub fn keeps_boxes(&self) -> bool {
-        self.keeps_boxes
-    }
-
     /// Whether this descent is still the one under way.
     pub fn is_running(&self, descent: u64) -> bool {
         self.descent.is_some() && self.begun == descent

@@ -110,6 +110,10 @@ fn the_engine_takes_to_boxes_only_where_lists_are_short() {
     assert!(auto.stats().methods.contains(&Method::Boxes), "{:?}", auto.stats());
     assert_eq!(auto, advanced(&start, by(Method::Hash), &steps));
 
+    // The cap is too small for boxes, and the run goes on without them.
+    let capped = advanced(&start, Settings::new().memory_cap(2 << 20), &steps);
+    assert!(capped.stats().methods.contains(&Method::Boxes) && capped == auto);
+
     let wide = advanced(&random(600, "B3/S23"), Settings::new(), &[1 << 12]);
     assert!(!wide.stats().methods.contains(&Method::Boxes));
 }

@@ -19,22 +19,20 @@ const PAIRS_FOR_EACH_PASSING: u64 = 16;
 
 /// Boxes win on lists that are shorter than this, and about draw on lists of three times the length.
 const SHORT_LIST: f64 = 4.5;
-/// Each leap turns the whole tree into faces and back, so it must take at least this part of an interval.
+/// Each leap turns the whole tree into faces and back, so there may be only this many in the first interval.
 const LEAPS_IN_AN_INTERVAL: u64 = 4;
-/// Boxes are left if they convert more nodes than this for each that they compute.
-const MOST_CONVERSION_SHARE: f64 = 1.0;
 
 /// What a wide pattern looks like in boxes: most are of the lowest level, or each takes many results from
 /// the hash table.
 const MOST_LEAF_SHARE: f64 = 0.6;
 const MOST_TABLE_HITS: f64 = 2.2;
 
-/// The work between reviews doubles up to this many times the first. So does a change of method.
+/// The work between reviews doubles up to this many times the first. Each change of method doubles it too.
 const LONGEST_INTERVAL: u64 = 16;
 
 #[derive(Default)]
 pub(in crate::engine) struct HashingChoice {
-    pub(super) first_interval: u64,
+    first_interval: u64,
     /// `None` for plain hashing.
     other: Option<Method>,
     /// The counts at the last review.
@@ -46,9 +44,22 @@ pub(in crate::engine) struct HashingChoice {
     before_boxes: u64,
     /// Set once boxes have been short of memory. Plain hashing makes do with less.
     is_crowded: bool,
+    /// Whether boxes were the choice at the last leap.
+    had_boxes: bool,
 }
 
 impl HashingChoice {
+    /// Call whenever the settings change, since the cap may have too.
+    pub(super) fn tune(&mut self, first_interval: u64) {
+        (self.first_interval, self.is_crowded) = (first_interval, false);
+    }
+
+    /// Whether the choice has gone to boxes or from them, since the last call.
+    pub fn take_change_of_tables(&mut self) -> bool {
+        let has_boxes = self.other == Some(Method::Boxes);
+        std::mem::replace(&mut self.had_boxes, has_boxes) != has_boxes
+    }
+
     pub fn method(&self) -> Method {
         self.other.unwrap_or(Method::Hash)
     }
@@ -62,7 +73,7 @@ impl HashingChoice {
     /// Whether boxes spend their time on converting trees, as in a loop of short calls.
     pub fn has_short_leaps(&self, counts: Counts) -> bool {
         let recent = counts.since(self.last);
-        recent.converted as f64 > MOST_CONVERSION_SHARE * recent.boxes as f64
+        recent.leaps > 2 && recent.converted > recent.boxes
     }
 
     pub fn give_up_boxes(&mut self) {
@@ -70,19 +81,25 @@ impl HashingChoice {
     }
 
     /// `share_opposed` gives the share of the method's new nodes that hold nothing but opposed ships.
-    pub fn review(&mut self, counts: Counts, share_opposed: impl FnOnce() -> f64) {
+    pub fn review(
+        &mut self,
+        counts: Counts,
+        may_have_boxes: bool,
+        share_opposed: impl FnOnce() -> f64,
+    ) {
         let has_short_leaps = self.has_short_leaps(counts);
         let recent = counts.since(std::mem::replace(&mut self.last, counts));
         self.is_crowded |= recent.crowded > 0;
+        let may_have_boxes = may_have_boxes && !self.is_crowded;
         let stays = |does: bool| self.other.filter(|_| does);
         let other = match self.other {
             Some(Method::Streams) => {
                 stays(recent.passings * PAIRS_FOR_EACH_PASSING >= recent.pairs)
             }
-            Some(_) if self.is_crowded || has_short_leaps => None,
+            Some(_) if !may_have_boxes || has_short_leaps => None,
             Some(_) => stays(suits_boxes(recent) && share_opposed() < SHARE_OF_BOXES_FOR_STREAMS),
             None if share_opposed() >= SHARE_FOR_STREAMS => Some(Method::Streams),
-            None => self.are_boxes_due(recent).then_some(Method::Boxes),
+            None => (self.are_boxes_due(recent) && may_have_boxes).then_some(Method::Boxes),
         };
         self.changes += u32::from(other != self.other);
         (self.other, self.reviews) = (other, self.reviews.saturating_add(1));
@@ -97,7 +114,7 @@ impl HashingChoice {
             false => (self.before_boxes + recent.work / 2)
                 .min(4 * LONGEST_INTERVAL * self.first_interval),
         };
-        is_narrow && self.before_boxes == 0 && !self.is_crowded
+        is_narrow && self.before_boxes == 0
     }
 }
 

@@ -137,7 +137,7 @@ pub(super) struct Scheduler {
 
 impl Scheduler {
     pub fn tune(&mut self, tuning: Tuning) {
-        self.among_hashing.first_interval = tuning.choice_work;
+        self.among_hashing.tune(tuning.choice_work);
         (self.least_cost, self.slice_work) =
             (tuning.poll_work as f64 * WORK / 8.0, tuning.slice_work);
     }

@@ -110,14 +110,17 @@ fn idle_tiles_are_found_although_hashing_seems_to_do_well() {
     assert!(costs.loss(1e7, 1.0) < 1.2);
 }
 
-/// The choice after each of some intervals, given what they add to the counts and their opposed shares.
-fn choices(intervals: &[(fn(&mut Counts), f64)]) -> Vec<Method> {
+/// What an interval adds to the counts, and its share of opposed ships.
+type Interval = (fn(&mut Counts), f64);
+
+/// The choice after each interval.
+fn choices(intervals: &[Interval]) -> Vec<Method> {
     let (mut choice, mut counts) = (HashingChoice::default(), Counts::default());
-    choice.first_interval = 1000;
-    let after = |&(add, share): &(fn(&mut Counts), f64)| {
+    choice.tune(1000);
+    let after = |&(add, share): &Interval| {
         counts.work += 1000;
         add(&mut counts);
-        choice.review(counts, || share);
+        choice.review(counts, true, || share);
         choice.method()
     };
     intervals.iter().map(after).collect()
@@ -150,11 +153,21 @@ fn boxes_are_left_for_wide_patterns_and_for_streams() {
     assert_eq!(after((|it| it.boxes = 500, 0.8)), Hash);
     assert_eq!(after((|it| (it.boxes, it.leaf_boxes) = (500, 400), 0.0)), Hash);
     assert_eq!(after((|it| (it.boxes, it.table_hits) = (500, 2000), 0.0)), Hash);
-    assert_eq!(after((|it| (it.boxes, it.converted) = (500, 900), 0.0)), Hash);
+    assert_eq!(after((|it| (it.boxes, it.leaps, it.converted) = (500, 9, 900), 0.0)), Hash);
 }
 
 #[test]
 fn boxes_that_were_short_of_memory_are_not_taken_again() {
     let chosen = choices(&[(NARROW, 0.0), (|it| it.crowded = 1, 0.0), (NARROW, 0.0)]);
     assert_eq!(chosen, [Boxes, Hash, Hash]);
+}
+
+#[test]
+fn each_change_waits_longer() {
+    let (mut choice, after) =
+        (HashingChoice::default(), |work| Counts { work, ..Counts::default() });
+    choice.tune(100);
+    assert!(!choice.is_due(after(99)) && choice.is_due(after(100)));
+    choice.review(after(100), true, || 0.8);
+    assert!(!choice.is_due(after(299)) && choice.is_due(after(300)));
 }

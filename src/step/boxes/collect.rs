@@ -22,6 +22,18 @@ pub(super) struct Collected {
 }
 
 impl Tables {
+    /// When the clock runs out, it and all the stamps are halved.
+    pub fn tick(&mut self) {
+        if self.now == u8::MAX {
+            let stamps = self.records.iter_mut().chain(self.later_boxes.all_slots());
+            stamps
+                .map(|it| &mut it.stamp)
+                .chain([&mut self.now])
+                .for_each(|it| *it = it.div_ceil(2));
+        }
+        self.now += 1;
+    }
+
     fn boxes(&self) -> impl Iterator<Item = &Record> {
         self.records.iter().filter(|it| !it.is_free()).chain(self.later_boxes.iter())
     }
@@ -119,4 +131,18 @@ impl Tables {
             later.iter().for_each(|it| self.remember(it.key, it.result, it.stamp));
         }
     }
+}
+
+#[test]
+fn recent_boxes_outlast_old_ones_however_long_the_clock_has_run() {
+    let mut tables = Tables::new(&crate::store::Store::new()).unwrap();
+    for number in 1..=2000u64 {
+        tables.reserve(1, &mut Pool::new()).unwrap();
+        let key = [tables.leaf(&[number], Tables::hash_leaf(&[number])), Id::EMPTY, Id::EMPTY];
+        tables.tick();
+        tables.remember(key, key, tables.now);
+    }
+    tables.collect(10_000, |_| {});
+    let kept = Vec::from_iter(tables.boxes().map(|it| tables.words(it.key[0])[0]));
+    assert!(kept.len() > 20 && kept.iter().all(|&number| number > 1800), "{kept:?}");
 }

@@ -132,7 +132,7 @@ impl State {
         stack.reserve(length)?;
         if tables.bytes() >= self.next_tick {
             self.next_tick = tables.bytes() + tables.bytes() / TICKS_TO_FILL + (8 << 10);
-            tables.now = tables.now.saturating_add(1);
+            tables.tick();
         }
         let rule = TwoStates { kernel: context.kernel, program: &context.program };
         let mut burst = Burst { tables, rule, stack, boxes_left: length, leaves: 0, next: None };

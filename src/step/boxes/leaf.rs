@@ -1,4 +1,5 @@
-//! The boxes of the lowest level, for two states. Nothing else in this folder knows what a face holds.
+//! The boxes of the lowest level, for two states. To the recursion, the tables and the collector, their
+//! faces are just words.
 
 use bytemuck::{cast, cast_ref};
 

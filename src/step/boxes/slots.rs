@@ -103,6 +103,11 @@ impl<S: Slot> Slots<S> {
         self.slots.iter().filter(|slot| !slot.is_free())
     }
 
+    /// The free slots too.
+    pub fn all_slots(&mut self) -> &mut [S] {
+        &mut self.slots
+    }
+
     /// Empties the table, and returns those of its entries that `keep` accepts, and has mended.
     pub fn take(&mut self, mut keep: impl FnMut(&mut S) -> bool) -> Array<S> {
         let mut entries = std::mem::replace(self, Slots::new(self.slots.sibling())).slots;

@@ -79,7 +79,7 @@ pub(super) struct Tables {
 }
 
 #[inline(always)]
-pub(super) fn youngest<const N: usize>(ids: [Id; N]) -> usize {
+fn youngest<const N: usize>(ids: [Id; N]) -> usize {
     ids.into_iter().fold(Id::EMPTY, Id::max).index()
 }
 
@@ -338,7 +338,7 @@ impl Tables {
     pub fn prefetch_leaf(&self, hash: u32) {
         let slot = self.leaves.first(hash);
         let start = slot.start * u32::from(slot.hash == hash);
-        prefetch(self.words.as_ptr().wrapping_add(start as usize).cast::<[u64; 9]>());
+        prefetch(self.words.as_ptr().wrapping_add(start as usize).cast::<[u64; MOST_WORDS - 1]>());
     }
 
     /// The face of the lowest level with these words, and this hash of them.
