@@ -49,6 +49,8 @@ pub(crate) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    pub const MOST_BITS: u32 = u64::BITS - Leaf::SIDE as u32;
+
     /// Runs will be measured from the cell at `x`, `y`.
     pub fn new(store: &'a mut Store, x: &BigInt, y: &BigInt) -> Self {
         let origin = [x.clone(), y - 1];
@@ -77,14 +79,36 @@ impl<'a> Builder<'a> {
     /// most 2^63, and `length` is at least 1.
     #[inline]
     pub fn add_run(&mut self, x: u64, y: u64, length: u64) -> Result<(), CapacityError> {
-        self.extent = [self.extent[0].max(x + length - 1), y];
-        let (x, y) = (x + self.inset[0], y + self.inset[1]);
+        let (start, row) = (x + self.inset[0], self.row_up_to(x + length - 1, y)?);
+        paint::<LEAF_LEVEL>(row, start, start + length, |from, to| (1 << to) - (1 << from))
+    }
+
+    /// Like [`Builder::add_run`], for up to [`Builder::MOST_BITS`] cells from the lowest bit of a word.
+    #[inline]
+    pub fn add_bits(&mut self, x: u64, y: u64, cells: u64) -> Result<(), CapacityError> {
+        const SIDE: u64 = Leaf::SIDE as u64;
+        let Some(last) = cells.checked_ilog2() else { return Ok(()) };
+        let (start, row) = (x + self.inset[0], self.row_up_to(x + u64::from(last), y)?);
+        let (mut start, mut cells) = (start - start % SIDE, cells << (start % SIDE));
+        while cells != 0 {
+            if cells as u16 != 0 {
+                paint::<LEAF_LEVEL>(row, start, start + 1, |_, _| (cells as u16).into())?;
+            }
+            (start, cells) = (start + SIDE, cells >> SIDE);
+        }
+        Ok(())
+    }
+
+    /// The row for new cells, of which this is the last.
+    #[inline]
+    fn row_up_to(&mut self, x: u64, y: u64) -> Result<&mut Array<Span>, CapacityError> {
+        self.extent = [self.extent[0].max(x), y];
+        let y = y + self.inset[1];
         if y >> LEAF_LEVEL != self.band {
             self.close_band()?;
             self.band = y >> LEAF_LEVEL;
         }
-        let row = &mut self.rows[y as usize % Leaf::SIDE];
-        paint::<LEAF_LEVEL>(row, x, x + length, |from, to| (1 << to) - (1 << from))
+        Ok(&mut self.rows[y as usize % Leaf::SIDE])
     }
 
     pub fn finish(mut self) -> Result<Tree, CapacityError> {

@@ -40,6 +40,8 @@ const SHARE_FOR_MACHINERY: f64 = 0.8;
 /// Tiles are machinery while less than this share of them is new. That takes some generations to show.
 const NOVELTY_OF_MACHINERY: f64 = 0.6;
 const GENERATIONS_TO_SHOW_NOVELTY: f64 = 1024.0;
+/// Hashing has needed at least this for each distinct tile to learn machinery. A turn with less is wasted.
+const LEAST_LEARNING: f64 = 3000.0;
 /// A shorter step leaves hashing little to leap over.
 const SHORTEST_LEAP: f64 = 64.0;
 
@@ -47,6 +49,9 @@ const SHORTEST_LEAP: f64 = 64.0;
 /// hashing does well.
 const SHARE_FOR_HASHING: f64 = 1.0 / 16.0;
 const SHARE_FOR_TILES: f64 = 1.0 / 64.0;
+
+/// In its first turn, hashing may lose what tiles would take for up to this many generations.
+const FIRST_GENERATIONS: f64 = 512.0;
 
 /// A run may be stopped early, so only about ten seconds of it count.
 const LONGEST_OUTLOOK: f64 = 6e8;
@@ -130,6 +135,8 @@ pub(super) struct Scheduler {
     loss: f64,
     spent: f64,
     habits: TileHabits,
+    /// The share of the tiles that were distinct, when they were last counted.
+    distinct_share: f64,
     /// A turn of hashing must cost this much before tiles are tried for no other reason. Turns grow,
     /// so that one is at last long enough to find a cycle on a bounded grid.
     tried_after: f64,
@@ -205,7 +212,8 @@ impl Scheduler {
             SHARE_FOR_MACHINERY * (self.spent + ahead)
         } else {
             // Chaos soon settles, so the present rate says little about the far future.
-            let known = self.spent.max(rate * GENERATIONS_TO_SHOW_NOVELTY / 4.0);
+            // Before tiles have run, those that are alike are the only sign of machinery.
+            let known = self.spent.max(rate * FIRST_GENERATIONS * (1.0 - self.distinct_share));
             let ahead = ahead.min(LONGEST_OUTLOOK).min(known / SHARE_FOR_HASHING);
             SHARE_FOR_HASHING * (self.spent + ahead)
         }
@@ -243,6 +251,7 @@ impl Scheduler {
         let before = std::mem::replace(&mut self.loss, (charged - tiles * each).max(0.0));
         let Some(TileCount { all, distinct }) = count else { return };
 
+        self.distinct_share = distinct as f64 / tiles.max(1.0);
         let rate = tiles * self.habits.active_share * outlook.tile_cost + PASS;
         // Hashing starts slowly on a pattern that repeats itself in space, and wins in the end.
         let head_start = 2.0 * CONVERSION * tiles * tiles / distinct.max(1) as f64;
@@ -293,7 +302,11 @@ impl Scheduler {
             < tiles * self.habits.cost(self.hashing, outlook) + self.hashing.generations * PASS;
         let loss = self.loss - rate * self.unfinished.max(0.0);
         // Hashing that fell behind waits until it can have as much again. A trial only interrupted it.
-        let wanted = if self.tried_after > 0.0 { loss } else { 2.0 * loss };
+        let wanted = if self.tried_after > 0.0 {
+            loss
+        } else {
+            (2.0 * loss).max(LEAST_LEARNING * tiles * self.distinct_share)
+        };
         let is_allowed =
             self.allowance(rate, outlook) > wanted + 2.0 * tiles * CONVERSION + self.least_cost;
         if was_quicker || is_allowed {

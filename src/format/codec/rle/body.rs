@@ -3,6 +3,8 @@
 //! A tight loop takes digits and the common symbols. Whatever else it meets (a space, a state, a
 //! mistake) is dealt with outside it, one thing at a time.
 
+use std::hint::select_unpredictable;
+
 use crate::Error;
 use crate::format::codec::limits::SIDE_LIMIT;
 use crate::format::codec::marks::MarkBuilder;
@@ -193,15 +195,22 @@ struct Pen {
 
 impl Pen {
     /// Draws the digits and common symbols that `text` starts with, and returns the rest.
-    fn draw<'t>(&mut self, text: &'t [u8], builder: &mut Builder) -> Result<&'t [u8], Fault> {
-        for (index, &byte) in text.iter().enumerate() {
-            match byte {
-                b'0'..=b'9' => self.count = Some(append_digit(self.count.unwrap_or(0), byte)),
-                b'b' | b'.' | b'o' | b'A' | b'$' => self.item(byte, builder)?,
-                _ => return Ok(&text[index..]),
+    fn draw<'t>(&mut self, mut text: &'t [u8], builder: &mut Builder) -> Result<&'t [u8], Fault> {
+        loop {
+            if self.count.is_none() && self.x < SIDE_LIMIT / 2 {
+                let (cells, width, taken) = short_runs(text);
+                builder.add_bits(self.x, self.y, cells).map_err(Fault::Capacity)?;
+                (self.x, text) = (self.x + u64::from(width), &text[taken..]);
             }
+            match *text {
+                [byte @ b'0'..=b'9', ..] => {
+                    self.count = Some(append_digit(self.count.unwrap_or(0), byte))
+                }
+                [byte @ (b'b' | b'.' | b'o' | b'A' | b'$'), ..] => self.item(byte, builder)?,
+                _ => return Ok(text),
+            }
+            text = &text[1..];
         }
-        Ok(&[])
     }
 
     #[inline(always)]
@@ -231,6 +240,27 @@ impl Pen {
             Some(_) => Err(parse_error(line, "a count must be followed directly by b, o or $")),
         }
     }
+}
+
+/// The runs of under ten cells that `text` starts with, as far as they fit in a word: their cells, their
+/// width and their length in bytes. In a soup nothing else matters, and no branch could be predicted.
+#[inline(always)]
+fn short_runs(text: &[u8]) -> (u64, u32, usize) {
+    let (mut cells, mut width, mut taken, mut count) = (0, 0, 0, 0);
+    for (index, &byte) in text.iter().enumerate() {
+        let (digit, length) = (u32::from(byte.wrapping_sub(b'0')), count.max(1));
+        let is_count = (count == 0) & (1..=9).contains(&digit);
+        let item = select_unpredictable(is_count, b'b', byte);
+        if select_unpredictable(item == b'o', b'b', item) != b'b'
+            || width + length > Builder::MOST_BITS
+        {
+            break;
+        }
+        cells |= ((u64::from(byte == b'o') << length) - u64::from(byte == b'o')) << width;
+        (width, taken, count) =
+            select_unpredictable(is_count, (width, taken, digit), (width + length, index + 1, 0));
+    }
+    (cells, width, taken)
 }
 
 /// Why an item could not be drawn.
