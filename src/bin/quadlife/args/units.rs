@@ -7,10 +7,13 @@ use fundu::{CustomDurationParser, CustomTimeUnit, SaturatingInto};
 
 /// Parses a number of bytes. Every unit is a power of 1024, however it is spelt.
 pub fn size(text: &str) -> Result<u64, &'static str> {
-    parse_size::Config::new()
-        .with_binary()
-        .parse_size(text)
-        .or(Err("expected a size such as 512M, 8G or 1.5GiB"))
+    // No size needs more, and a longer one could overflow as it is rounded.
+    const LONGEST: usize = 21;
+    let parse = |text| parse_size::Config::new().with_binary().parse_size(text).ok();
+    Some(text)
+        .filter(|it| it.len() <= LONGEST)
+        .and_then(parse)
+        .ok_or("expected a size such as 512M, 8G or 1.5GiB")
 }
 
 /// Parses a length of time. A bare number is seconds.
@@ -37,6 +40,19 @@ mod tests {
     fn sizes_are_in_powers_of_1024() {
         for text in ["1.5G", "1.5GiB", "1.5 gb", "1536M", "1572864k", "1610612736"] {
             assert_eq!(size(text), Ok(3 << 29), "{text}");
+        }
+    }
+
+    #[test]
+    fn sizes_past_the_largest_are_refused() {
+        for text in [
+            "18446744073709551615.5",
+            "18446744073709551616",
+            "16E",
+            "15.999999999999999999999E",
+            "1e30",
+        ] {
+            assert!(size(text).is_err(), "{text}");
         }
     }
 
