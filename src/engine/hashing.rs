@@ -48,6 +48,10 @@ impl Advance<'_> {
                 // A watched area has stopped the advance short.
                 Err(Abandoned::Entered) => self.remaining.set_zero(),
                 Err(Abandoned::TooLong) => slicer.shorten(&amount, log),
+                // Each slice of boxes converts the whole tree, so they start with one for all the rest.
+                Err(Abandoned::OtherMethod) if self.hashing_method(false) == Method::Boxes => {
+                    slicer = Slicer::new(self.core.options.tuning.slice_work)
+                }
                 Err(Abandoned::Displaced | Abandoned::OtherMethod) => {}
                 // Pairs and faces take more room than plain nodes do.
                 Err(Abandoned::Capacity(CapacityError::Memory))

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use parking_lot::RwLockWriteGuard;
 
 use super::run::Run;
+use super::scheduler::TileCount;
 use super::{Core, Engine, LazyState};
 use crate::step::Counts;
 use crate::store::{CapacityError, Level, Tree};
@@ -43,6 +44,8 @@ pub(super) struct Advance<'a> {
     /// The stepper's work when hashing's turn began, and its counts when the scheduler was last told.
     pub first_work: u64,
     pub told: Counts,
+    /// The tiles of the present tree, once they have been counted.
+    pub tile_count: Option<TileCount>,
     /// The method that is wanted, and the one that the last leap took.
     pub method: Method,
     pub last_method: Method,
@@ -70,6 +73,7 @@ impl<'a> Advance<'a> {
             later,
             first_work: 0,
             told: Counts::default(),
+            tile_count: None,
             method,
             last_method: Method::Hash,
             is_stopping: false,

@@ -30,7 +30,7 @@ impl Advance<'_> {
         let Core { store, stepper, .. } = &mut *self.core;
         stepper.context.note_reuse(stepper.context.work > 0);
         stepper.context.fit_runs_to(store.cap());
-        store.edits = 0;
+        (store.edits, self.tile_count) = (0, None);
         (self.first_work, self.told) = (stepper.context.work, stepper.counts());
     }
 
@@ -73,6 +73,7 @@ impl Advance<'_> {
     pub(super) fn note_slice(&mut self, generations: &BigUint) {
         let cost =
             if self.rule.grid().is_some() { scheduler::LEAP_ON_GRID } else { scheduler::LEAP };
+        self.tile_count = None;
         let edits = std::mem::take(&mut self.core.store.edits) as f64 * scheduler::EDIT;
         self.core.scheduler.hashed(cost + edits, roughly(generations));
     }
@@ -89,10 +90,13 @@ impl Advance<'_> {
         let (cells, work_in_turn) = (self.root(), self.work_in_turn());
         let Core { scheduler, store, stepper, survey, .. } = &mut *self.core;
         scheduler.review_hashing(unfinished, outlook, |most| {
-            let all = count_tiles(store, cells, most.min(Tiles::most_in(store) / 2))
-                .filter(|_| may_have_tiles)?;
-            let distinct = Reachable::of(store, cells).count(cells.level.min(Tile::SIDE.ilog2()));
-            Some(TileCount { all, distinct })
+            if self.tile_count.is_none() && may_have_tiles {
+                let all = count_tiles(store, cells, most.min(Tiles::most_in(store) / 2))?;
+                let distinct =
+                    Reachable::of(store, cells).count(cells.level.min(Tile::SIDE.ilog2()));
+                self.tile_count = Some(TileCount { all, distinct });
+            }
+            self.tile_count.filter(|it| it.all <= most)
         });
         let choice = &scheduler.among_hashing;
         if choice.is_due(counts)
