@@ -17,8 +17,8 @@ const SHARE_OF_BOXES_FOR_STREAMS: f64 = 0.45;
 /// and the Demonoids it finds one for every two or three.
 const PAIRS_FOR_EACH_PASSING: u64 = 16;
 
-/// Boxes win on lists that are shorter than this, and about draw on lists of three times the length.
-const SHORT_LIST: f64 = 4.5;
+/// Boxes win on lists that are shorter than this, and win or lose by little on lists of twice the length.
+const SHORT_LIST: f64 = 9.0;
 /// Each leap turns the whole tree into faces and back, so there may be only this many in the first interval.
 const LEAPS_IN_AN_INTERVAL: u64 = 4;
 
