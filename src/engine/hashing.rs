@@ -9,17 +9,12 @@ use super::shortcuts::Shortcuts;
 use crate::store::CapacityError;
 use crate::{Error, Method};
 
-/// Aligning takes a slice for each bit of a step, which is too many for a longer one.
-const LONGEST_ALIGNED_BITS: u64 = 48;
-
 impl Advance<'_> {
     /// Hashes until no generations remain, or tiles are to take over.
     pub(super) fn hash(&mut self) -> Result<(), Error> {
         self.begin_hashing();
         let mut slicer = Slicer::new(self.core.options.tuning.slice_work);
-        if self.remaining.bits() <= LONGEST_ALIGNED_BITS {
-            slicer.align_after(self.core.scheduler.done_of_step() as u64);
-        }
+        slicer.align_after(self.core.scheduler.generations_to_align(self.outlook()));
         let grid = self.rule.grid();
         let mut shortcuts =
             grid.filter(|_| !self.remaining.is_one()).map(|it| Shortcuts::new(self, it));

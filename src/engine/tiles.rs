@@ -119,7 +119,9 @@ impl Advance<'_> {
         let scheduler = &mut self.core.scheduler;
         scheduler.review_tiles(tiles.len(), tiles.take_novelty(), outlook);
         // Hashing's remembered results apply where it stopped, so it goes on from there if it got further.
-        if scheduler.most_tiles().is_none() && scheduler.take_back(self.run.generations as f64) {
+        if scheduler.most_tiles().is_none()
+            && scheduler.take_back(self.run.generations as f64, outlook)
+        {
             self.remaining += self.run.drop_tiles();
         }
     }

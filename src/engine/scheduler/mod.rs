@@ -53,6 +53,9 @@ const SHARE_FOR_TILES: f64 = 1.0 / 64.0;
 /// In its first turn, hashing may lose what tiles would take for up to this many generations.
 const FIRST_GENERATIONS: f64 = 512.0;
 
+/// After tiles, hashing takes a slice for each bit to reach a round number, unless the step is longer.
+const LONGEST_ALIGNED: f64 = (1u64 << 48) as f64;
+
 /// A run may be stopped early, so only about ten seconds of it count.
 const LONGEST_OUTLOOK: f64 = 6e8;
 
@@ -160,8 +163,10 @@ impl Scheduler {
         (self.unfinished, self.hashed_of_step, self.tiled_of_step) = (0.0, 0.0, 0.0);
     }
 
-    pub fn done_of_step(&self) -> f64 {
-        self.hashed_of_step + self.tiled_of_step
+    /// The generations of the present step that hashing should make up to a round number.
+    pub fn generations_to_align(&self, outlook: Outlook) -> u64 {
+        let done = self.hashed_of_step + self.tiled_of_step;
+        if outlook.step > LONGEST_ALIGNED { 0 } else { done as u64 }
     }
 
     pub fn hashed(&mut self, cost: f64, generations: f64) {
@@ -315,9 +320,10 @@ impl Scheduler {
     }
 
     /// Takes back some generations of tiles, if hashing had got further before them or they were only
-    /// a trial. Returns whether it did.
-    pub fn take_back(&mut self, generations: f64) -> bool {
-        let was_trial = self.tiles.cost < SHARE_FOR_TILES * self.tried_after;
+    /// a trial, or a moment of a step that is too long to align. Returns whether it did.
+    pub fn take_back(&mut self, generations: f64, outlook: Outlook) -> bool {
+        let was_trial = self.tiles.cost < SHARE_FOR_TILES * self.tried_after
+            || outlook.step > LONGEST_ALIGNED && self.tiles.cost < 4.0 * self.least_cost;
         let does = (self.unfinished > 0.0 || was_trial) && generations <= self.tiled_of_step;
         if does {
             self.unfinished += generations;
