@@ -24,7 +24,7 @@ pub(crate) const NODE_BYTES: usize = 29;
 
 /// What a level costs outside its arrays: a table, a frame and a set of marks, in vectors that
 /// may be half empty.
-const LEVEL_BYTES: usize = 1024;
+const LEVEL_BYTES: usize = 1152;
 
 /// The most working space that a query takes for each node of two neighbouring levels.
 const QUERY_BYTES: usize = 16;

@@ -320,10 +320,10 @@ impl Scheduler {
     }
 
     /// Takes back some generations of tiles, if hashing had got further before them or they were only
-    /// a trial, or a moment of a step that is too long to align. Returns whether it did.
+    /// a trial, or the first moment of a step that is too long to align. Returns whether it did.
     pub fn take_back(&mut self, generations: f64, outlook: Outlook) -> bool {
         let was_trial = self.tiles.cost < SHARE_FOR_TILES * self.tried_after
-            || outlook.step > LONGEST_ALIGNED && self.tiles.cost < 4.0 * self.least_cost;
+            || outlook.step > LONGEST_ALIGNED && self.spent < 4.0 * self.least_cost;
         let does = (self.unfinished > 0.0 || was_trial) && generations <= self.tiled_of_step;
         if does {
             self.unfinished += generations;

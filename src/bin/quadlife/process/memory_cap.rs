@@ -8,7 +8,7 @@ const MIB: u64 = 1 << 20;
 
 /// What the process needs besides its universe: the program, stacks and file buffers. A debug
 /// build's program is larger.
-const OVERHEAD: u64 = if cfg!(debug_assertions) { 15 * MIB } else { 11 * MIB };
+const OVERHEAD: u64 = if cfg!(debug_assertions) { 14 * MIB } else { 10 * MIB };
 
 const SMALLEST: Cap = Cap(32 * MIB);
 
