@@ -132,6 +132,8 @@ pub(super) struct Scheduler {
     /// The generations of the present step that hashing has finished, and that tiles have.
     hashed_of_step: f64,
     tiled_of_step: f64,
+    /// Set until hashing finishes a slice. Taking tiles back time after time would leave nothing to save.
+    has_taken_back: bool,
     /// How far past the present hashing has got, in slices that it has not finished.
     unfinished: f64,
     /// How much more hashing has cost than tiles would have, and how much tiles have cost.
@@ -171,6 +173,7 @@ impl Scheduler {
 
     pub fn hashed(&mut self, cost: f64, generations: f64) {
         self.hashed_of_step += generations;
+        self.has_taken_back &= generations == 0.0;
         self.stepped(cost, generations);
     }
 
@@ -324,8 +327,11 @@ impl Scheduler {
     pub fn take_back(&mut self, generations: f64, outlook: Outlook) -> bool {
         let was_trial = self.tiles.cost < SHARE_FOR_TILES * self.tried_after
             || outlook.step > LONGEST_ALIGNED && self.spent < 4.0 * self.least_cost;
-        let does = (self.unfinished > 0.0 || was_trial) && generations <= self.tiled_of_step;
+        let does = (self.unfinished > 0.0 || was_trial)
+            && generations <= self.tiled_of_step
+            && !self.has_taken_back;
         if does {
+            self.has_taken_back = true;
             self.unfinished += generations;
             self.tiled_of_step -= generations;
         }

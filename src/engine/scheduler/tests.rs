@@ -171,3 +171,16 @@ fn each_change_waits_longer() {
     choice.review(after(100), true, || 0.8);
     assert!(!choice.is_due(after(299)) && choice.is_due(after(300)));
 }
+
+#[test]
+fn tiles_are_not_taken_back_again_until_hashing_has_something_to_save() {
+    let (mut scheduler, outlook) =
+        (Scheduler::default(), Outlook { step: 1e30, later: 0.0, tile_cost: 1.0 });
+    scheduler.tune(Tuning::SHIPPED);
+    let mut turn = |hashed| {
+        scheduler.hashed(1.0, hashed);
+        scheduler.tiled(1.0, 32.0);
+        scheduler.take_back(32.0, outlook)
+    };
+    assert_eq!([turn(0.0), turn(0.0), turn(64.0)], [true, false, true]);
+}
