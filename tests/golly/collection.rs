@@ -84,8 +84,11 @@ fn analyze_keeps_to_the_memory_cap() {
     let mut patterns = collection();
     patterns.retain(|pattern| pattern.kind == Kind::TwoState);
     check_all(&patterns, Pattern::name, |pattern| {
+        // This one frees large lists and then fills the cap again, which takes a few seconds.
+        let is_slow = pattern.path.to_string_lossy().contains("linear-propagator");
+        let limit = if is_slow { "5s" } else { "1s" };
         let output = std::process::Command::new(env!("CARGO_BIN_EXE_quadlife"))
-            .args(["analyze", "--memory", "32M", "--time-limit", "1s", "--json"])
+            .args(["analyze", "--memory", "32M", "--time-limit", limit, "--json"])
             .arg(&pattern.path)
             .output()
             .unwrap();

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use report::failure::Failure;
 
 fn main() -> ExitCode {
-    process::allocator::spare_address_space();
+    process::allocator::suit_the_cap();
     process::signals::survive_file_size_limit();
     match commands::execute() {
         Ok(()) => ExitCode::SUCCESS,
