@@ -26,6 +26,7 @@ impl Pattern {
     /// [`Error::TooLarge`] for over 2^21 cells or a bounding box of over 2^30, [`Error::Cancelled`]
     /// and [`Error::OutOfMemory`].
     pub fn wechsler(&self) -> Result<String, Error> {
+        self.expect_two_states("a code")?;
         let Some(bounds) = self.bounding_box() else { return Ok(apgcode::encode(&[])) };
         let cause = "a code is spelt out only for up to 2^21 cells in an area of up to 2^30";
         let too_large = || Error::TooLarge { cause: cause.into() };

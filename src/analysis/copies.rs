@@ -66,6 +66,7 @@ impl Pattern {
     /// # Errors
     /// Those of [`Pattern::matches`].
     pub fn find(&self, object: &Pattern) -> Result<Copies, Error> {
+        self.expect_two_states("finding objects")?;
         let (cells, mut object) = (self.unbounded(), self.unbounded_copy_of(object)?);
         let square = cells.blank().try_with_all_alive((0..9).map(|at| (at % 3 - 1, at / 3 - 1)))?;
         let symmetries =
@@ -129,7 +130,9 @@ impl Pattern {
         for Form { orientation, phase, cells, moves, .. } in &copies.0 {
             kept = kept.try_difference(&moves.convolve(cells)?)?;
             let new = new.advance(*phase)?.orient(*orientation)?;
-            added = added.try_union(&new.map_all(|layer| moves.convolve(layer))?)?;
+            for (state, cells) in new.cells_by_state()? {
+                added = added.try_union(&new.with_only(&moves.convolve(&cells)?, state)?)?;
+            }
         }
         let (added, lost) = added.onto_grid_of(self, Edit::WRAP)?;
         Ok((kept.try_union(&added)?, lost))

@@ -19,7 +19,7 @@ pub(super) fn death(timeline: &mut Timeline) -> Result<Analysis, Error> {
         ..Analysis::of(Kind::Dies)
     };
     timeline.best_so_far = Some(Analysis { proved: false, ..dead.clone() });
-    timeline.go_to_first(0, |timeline| Ok(timeline.pattern.is_empty()))?;
+    timeline.go_to_first(0, |timeline| Ok(timeline.pattern.is_dead()))?;
     Ok(Analysis { lifespan: Some(timeline.now().into()), ..dead })
 }
 
@@ -28,7 +28,7 @@ pub(super) fn conclude(
     timeline: &mut Timeline,
     multiple: &BigUint,
 ) -> Result<Option<Analysis>, Error> {
-    if timeline.pattern.is_empty() {
+    if timeline.pattern.is_dead() {
         return death(timeline).map(Some);
     }
     let Some(mut displacement) = displacement_after(timeline, multiple)? else { return Ok(None) };

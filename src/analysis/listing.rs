@@ -59,9 +59,9 @@ pub(super) fn listed_in(
     Ok(Some(cells))
 }
 
-/// The population, if the cells can be listed.
+/// The population, if the cells can be listed. A list has only two states.
 pub(super) fn listable(pattern: &Pattern) -> Option<usize> {
-    let bounds = pattern.bounding_box()?;
+    let bounds = pattern.bounding_box().filter(|_| pattern.rule().states() == 2)?;
     let corners = [bounds.right(), bounds.bottom(), bounds.x, bounds.y];
     let count = pattern.population().to_usize()?;
     (count <= MOST_CELLS && corners.iter().all(|at| at.bits() < 62)).then_some(count)

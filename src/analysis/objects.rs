@@ -57,11 +57,12 @@ impl Pattern {
     /// As for [`Pattern::components`].
     pub fn objects(&self) -> impl Iterator<Item = Result<Object, Error>> + use<> {
         let mut known = Known {
-            pattern: self.clone(),
+            pattern: self.counted(),
             objects: AHashMap::new(),
             room: Reservation::beside(self),
         };
-        flatten(self.clusters(REACH as u64).map(move |cluster| {
+        let refusal = self.expect_two_states("listing objects").err().map(Err);
+        flatten(refusal.into_iter().chain(self.clusters(REACH as u64)).map(move |cluster| {
             let Cluster { corner: [x, y], runs } = cluster?;
             let objects = known.objects_of(runs)?;
             Ok((0..objects.len()).map(move |at| {

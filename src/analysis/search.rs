@@ -84,7 +84,7 @@ impl Search {
         let mut room = Reservation::beside(&self.timeline.pattern);
         let (mut seen, mut populations) = (AHashMap::new(), Vec::new());
         for step in 0..2 * stride {
-            let Some(key) = self.key() else { return cycle::death(&mut self.timeline).map(Some) };
+            let Some(key) = self.key()? else { return cycle::death(&mut self.timeline).map(Some) };
             let now = self.timeline.now();
             if let Some(&then) = seen.get(&key) {
                 self.timeline.go_to(then)?;
@@ -108,12 +108,17 @@ impl Search {
 
     /// What must be the same when a pattern is back: its shape, its place along the finite sides of
     /// the grid, and the phase of a background that flashes. `None` if no cell is alive.
-    fn key(&self) -> Option<u64> {
+    fn key(&self) -> Result<Option<u64>, Error> {
         let pattern = &self.timeline.pattern;
-        let bounds = pattern.bounding_box()?;
-        let [x, y] = pattern.rule().finite_sides();
-        let place = [x.then_some(bounds.x), y.then_some(bounds.y)];
-        Some(fingerprint((pattern.digest(), place, pattern.is_odd())))
+        if pattern.is_dead() {
+            return Ok(None);
+        }
+        let ([x, y], bounds) = (pattern.rule().finite_sides(), pattern.bounding_box());
+        let place = bounds.map(|bounds| [x.then_some(bounds.x), y.then_some(bounds.y)]);
+        Ok(Some(match pattern.rule().states() {
+            2 => fingerprint((pattern.digest(), place, pattern.is_odd())),
+            _ => fingerprint((pattern.shape_of_states()?, place, pattern.is_odd())),
+        }))
     }
 
     fn look_for_ash(&mut self, stride: u64) -> Result<Option<Analysis>, Error> {

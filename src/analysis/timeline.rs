@@ -26,9 +26,20 @@ fn brought_near(pattern: &Pattern) -> Option<Pattern> {
     pattern.translate(dx, dy).ok()
 }
 
+impl Pattern {
+    /// Just what decides the future of the counted cells. With no room to find that, it is all the states.
+    pub(super) fn for_analysis(&self) -> Pattern {
+        let mut pattern = self.without_inert_states().unwrap_or_else(|_| self.clone());
+        if pattern.some_state().envelope.is_some() {
+            drop(pattern.take_envelope());
+        }
+        pattern
+    }
+}
+
 impl Timeline {
     pub fn new(pattern: &Pattern) -> Timeline {
-        let pattern = &pattern.without_layers();
+        let pattern = &pattern.for_analysis();
         // With no room to move it, it stays where it is, and at worst its cells cannot be listed.
         let origin = brought_near(pattern).unwrap_or_else(|| pattern.clone());
         Timeline { pattern: origin.clone(), origin, furthest: 0, best_so_far: None }

@@ -99,12 +99,12 @@ impl Pattern {
     /// looking `ahead` that far tells.
     fn populations_end(&self, bound: &BigUint, ahead: &BigUint) -> Result<Option<BigUint>, Error> {
         // Looking ahead is not the run's own progress.
-        let mut pattern = self.without_layers().with_control(self.engine.control.unwatched());
+        let mut pattern = self.for_analysis().with_control(self.engine.control.unwatched());
         if pattern.cannot_reach_edges(bound) {
-            pattern = pattern.unbounded();
+            pattern = pattern.off_grid();
         }
         let bits = pattern.bounding_box().map_or(0, |it| it.width.max(it.height).bits());
-        if bits > WIDEST_LOG && pattern.rule().grid().is_none() {
+        if bits > WIDEST_LOG && pattern.rule().grid().is_none() && pattern.rule().states() == 2 {
             return far_apart::period_of_population(&pattern, ahead);
         }
         Ok(populations_end(pattern.analyze_within(ahead)))
@@ -160,9 +160,9 @@ impl Pattern {
         generations: &BigUint,
     ) -> Result<BigUint, Error> {
         let goal = self.generation() + generations;
-        self.tree_state_mut().layers.watched = Some(Arc::clone(area));
+        self.tree_state_mut().watched = Some(Arc::clone(area));
         let advanced = self.advance_in_place(generations);
-        self.tree_state_mut().layers.watched = None;
+        self.tree_state_mut().watched = None;
         advanced.map(|()| goal - self.generation())
     }
 

@@ -1,6 +1,6 @@
 //! The objects that a list names, each loaded once, and advanced and turned once for each way.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ahash::{AHashMap, AHashSet};
@@ -11,7 +11,7 @@ use super::object::named;
 use super::rule::ListRule;
 use super::warnings::Warnings;
 use crate::format::{Reading, parse_error, quote};
-use crate::{Engine, Error, History, Loader, Orientation, Pattern, Placement};
+use crate::{Engine, Error, Loader, Orientation, Pattern, Placement};
 
 /// A form with more cells than this, or a longer side, is handled as a tree.
 const MOST_CELLS: u64 = 1 << 10;
@@ -52,6 +52,8 @@ pub(super) struct Forms {
     cap: usize,
     folders: Folders,
     keeps_marks: bool,
+    /// It knows where rule files are.
+    loader: Loader,
     objects: AHashMap<String, Object>,
     bytes: usize,
 }
@@ -63,14 +65,15 @@ pub(super) fn around((x, y): Cell) -> impl Iterator<Item = Cell> {
 
 impl Forms {
     /// Objects are brought into the store of `engine`.
-    pub fn new(engine: Engine, rule: ListRule, folders: Folders, keeps_marks: bool) -> Forms {
+    pub fn new(engine: Engine, rule: ListRule, folders: Folders, keeps_marks: bool, rule_folders: &[PathBuf]) -> Forms {
+        let loader = [&folders.home].into_iter().chain(rule_folders).fold(Loader::new(), Loader::rules);
         let cap = engine.read().store.cap();
-        Forms { rule, engine, cap, folders, keeps_marks, objects: AHashMap::new(), bytes: 0 }
+        Forms { rule, engine, cap, folders, keeps_marks, loader, objects: AHashMap::new(), bytes: 0 }
     }
 
     pub fn of(&mut self, row: &Row, warnings: &mut Warnings) -> Result<Form, Error> {
         if !row.rule.is_empty() {
-            self.rule.take_row(row)?;
+            self.rule.take_row(row, &self.loader)?;
             self.follow_rule();
         }
         let Placement { orientation, phase, .. } = row.placement;
@@ -88,7 +91,7 @@ impl Forms {
         }
         let object = self.objects.get_mut(row.object).expect("just loaded");
         let pattern = Placement::new(0, 0, orientation, phase).apply(&object.pattern)?;
-        if pattern.history().map_or(pattern.is_empty(), |it| it.touched.is_empty()) {
+        if pattern.extent().is_none() {
             warnings.add(row.line, format!("this part has no live cells in phase {phase}"));
         }
         let form = Form::of(pattern);
@@ -116,7 +119,7 @@ impl Forms {
             // The other half is for its copy.
             let room = self.cap.saturating_sub(self.engine.stats().memory_bytes) / 2;
             let settings = self.engine.settings().memory_cap(room.max(LEAST_ROOM));
-            let mut loader = Loader::new().settings(settings).history(self.keeps_marks);
+            let mut loader = self.loader.clone().settings(settings).history(self.keeps_marks);
             loader.rule = self.rule.overrules_files().then(|| self.rule.rule().without_grid());
             loader.load_object_in(&self.folders.home, Path::new(row.object))
         };
@@ -150,9 +153,7 @@ impl Forms {
         self.follow_rule();
         // Comments would be held outside the cap.
         let mut object = pattern.with_metadata(Default::default());
-        let has_marks = |it: History| it.touched != object || !it.marked.is_empty();
-        if !file_rule.is_some_and(|it| it.has_history()) && !object.history().is_some_and(has_marks)
-        {
+        if !file_rule.is_some_and(|it| it.has_history()) && object.try_tree_state()?.later_planes.is_empty() {
             object = object.without_history();
         }
         self.engine.empty().unbounded().import(&object)
@@ -171,7 +172,7 @@ impl Form {
     fn of(pattern: Pattern) -> Form {
         let side_log = pattern.bounding_box().map_or(0, |it| it.width.max(it.height).bits());
         let is_large = pattern.population() > MOST_CELLS.into() || side_log > LONGEST_SIDE_LOG;
-        if is_large || pattern.rule().has_history() {
+        if is_large || pattern.rule().states() > 2 {
             return Form::Large(pattern);
         }
         let live: Vec<_> = pattern.live_cells().collect();

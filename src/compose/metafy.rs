@@ -93,6 +93,7 @@ impl Pattern {
         pitch: impl Into<BigUint>,
         border: impl Into<BigUint>,
     ) -> Result<Pattern, Error> {
+        [self, off, on].iter().try_for_each(|it| it.expect_two_states("a metapattern"))?;
         let (pitch, border) = (BigInt::from(pitch.into()), border.into());
         let [off_rule, rule] = [off, on].map(|unit| unit.rule().without_grid().without_history());
         let refuse = |cause: &str| Err(Error::Setting { cause: cause.into() });

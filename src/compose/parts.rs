@@ -39,7 +39,7 @@ impl Pattern {
     ) -> Result<(Pattern, Composition), Error> {
         let is_blank = self.is_empty() && *self.rule() == Rule::default();
         let rule = if is_blank { ListRule::Open } else { ListRule::Stated(self.rule().clone()) };
-        let forms = Forms::new(self.engine.clone(), rule, Folders::new(folder, &[])?, true);
+        let forms = Forms::new(self.engine.clone(), rule, Folders::new(folder, &[])?, true, &[]);
         self.add_parts(list, forms, on_part)
     }
 
@@ -69,8 +69,7 @@ impl Pattern {
         }
         let (all, warnings) = assembly.finish()?;
         let rule = forms.rule.rule();
-        let start = forms.engine.import(self)?;
-        let start = if rule.has_history() { start.with_history() } else { start };
+        let start = forms.engine.empty().import_as(self, self.rule().marks().or(rule.marks()))?;
         let (all, count) = all.onto_grid_of(&start, Edit::WRAP)?;
         let all = start.try_union(&all)?;
         let mut warnings = warnings.into_lines();
@@ -102,7 +101,7 @@ impl Loader {
         let rule = self.rule.clone().map_or(ListRule::Open, ListRule::Chosen);
         let engine = Engine::with_settings(rule.rule().without_history(), self.settings.clone());
         let forms =
-            Forms::new(engine.clone(), rule, Folders::new(folder, &self.includes)?, keeps_marks);
+            Forms::new(engine.clone(), rule, Folders::new(folder, &self.includes)?, keeps_marks, &self.rule_folders);
         engine.empty().add_parts(list, forms, on_part)
     }
 }

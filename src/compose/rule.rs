@@ -2,7 +2,7 @@
 
 use super::list::Row;
 use crate::format::parse_error;
-use crate::{Error, Rule};
+use crate::{Error, Loader, Rule};
 
 /// The rule so far, and how it came to be that.
 pub(super) enum ListRule {
@@ -36,11 +36,14 @@ impl ListRule {
     }
 
     /// Takes in a row's `rule` column, which is not empty.
-    pub fn take_row(&mut self, row: &Row) -> Result<(), Error> {
+    pub fn take_row(&mut self, row: &Row, loader: &Loader) -> Result<(), Error> {
         if matches!(self, ListRule::Chosen(_)) {
             return Ok(());
         }
-        let rule: Rule = row.rule.parse().map_err(|it| parse_error(row.line, format!("{it}")))?;
+        let rule = match self.rule() {
+            known if known.file().is_some() && known.to_string() == row.rule => known,
+            _ => loader.named_rule(row.rule).map_err(|it| parse_error(row.line, it.to_string()))?,
+        };
         let agrees = match self {
             ListRule::Implied(_) => self.for_parts() == rule.without_grid().without_history(),
             ListRule::Stated(earlier) => earlier.without_history() == rule.without_history(),

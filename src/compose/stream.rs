@@ -59,6 +59,7 @@ impl Pattern {
     /// [`Error::Setting`] unless this is a spaceship with a period of at most 4,096, and those of
     /// [`Pattern::advance`] and [`Pattern::translate`].
     pub fn stream(&self, gaps: &[u64]) -> Result<Pattern, Error> {
+        self.expect_two_states("a stream of ships")?;
         let (ship, mut delay) = (Ship::of(self)?, 0);
         let mut all = ship.phases[0].blank();
         for &gap in &gaps[..gaps.len().saturating_sub(1)] {
@@ -80,6 +81,7 @@ impl Pattern {
     /// [`Error::OutOfMemory`] if the list would not fit in the cap, and those of
     /// [`Pattern::stream`] and [`Pattern::matches`].
     pub fn destream(&self, stream: &Pattern) -> Result<Vec<u64>, Error> {
+        self.expect_two_states("a stream of ships")?;
         let refuse = |cause: &str| Error::Setting { cause: cause.into() };
         let Ship { phases, displacement: [dx, dy] } = Ship::of(self)?;
         let cells = self.unbounded_copy_of(stream)?;

@@ -95,7 +95,8 @@ impl Engine {
             None => {
                 core.end_run();
                 let tree = RwLockWriteGuard::unlocked(&mut core, || self.tree_state(state))?;
-                Run::new(Arc::clone(tree))
+                let rule = self.rule_of(tree);
+                Run::new(Arc::clone(tree), rule.clone(), core.layout_of(tree, rule)?)
             }
         };
         let later = if let Afterwards::Generations(later) = afterwards { later } else { 0.0 };
@@ -149,7 +150,7 @@ impl Advance<'_> {
 
     fn may_defer_tree(&self) -> bool {
         let is_small =
-            |tiles: &Tiles| tiles.len() <= Tiles::most_in(&self.core.store) / PART_OF_ROOM;
+            |tiles: &Tiles| tiles.len() <= Tiles::most_in(&self.core.store, self.run.layout) / PART_OF_ROOM;
         Arc::strong_count(&self.run.state) <= MOST_DEFERRED
             && (self.later > 0.0 || self.run.tiles.as_deref().is_some_and(is_small))
     }

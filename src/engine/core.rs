@@ -7,11 +7,12 @@ use super::gc_policy::GcPolicy;
 use super::pin::Registry;
 use super::run::Run;
 use super::scheduler::Scheduler;
+use super::sweeps::Reached;
 use super::{Options, Pin, Stats};
 use crate::Method;
 use crate::step::{Stepper, Survey};
 use crate::store::{CapacityError, Store, Tree};
-use crate::tree::{self, PopulationCache};
+use crate::tree::{self, Planes, PopulationCache};
 
 /// How full a collection leaves the store at most, unless the trees in use need more.
 const USEFUL_PERCENT: usize = 65;
@@ -139,12 +140,12 @@ impl Core {
     /// Makes a tree of the last run's tiles, if a pattern needs one and there is room. It never collects.
     pub(super) fn give_run_a_tree(&mut self) {
         if let Some(run) = self.run.as_mut().filter(|run| run.is_needed())
-            && let Some(tiles) = &run.tiles
-            && let Ok(cells) = tiles.to_tree(&mut self.store)
-            && let Ok(cells) = trimmed_with_room(&mut self.store, cells)
+            && let Some(tiles) = &mut run.tiles
+            && let Ok(stepped) = tiles.planes(&mut self.store)
+            && let Ok(trees) = run.state.later_trees(&mut self.store, (&run.rule, run.layout), stepped)
         {
-            self.scheduler.converted(tiles.len());
-            run.take_tree(self.registry.pin(cells));
+            self.scheduler.converted(tiles.len() * run.layout.planes());
+            run.take_tree(Reached(trees.iter().map(|&tree| self.registry.pin(tree)).collect()));
         }
     }
 
@@ -164,15 +165,15 @@ impl Core {
     }
 
     /// Runs an operation on some trees, and if the store fills up collects and starts it again.
-    pub fn with_room<const N: usize, T>(
+    pub fn with_room<Trees: AsMut<[Tree]> + Copy, T>(
         &mut self,
-        mut trees: [Tree; N],
-        mut operation: impl FnMut(&mut Store, [Tree; N]) -> Result<T, CapacityError>,
+        mut trees: Trees,
+        mut operation: impl FnMut(&mut Store, Trees) -> Result<T, CapacityError>,
     ) -> Result<T, CapacityError> {
-        self.collect_if_forced(&mut trees);
+        self.collect_if_forced(trees.as_mut());
         for keep in [Keep::Useful(self.store.cap()), Keep::Nothing] {
             match operation(&mut self.store, trees) {
-                Err(CapacityError::Memory) => self.collect(keep, &mut trees),
+                Err(CapacityError::Memory) => self.collect(keep, trees.as_mut()),
                 outcome => return outcome,
             }
         }
@@ -201,8 +202,15 @@ impl Core {
     /// Trims and pins a tree that is to be a pattern, so that the same cells give the same root.
     /// Queries cannot collect, so this also makes sure that there is room to count and save it.
     pub fn commit(&mut self, cells: Tree) -> Result<Pin, CapacityError> {
-        self.with_room([cells], |store, [cells]| trimmed_with_room(store, cells))
-            .map(|it| self.pin(it))
+        Ok(self.commit_planes(Planes::of([cells]))?.remove(0))
+    }
+
+    pub fn commit_planes(&mut self, planes: Planes) -> Result<Vec<Pin>, CapacityError> {
+        let trimmed = self.with_room(planes, |store, planes| {
+            let trimmed = planes.try_map(|tree| tree::trim(store, tree))?;
+            store.check_room_for_queries().map(|()| trimmed)
+        })?;
+        Ok(trimmed.iter().map(|&tree| self.pin(tree)).collect())
     }
 
     /// Makes room to query the patterns again, after work that did not end in a new one.
@@ -233,7 +241,3 @@ impl Core {
     }
 }
 
-fn trimmed_with_room(store: &mut Store, cells: Tree) -> Result<Tree, CapacityError> {
-    let trimmed = tree::trim(store, cells)?;
-    store.check_room_for_queries().map(|()| trimmed)
-}

@@ -63,8 +63,7 @@ impl Engine {
 
     /// The rule of one of its patterns.
     pub(crate) fn rule_of(&self, state: &State) -> &Rule {
-        &self.shared.variants[usize::from(state.is_off_grid)]
-            [usize::from(state.layers.history.is_some())]
+        self.shared.rule_of(state)
     }
 
     /// The settings in use.

@@ -6,6 +6,7 @@ use num_traits::{One, Zero};
 use super::leap::{Abandoned, Advance};
 use super::scheduler::Slicer;
 use super::shortcuts::Shortcuts;
+use crate::step::Layout;
 use crate::store::CapacityError;
 use crate::{Error, Method};
 
@@ -31,12 +32,13 @@ impl Advance<'_> {
             let stepper = &self.core.stepper;
             let (log, work) = (stepper.log_generations_done(), stepper.context.work - work_before);
             match outcome {
-                Ok(cells) => {
+                Ok(reached) => {
                     slicer.finished(&amount, work);
-                    self.reach(cells, &amount);
+                    self.reach(reached, &amount);
                     if let Some(shortcuts) = &mut shortcuts {
                         self.take_shortcut(shortcuts, &amount)?;
                     }
+                    self.review_layout(&mut shortcuts)?;
                     self.review_hashing(0.0);
                     self.report(true);
                 }
@@ -44,13 +46,13 @@ impl Advance<'_> {
                 Err(Abandoned::Entered) => self.remaining.set_zero(),
                 Err(Abandoned::TooLong) => slicer.shorten(&amount, log),
                 // Each slice of boxes converts the whole tree, so they start with one for all the rest.
-                Err(Abandoned::OtherMethod) if self.hashing_method(false) == Method::Boxes => {
+                Err(Abandoned::OtherMethod) if self.hashing_method() == Method::Boxes => {
                     slicer = Slicer::new(self.core.options.tuning.slice_work)
                 }
                 Err(Abandoned::Displaced | Abandoned::OtherMethod) => {}
                 // Pairs and faces take more room than plain nodes do.
                 Err(Abandoned::Capacity(CapacityError::Memory))
-                    if self.last_method != Method::Hash =>
+                    if self.last_method != Method::Hash && self.run.layout == Layout::PLAIN =>
                 {
                     match (self.method, std::mem::replace(&mut self.last_method, Method::Hash)) {
                         (Method::Auto, Method::Boxes) => {
@@ -71,6 +73,17 @@ impl Advance<'_> {
                 }
             }
             self.abandon();
+        }
+        Ok(())
+    }
+
+    /// Once the marks that needed stepping are gone, less is stepped.
+    fn review_layout(&mut self, shortcuts: &mut Option<Shortcuts>) -> Result<(), Error> {
+        if self.run.state.marks.is_some() && self.run.layout.planes() > 2 {
+            let layout = self.core.layout_of(&self.run.state, self.rule)?;
+            if std::mem::replace(&mut self.run.layout, layout) != layout {
+                *shortcuts = shortcuts.as_ref().and(self.rule.grid()).map(|it| Shortcuts::new(self, it));
+            }
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ use super::scheduler::TileCount;
 use super::{Core, Engine, LazyState};
 use crate::step::Counts;
 use crate::store::{CapacityError, Level, Tree};
+use crate::tree::Planes;
 use crate::{Method, Rule, StopReason, tree};
 
 /// Why a leap was given up.
@@ -17,7 +18,7 @@ pub(super) enum Abandoned {
     Capacity(CapacityError),
     Cancelled(StopReason),
     TooLong,
-    /// A cell would come alive in the area that the layers watch.
+    /// A cell would come alive in the area that is watched.
     Entered,
     /// While progress was being reported, the stepper was taken for something else.
     Displaced,
@@ -63,7 +64,7 @@ impl<'a> Advance<'a> {
         later: f64,
     ) -> Self {
         let (rule, method) = (engine.rule_of(&run.state), core.options.method);
-        core.stepper.context.prepare(rule.table());
+        core.stepper.context.prepare(rule, run.layout);
         Advance {
             core,
             rule,
@@ -85,20 +86,30 @@ impl<'a> Advance<'a> {
         self.run.state.cells.tree()
     }
 
+    /// The planes of the states that are stepped.
+    pub fn states(&self) -> Planes {
+        self.run.state.planes(self.run.layout.states)
+    }
+
+    /// The same, and then any sweeps.
+    pub fn stepped(&self) -> Planes {
+        self.run.state.to_step(self.run.layout)
+    }
+
     pub fn is_odd(&self) -> bool {
         self.run.state.is_odd(self.rule)
     }
 
-    /// What a tree becomes on an unbounded grid after at least one generation, or exactly one if
-    /// it starts from an `odd` one. It gives up when the stepper's work passes `work_limit`.
+    /// What the stepped planes become on an unbounded grid after at least one generation, or exactly one if
+    /// they start from an `odd` one. It gives up when the stepper's work passes `work_limit`.
     pub fn leap(
         &mut self,
-        start: Tree,
+        start: Planes,
         generations: &BigUint,
         odd: bool,
         work_limit: u64,
-    ) -> Result<Tree, Abandoned> {
-        if start.id.is_empty() {
+    ) -> Result<Planes, Abandoned> {
+        if start.has_no_cells() {
             return Ok(start);
         }
         // The result is the root's central half. Cells that start in its central quarter and
@@ -107,10 +118,9 @@ impl<'a> Advance<'a> {
             Level::try_from((generations - 1u8).bits() + 3).map_err(|_| CapacityError::Depth)?;
         let core = &mut *self.core;
         core.stepper.abandon(&mut core.store);
-        let root = core.with_room([start], |store, [start]| {
-            tree::pad(store, start, for_time.max(start.level + 2))
-        })?;
-        self.last_method = self.hashing_method(odd);
+        let level = for_time.max(start.top_level() + 2);
+        let root = core.with_room(start, |store, start| start.try_map(|it| tree::pad(store, it, level)))?;
+        self.last_method = self.hashing_method();
         let core = &mut *self.core;
         core.note_use(self.last_method);
         let descent = core.stepper.begin(&mut core.store, root, generations, odd, self.last_method);
@@ -124,6 +134,7 @@ impl<'a> Advance<'a> {
         loop {
             let work = self.work_to_next_pause();
             let core = &mut *self.core;
+            core.stepper.context.planes.prepare(self.rule, self.run.layout);
             match core.stepper.resume(&mut core.store, work) {
                 Ok(Some(result)) => return Ok(result),
                 Ok(None) if core.stepper.context.work > work_limit => {
@@ -145,7 +156,7 @@ impl<'a> Advance<'a> {
             if !self.core.stepper.is_running(descent) {
                 return Err(Abandoned::Displaced);
             }
-            if self.should_change_method(odd) {
+            if self.should_change_method() {
                 return Err(Abandoned::OtherMethod);
             }
         }

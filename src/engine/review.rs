@@ -8,8 +8,8 @@ use super::leap::Advance;
 use super::scheduler::{self, Outlook, TileCount};
 use crate::Method;
 use crate::kernel::Tile;
-use crate::step::{Tiles, count_tiles};
-use crate::store::Reachable;
+use crate::step::{Layout, Tiles, count_tiles};
+use crate::store::{Reachable, Tree};
 
 /// Reuse is no longer noted once an advance has done this many times the work of all earlier ones. No
 /// collection follows such an advance, unless the cap is near.
@@ -44,30 +44,29 @@ impl Advance<'_> {
         self.work_in_turn().clamp(poll / 4, poll)
     }
 
-    /// The method for the next descent. `odd` is as for [`Advance::leap`].
-    pub(super) fn hashing_method(&self, odd: bool) -> Method {
+    /// The method for the next descent.
+    pub(super) fn hashing_method(&self) -> Method {
         let wanted = match self.method {
             Method::Auto => self.core.scheduler.among_hashing.method(),
             forced => forced,
         };
-        let suits = match wanted {
-            Method::Streams => self.rule.table().needs_three_for_birth(),
-            // Boxes start at even generations, and a sweep needs the results of plain hashing.
-            Method::Boxes => !odd && self.run.state.layers.is_empty(),
-            _ => false,
-        };
-        if suits { wanted } else { Method::Hash }
+        match wanted {
+            _ if self.run.layout != Layout::PLAIN => Method::Boxes,
+            Method::Streams if self.rule.table().needs_three_for_birth() => wanted,
+            Method::Boxes => wanted,
+            _ => Method::Hash,
+        }
     }
 
     /// Call at each pause of a descent.
-    pub(super) fn should_change_method(&mut self, odd: bool) -> bool {
+    pub(super) fn should_change_method(&mut self) -> bool {
         if self.work_in_turn() / TIMES_EARLIER_WORK > self.first_work {
             self.core.stepper.context.note_reuse(false);
         }
         self.review_hashing(roughly(
             &(BigUint::from(2u8) << self.core.stepper.log_generations_done()),
         ));
-        !self.is_stopping && (self.wants_tiles() || self.hashing_method(odd) != self.last_method)
+        !self.is_stopping && (self.wants_tiles() || self.hashing_method() != self.last_method)
     }
 
     pub(super) fn note_slice(&mut self, generations: &BigUint) {
@@ -87,22 +86,23 @@ impl Advance<'_> {
             return;
         }
         let (outlook, may_have_tiles) = (self.outlook(), self.may_have_tiles());
-        let (cells, work_in_turn) = (self.root(), self.work_in_turn());
+        let (cells, layout, work_in_turn) = (self.states(), self.run.layout, self.work_in_turn());
         let Core { scheduler, store, stepper, survey, .. } = &mut *self.core;
         scheduler.review_hashing(unfinished, outlook, |most| {
             if self.tile_count.is_none() && may_have_tiles {
-                let all = count_tiles(store, cells, most.min(Tiles::most_in(store) / 2))?;
-                let distinct =
-                    Reachable::of(store, cells).count(cells.level.min(Tile::SIDE.ilog2()));
+                let all = count_tiles(store, &cells, most.min(Tiles::most_in(store, layout) / 2))?;
+                let distinct = |&it: &Tree| Reachable::of(store, it).count(it.level.min(Tile::SIDE.ilog2()));
+                let distinct = cells.iter().map(distinct).fold(0, usize::max);
                 self.tile_count = Some(TileCount { all, distinct });
             }
             self.tile_count.filter(|it| it.all <= most)
         });
         let choice = &scheduler.among_hashing;
-        if choice.is_due(counts)
+        if layout == Layout::PLAIN
+ && choice.is_due(counts)
             && (scheduler.has_far_to_go(outlook, work_in_turn) || choice.has_short_leaps(counts))
         {
-            scheduler.among_hashing.review(counts, self.run.state.layers.is_empty(), || match self
+            scheduler.among_hashing.review(counts, || match self
                 .last_method
             {
                 _ if !self.rule.table().needs_three_for_birth() => 0.0,

@@ -3,13 +3,18 @@
 use std::sync::{Arc, OnceLock, Weak};
 
 use super::state::Deferred;
-use super::{LazyState, Pin, State};
-use crate::step::Tiles;
+use super::sweeps::Reached;
+use super::{LazyState, State};
+use crate::Rule;
+use crate::step::{Layout, Tiles};
 
 /// A pattern on its way. The engine keeps the last run that ended with tiles.
 pub(super) struct Run {
     /// The latest state that is a tree.
     pub state: Arc<State>,
+    /// Its rule, and what is stepped of it.
+    pub rule: Rule,
+    pub layout: Layout,
     /// The present cells, and how many generations they are past that state.
     pub tiles: Option<Box<Tiles>>,
     pub generations: u64,
@@ -23,9 +28,11 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn new(state: Arc<State>) -> Run {
+    pub fn new(state: Arc<State>, rule: Rule, layout: Layout) -> Run {
         Run {
             state,
+            rule,
+            layout,
             tiles: None,
             generations: 0,
             since_report: 0.0,
@@ -58,8 +65,9 @@ impl Run {
     }
 
     /// Takes the tree that has been made of the present cells.
-    pub fn take_tree(&mut self, cells: Pin) {
-        self.state = self.state.later(cells, self.generations);
+    pub fn take_tree(&mut self, reached: Reached) {
+        self.state.reach(reached, &self.generations.into());
+        self.tiles.iter_mut().for_each(|tiles| tiles.forget_sweep());
         if let Some(it) = self.latest.upgrade().filter(|it| it.generations == self.generations) {
             it.tree.get_or_init(|| Arc::clone(&self.state));
         }

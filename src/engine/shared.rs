@@ -1,23 +1,30 @@
 //! What all the handles on an engine share.
 
+use std::sync::OnceLock;
+
 use parking_lot::{ReentrantMutex, RwLock};
 
-use super::Core;
+use super::{Core, State};
 use crate::Rule;
+use crate::rule::Marks;
 
 pub(crate) struct Shared {
     pub(super) core: RwLock<Core>,
     /// Held through an advance, which lets go of `core` every few milliseconds.
     pub(super) advancing: ReentrantMutex<()>,
     pub(super) rule: Rule,
-    /// The rule with its grid and with none, each without LifeHistory's states and with them.
-    pub(super) variants: [[Rule; 2]; 2],
+    /// The rule with its grid and with none, each with no marks and with each kind.
+    variants: [[OnceLock<Rule>; Marks::ALL.len() + 1]; 2],
 }
 
 impl Shared {
     pub(super) fn new(core: Core, rule: Rule) -> Shared {
-        let variants =
-            [&rule, &rule.without_grid()].map(|it| [it.without_history(), it.with_history()]);
-        Shared { core: RwLock::new(core), advancing: ReentrantMutex::default(), rule, variants }
+        let (advancing, variants) = Default::default();
+        Shared { core: RwLock::new(core), advancing, rule, variants }
+    }
+
+    pub(super) fn rule_of(&self, &State { is_off_grid, marks, .. }: &State) -> &Rule {
+        self.variants[usize::from(is_off_grid)][marks.map_or(0, |it| it as usize + 1)]
+            .get_or_init(|| self.rule.with_marks(marks).on(self.rule.grid().filter(|_| !is_off_grid)))
     }
 }

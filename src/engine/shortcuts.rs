@@ -1,15 +1,15 @@
 //! Skipping generations on a bounded grid, where the edges keep slices short.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use super::Pin;
-use super::layers::Reached;
 use super::leap::{Abandoned, Advance};
 use super::scheduler::Slicer;
+use super::sweeps::Reached;
 use crate::rule::Grid;
 use crate::store::CapacityError;
-use crate::tree::{self, Operation};
+use crate::tree::{self, Operation, Planes};
 use crate::{Orientation, Rect};
 
 /// Brent's cycle detection: compares each root with a landmark that moves up at doubling intervals.
@@ -27,7 +27,8 @@ pub(super) struct Shortcuts {
 }
 
 struct Landmark {
-    cells: Pin,
+    /// The planes of the states that are stepped.
+    planes: Vec<Pin>,
     generation: BigUint,
     /// The bounding box and the population, if the pattern could come back elsewhere.
     outline: Option<(Rect, BigUint)>,
@@ -35,6 +36,10 @@ struct Landmark {
 
 /// A slice this short makes it worth looking for a quiet rim.
 const CRAWL: u64 = 16;
+
+fn trees(pins: &[Pin]) -> Planes {
+    Planes::of(pins.iter().map(Pin::tree))
+}
 
 impl Landmark {
     fn of(advance: &Advance, grid: Grid) -> Landmark {
@@ -44,7 +49,7 @@ impl Landmark {
             .then(|| tree::bounding_box(&advance.core.store, advance.root()))
             .flatten();
         Landmark {
-            cells: advance.run.state.cells.clone(),
+            planes: advance.run.state.pins().take(advance.run.layout.states).cloned().collect(),
             generation: BigUint::clone(&advance.run.state.generation),
             outline: bounds.map(|bounds| (bounds, advance.core.population(advance.root()))),
         }
@@ -78,21 +83,8 @@ impl Shortcuts {
             && let Some(offset) = self.repeat(advance)?
         {
             let laps = remaining / &period;
-            // A lap in place adds nothing to the layers, which have just been through one.
-            let layers = if offset.iter().all(Zero::is_zero) {
-                advance.run.state.layers.clone()
-            } else {
-                advance.layers_after(|advance, lived| {
-                    advance.sweep_laps(self.grid, lived, (&period, &offset), &laps)
-                })?
-            };
-            let offset = offset.map(|moved| moved * BigInt::from(laps.clone()));
-            let moved =
-                advance.core.with_room([advance.run.state.cells.tree()], |store, [cells]| {
-                    tree::moved_on(store, cells, self.grid, Orientation::Identity, &offset)
-                })?;
-            let cells = advance.core.commit(moved)?;
-            return Ok(Some((laps * period, Reached { cells, layers })));
+            let stepped = advance.after_laps(self.grid, (&period, &offset), &laps)?;
+            return Ok(Some((laps * period, advance.accept(stepped)?)));
         }
         self.slices += 1;
         if self.slices.is_power_of_two() {
@@ -116,7 +108,8 @@ impl Shortcuts {
 
     /// How far the landmark's cells have moved, if they are back.
     fn repeat(&self, advance: &mut Advance) -> Result<Option<[BigInt; 2]>, CapacityError> {
-        if advance.root() == self.landmark.cells.tree() {
+        let landmark = trees(&self.landmark.planes).resized(advance.run.layout.states);
+        if advance.states() == landmark {
             return Ok(Some(Default::default()));
         }
         let Some((before, population)) = &self.landmark.outline else { return Ok(None) };
@@ -132,13 +125,70 @@ impl Shortcuts {
         if !could_be {
             return Ok(None);
         }
-        advance
-            .core
-            .with_room([self.landmark.cells.tree(), advance.run.state.cells.tree()], tree::offset)
+        let state = &advance.run.state;
+        advance.core.with_room(landmark, |store, it| it.offset_to(store, &state.planes(it.len())))
     }
 }
 
 impl Advance<'_> {
+    /// The stepped planes after some laps, each of which moves the pattern by `offset`. A sweep is that of
+    /// one lap, merged with moved copies of itself, whose number doubles each time.
+    fn after_laps(
+        &mut self,
+        grid: Grid,
+        (period, offset): (&BigUint, &[BigInt; 2]),
+        laps: &BigUint,
+    ) -> Result<Planes, Abandoned> {
+        let states = self.run.layout.states;
+        // A lap in place adds nothing to the sweeps, which have just been through one.
+        if offset.iter().all(Zero::is_zero) {
+            return Ok(self.stepped());
+        }
+        let moved = |store: &mut _, tree, laps: &BigUint| {
+            let offset = offset.each_ref().map(|moved| moved * BigInt::from(laps.clone()));
+            tree::moved_on(store, tree, grid, Orientation::Identity, &offset)
+        };
+        let mut sweeps = Vec::new();
+        if self.run.layout.sweeps > 0 {
+            let lap = self.leaps_on(grid, period)?;
+            let (lap, mut done) = (self.core.commit_planes(Planes::of(lap[states..].iter().copied()))?, BigUint::one());
+            sweeps = lap.clone();
+            for bit in (0..laps.bits() - 1).rev() {
+                let one_more = laps.bit(bit).then(|| (lap.clone(), BigUint::one()));
+                for (part, count) in [(sweeps.clone(), done.clone())].into_iter().chain(one_more) {
+                    let both = self.core.with_room(trees(&sweeps), |store, mut both| {
+                        let ways = [Operation::UNION, Operation::INTERSECTION];
+                        for ((sweep, part), how) in both.iter_mut().zip(&part).zip(ways) {
+                            let part = moved(store, part.tree(), &done)?;
+                            *sweep = tree::combine(store, how, [*sweep, part])?;
+                        }
+                        Ok(both)
+                    })?;
+                    (sweeps, done) = (self.core.commit_planes(both)?, done + count);
+                }
+                self.report(false);
+                self.check_cancelled()?;
+            }
+        }
+        let now = self.states();
+        let later = self.core.with_room(now, |store, it| it.try_map(|it| moved(store, it, laps)))?;
+        Ok(Planes::of(later.iter().copied().chain(sweeps.iter().map(Pin::tree))))
+    }
+
+    /// The stepped planes after any number of generations on a grid.
+    fn leaps_on(&mut self, grid: Grid, generations: &BigUint) -> Result<Planes, Abandoned> {
+        let (mut planes, mut odd, mut remaining) = (self.stepped(), self.is_odd(), generations.clone());
+        while !remaining.is_zero() {
+            self.check_cancelled()?;
+            let amount = if odd { BigUint::one() } else { self.longest_leap(&planes, grid, &remaining) };
+            let later = self.leap_on(grid, planes, &amount, odd, u64::MAX)?;
+            planes = trees(&self.core.commit_planes(later)?);
+            odd ^= self.rule.alternates() && amount.bit(0);
+            remaining -= amount;
+        }
+        Ok(planes)
+    }
+
     /// On a plane, ash at the edge need not hold back the cells that are far from it. This tries
     /// rims of several widths, each for `longest_period` generations. If one repeats by itself, the
     /// rest leaps by as many of its periods as keep the two apart.
@@ -151,22 +201,16 @@ impl Advance<'_> {
         let work_limit =
             self.core.stepper.context.work + Slicer::LONG * self.core.options.tuning.slice_work;
         for width in (4..28).step_by(2).map(|log| 1u64 << log) {
-            let inner =
-                self.core.confine(self.run.state.cells.tree(), &grid.inset(width as i64))?;
-            let Some(gap) = self.gap(inner, grid) else { break };
+            let whole = self.stepped();
+            let inner = self.core.confine(whole, &grid.inset(width as i64))?;
+            let Some(gap) = self.gap(&inner, grid) else { break };
             if gap < 4 * width {
                 continue;
             }
-            let inner = self.core.pin(inner);
-            let rim = self.core.with_room(
-                [self.run.state.cells.tree(), inner.tree()],
-                |store, trees| {
-                    tree::combine(store, Operation::DIFFERENCE, trees)
-                        .and_then(|rim| tree::trim(store, rim))
-                },
-            )?;
-            let rim = self.core.pin(rim);
-            let Some(period) = self.period_alone(&rim, grid, longest_period)? else { continue };
+            let inner = self.core.commit_planes(inner)?;
+            let rim = self.combined(Operation::DIFFERENCE, self.stepped(), &inner)?;
+            let rim = self.core.commit_planes(rim)?;
+            let Some((period, rim)) = self.period_alone(&rim, grid, longest_period)? else { continue };
             // In one period the rim cannot spread further than that, and two cells that are
             // three apart have no neighbour in common.
             let clear = gap.saturating_sub(width + period + 2).min(remaining);
@@ -174,35 +218,38 @@ impl Advance<'_> {
                 continue;
             }
             let generations = period << (clear / period).ilog2();
-            // The two never share a cell, so each has its own sweep.
-            let layers = self.layers_after(|advance, lived| {
-                let rim = advance.sweep_on(grid, lived, &rim, &period.into())?;
-                let inner = advance.sweep(lived, &inner, &generations.into(), false, work_limit)?;
-                advance.combine(Operation::UNION, [&rim, &inner])
-            })?;
-            let inner = self.leap(inner.tree(), &generations.into(), false, work_limit)?;
-            let cells = self.core.with_room([rim.tree(), inner], |store, trees| {
-                tree::combine(store, Operation::UNION, trees)
-            })?;
-            return Ok(Some((generations, Reached { cells: self.core.commit(cells)?, layers })));
+            // The two never share a cell, so each has its own sweeps.
+            let inner = self.leap(trees(&inner), &generations.into(), false, work_limit)?;
+            let both = self.combined(Operation::UNION, inner, &rim)?;
+            return Ok(Some((generations, self.accept(both)?)));
         }
         Ok(None)
     }
 
-    /// After how many generations, up to `most`, cells at an even generation are back.
+    fn combined(&mut self, how: Operation, ours: Planes, theirs: &[Pin]) -> Result<Planes, CapacityError> {
+        self.core.with_room(ours, |store, mut planes| {
+            for (ours, theirs) in planes.iter_mut().zip(theirs) {
+                *ours = tree::combine(store, how, [*ours, theirs.tree()])?;
+            }
+            Ok(planes)
+        })
+    }
+
+    /// After how many generations, up to `most`, the states of some stepped planes at an even generation are
+    /// back. It also returns the planes then.
     fn period_alone(
         &mut self,
-        start: &Pin,
+        start: &[Pin],
         grid: Grid,
         most: u64,
-    ) -> Result<Option<u64>, Abandoned> {
-        let (mut cells, mut odd) = (start.tree(), false);
+    ) -> Result<Option<(u64, Vec<Pin>)>, Abandoned> {
+        let (mut pins, mut odd, states) = (start.to_vec(), false, self.run.layout.states);
         for period in 1..=most {
-            cells = self.leap_on(grid, cells, &1u8.into(), odd, u64::MAX)?;
-            cells = self.core.commit(cells)?.tree();
+            let later = self.leap_on(grid, trees(&pins), &1u8.into(), odd, u64::MAX)?;
+            pins = self.core.commit_planes(later)?;
             odd ^= self.rule.alternates();
-            if cells == start.tree() && !odd {
-                return Ok(Some(period));
+            if trees(&pins[..states]) == trees(&start[..states]) && !odd {
+                return Ok(Some((period, pins)));
             }
         }
         Ok(None)

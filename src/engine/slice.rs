@@ -1,14 +1,13 @@
 //! One slice of an advance by hashing, from one committed root to the next.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::layers::Reached;
 use super::leap::{Abandoned, Advance};
 use super::shortcuts::Shortcuts;
+use super::sweeps::Reached;
 use crate::Error;
+use crate::tree::{self, Planes};
 use crate::store::CapacityError;
 
 /// A leap has work to do at every level, however regular the pattern, and cutting it up would
@@ -23,31 +22,30 @@ impl Advance<'_> {
         work_limit: u64,
     ) -> Result<Reached, Abandoned> {
         self.check_cancelled()?;
-        let (odd, work_before) = (self.is_odd(), self.core.stepper.context.work);
-        if generations.is_one() {
-            let cells = self.leap_in_rule(self.root(), generations, odd, work_limit)?;
-            let cells = self.core.commit(cells)?;
-            let layers = self.layers_after(|advance, lived| {
-                advance.combine(lived.operation(), [&advance.run.state.cells.clone(), &cells])
-            })?;
-            return Ok(Reached { cells, layers });
-        }
         let each_level = self.core.options.tuning.slice_work / LEVELS_PER_SLICE;
         let work_limit = work_limit.saturating_add(generations.bits() * each_level);
-        // Sweeps come first, because they leave the results that the leap needs.
-        let layers = self.layers_after(|advance, lived| {
-            advance.sweep(lived, &advance.run.state.cells.clone(), generations, odd, work_limit)
-        })?;
-        let work_limit = work_limit.saturating_add(self.core.stepper.context.work - work_before);
-        let cells = self.leap_in_rule(self.root(), generations, odd, work_limit)?;
-        Ok(Reached { cells: self.core.commit(cells)?, layers })
+        let stepped = self.leap_in_rule(self.stepped(), generations, self.is_odd(), work_limit)?;
+        self.accept(stepped)
+    }
+
+    /// The pattern for what has become of the stepped planes, unless they have entered a watched area.
+    pub(super) fn accept(&mut self, mut stepped: Planes) -> Result<Reached, Abandoned> {
+        let (state, layout) = (&self.run.state, self.run.layout);
+        if let Some(area) = &state.watched {
+            let inside;
+            (stepped, inside) = self.core.with_room(stepped, |store, planes| {
+                Ok((planes, tree::crop(store, planes[layout.states], area)?))
+            })?;
+            if !inside.id.is_empty() {
+                return Err(Abandoned::Entered);
+            }
+        }
+        Ok(self.core.later(state, (self.rule, layout), stepped)?)
     }
 
     /// Moves on to the end of some of the remaining generations.
     pub(super) fn reach(&mut self, reached: Reached, generations: &BigUint) {
-        let state = Arc::make_mut(&mut self.run.state);
-        (state.cells, state.layers) = (reached.cells, reached.layers);
-        *Arc::make_mut(&mut state.generation) += generations;
+        self.run.state.reach(reached, generations);
         self.remaining -= generations;
         self.note_slice(generations);
     }

@@ -4,17 +4,26 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-use super::{Layers, Pin};
-use crate::{Metadata, Rule};
+use super::Pin;
+use crate::rule::Marks;
+use crate::tree::Planes;
+use crate::{Metadata, Rect, Rule};
 
 /// A pattern whose cells are a tree.
 #[derive(Clone)]
 pub(crate) struct State {
-    /// Always trimmed.
+    /// Plane 0, which holds the cells that are counted. Every tree here is trimmed.
     pub cells: Pin,
+    /// The other planes of the rule's states. Any that are missing at the end are empty.
+    pub later_planes: Vec<Pin>,
+    /// What it adds to an engine's two-state rule.
+    pub marks: Option<Marks>,
+    /// The cells that have been counted at any generation since this was asked for.
+    pub envelope: Option<Pin>,
+    /// An advance ends early, with no error, before any slice in which a cell here is counted.
+    pub watched: Option<Arc<Rect>>,
     pub generation: Arc<BigUint>,
     pub metadata: Arc<Metadata>,
-    pub layers: Layers,
     /// Set for a working copy that has no edges, whatever the engine's grid.
     pub is_off_grid: bool,
 }
@@ -22,8 +31,27 @@ pub(crate) struct State {
 impl State {
     /// These cells at generation 0, with nothing else.
     pub fn of(cells: Pin) -> State {
-        let (generation, metadata, layers) = Default::default();
-        State { cells, generation, metadata, layers, is_off_grid: false }
+        State::at(cells, Arc::default(), Arc::default())
+    }
+
+    pub fn at(cells: Pin, generation: Arc<BigUint>, metadata: Arc<Metadata>) -> State {
+        let (later_planes, marks, envelope, watched) = Default::default();
+        State { cells, later_planes, marks, envelope, watched, generation, metadata, is_off_grid: false }
+    }
+
+    pub fn pins(&self) -> impl Iterator<Item = &Pin> {
+        [&self.cells].into_iter().chain(&self.later_planes)
+    }
+
+    /// The first `count` planes. The engine must be locked.
+    pub fn planes(&self, count: usize) -> Planes {
+        Planes::of(self.pins().map(Pin::tree)).resized(count)
+    }
+
+    pub fn set_planes(&mut self, mut pins: Vec<Pin>) {
+        while pins.len() > 1 && pins.pop_if(|pin| pin.is_empty()).is_some() {}
+        self.cells = pins.remove(0);
+        self.later_planes = pins;
     }
 
     /// Whether the next step is the second of the two that a rule takes in turn.
@@ -31,11 +59,6 @@ impl State {
         rule.alternates() && self.generation.bit(0)
     }
 
-    /// The state that has these cells, some generations on.
-    pub(super) fn later(&self, cells: Pin, generations: u64) -> Arc<State> {
-        let generation = Arc::new(&*self.generation + generations);
-        Arc::new(State { cells, generation, ..self.clone() })
-    }
 }
 
 /// A state whose tree may not have been made yet, because tiles hold its cells.
@@ -55,7 +78,7 @@ pub(crate) struct Deferred {
 
 impl LazyState {
     /// The latest state that is a tree, and how many generations later this one is. The two differ
-    /// only in their cells and generations.
+    /// only in their trees and generations.
     pub fn parts(&self) -> (&Arc<State>, u64) {
         match self {
             LazyState::Tree(state) => (state, 0),

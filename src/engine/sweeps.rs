@@ -1,122 +1,94 @@
-//! Bringing a pattern's layers up to date, from the sweeps of the generations that pass.
+//! What an advance steps of a pattern, and how the rest follows from that.
+//!
+//! While no cell is in a state above 5, the live cells of a History or Super rule do not depend on the
+//! others. Then only they are stepped, with [sweeps](Layout) that start afresh in each slice. The envelope
+//! and a watched area need the same first sweep, under any rule.
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::{One, Zero};
+use std::sync::Arc;
 
-use super::leap::{Abandoned, Advance};
-use super::{Layers, Pin};
-use crate::Orientation;
-use crate::rule::Grid;
-use crate::step::Lived;
-use crate::tree::{self, Operation};
+use num_bigint::BigUint;
 
-impl Advance<'_> {
-    /// The layers after some generations, whose sweeps `sweep` gives if they are needed.
-    pub(super) fn layers_after(
-        &mut self,
-        mut sweep: impl FnMut(&mut Self, Lived) -> Result<Pin, Abandoned>,
-    ) -> Result<Layers, Abandoned> {
-        let mut layers = self.run.state.layers.clone();
-        if layers.is_empty() {
-            return Ok(layers);
-        }
-        let ever = sweep(self, Lived::Ever)?;
-        if let Some(area) = &layers.watched {
-            let inside =
-                self.core.with_room([ever.tree()], |store, [it]| tree::crop(store, it, area))?;
-            if !inside.id.is_empty() {
-                return Err(Abandoned::Entered);
-            }
-        }
-        if let Some(envelope) = &mut layers.envelope {
-            *envelope = self.combine(Operation::UNION, [envelope, &ever])?;
-        }
-        if let Some(history) = &mut layers.history {
-            history.touched = self.combine(Operation::UNION, [&history.touched, &ever])?;
-            if !history.never_died.is_empty() {
-                let always = sweep(self, Lived::Always)?;
-                history.never_died =
-                    self.combine(Operation::INTERSECTION, [&history.never_died, &always])?;
-            }
-        }
-        Ok(layers)
-    }
+use super::{Core, State};
+use crate::Rule;
+use crate::rule::Encoding;
+use crate::step::Layout;
+use crate::store::{CapacityError, Store, Tree};
+use crate::tree::{self, Operation, Planes};
 
-    /// The sweep of one [`Advance::leap_in_rule`].
-    pub(super) fn sweep(
-        &mut self,
-        lived: Lived,
-        cells: &Pin,
-        generations: &BigUint,
-        odd: bool,
-        work_limit: u64,
-    ) -> Result<Pin, Abandoned> {
-        self.core.stepper.next_sweeps = Some(lived);
-        let swept = self.leap_in_rule(cells.tree(), generations, odd, work_limit);
-        // The leap may have ended before it needed a descent.
-        self.core.stepper.next_sweeps = None;
-        Ok(self.core.commit(swept?)?)
-    }
-
-    /// The sweep of any number of generations on a grid, from cells at the present one.
-    pub(super) fn sweep_on(
-        &mut self,
-        grid: Grid,
-        lived: Lived,
-        start: &Pin,
-        generations: &BigUint,
-    ) -> Result<Pin, Abandoned> {
-        let (mut cells, mut swept, mut odd) = (start.clone(), start.clone(), self.is_odd());
-        let mut remaining = generations.clone();
-        while !remaining.is_zero() {
-            self.check_cancelled()?;
-            let amount = if odd {
-                BigUint::one()
-            } else {
-                self.longest_leap(cells.tree(), grid, &remaining)
-            };
-            let part = self.sweep(lived, &cells, &amount, odd, u64::MAX)?;
-            swept = self.combine(lived.operation(), [&swept, &part])?;
-            let later = self.leap_on(grid, cells.tree(), &amount, odd, u64::MAX)?;
-            cells = self.core.commit(later)?;
-            odd ^= self.rule.alternates() && amount.bit(0);
-            remaining -= amount;
-        }
-        Ok(swept)
-    }
-
-    /// The sweep of some laps from now, each of which moves the pattern by `offset`. It is that of
-    /// one lap, merged with moved copies of itself, whose number doubles each time.
-    pub(super) fn sweep_laps(
-        &mut self,
-        grid: Grid,
-        lived: Lived,
-        (period, offset): (&BigUint, &[BigInt; 2]),
-        laps: &BigUint,
-    ) -> Result<Pin, Abandoned> {
-        let lap = self.sweep_on(grid, lived, &self.run.state.cells.clone(), period)?;
-        let (mut swept, mut done) = (lap.clone(), BigInt::one());
-        for bit in (0..laps.bits() - 1).rev() {
-            let doubling = (swept.clone(), done.clone());
-            let one_more = laps.bit(bit).then(|| (lap.clone(), BigInt::one()));
-            for (part, count) in [doubling].into_iter().chain(one_more) {
-                let offset = offset.each_ref().map(|moved| moved * &done);
-                let both = self.core.with_room([swept.tree(), part.tree()], |store, [a, b]| {
-                    let moved = tree::moved_on(store, b, grid, Orientation::Identity, &offset)?;
-                    tree::combine(store, lived.operation(), [a, moved])
+impl Core {
+    pub(super) fn layout_of(&mut self, state: &State, rule: &Rule) -> Result<Layout, CapacityError> {
+        let sweeps = usize::from(state.envelope.is_some() || state.watched.is_some());
+        let (all, live) = (Layout { states: rule.planes(), sweeps }, Layout { states: 1, sweeps: 1 });
+        Ok(match (state.marks.map(|it| it.encoding()), state.later_planes.len()) {
+            (Some(Encoding::One), 0) => Layout { states: 1, sweeps },
+            (Some(Encoding::Odd), 0 | 1) => live,
+            (Some(Encoding::Odd), 2) => {
+                let [five, six] = self.with_room(state.planes(3), |store, planes| {
+                    let mut with_four = |at| tree::combine(store, Operation::INTERSECTION, [planes[at], planes[2]]);
+                    Ok([with_four(0)?, with_four(1)?].map(|it| !it.id.is_empty()))
                 })?;
-                swept = self.core.commit(both)?;
-                done += count;
+                if six { all } else { Layout { sweeps: 1 + usize::from(five), ..live } }
             }
-            self.report(false);
-            self.check_cancelled()?;
-        }
-        Ok(swept)
+            _ => all,
+        })
     }
 
-    pub(super) fn combine(&mut self, how: Operation, both: [&Pin; 2]) -> Result<Pin, Abandoned> {
-        let trees = both.map(Pin::tree);
-        let combined = self.core.with_room(trees, |store, it| tree::combine(store, how, it))?;
-        Ok(self.core.commit(combined)?)
+    /// The state some generations on, given what has become of [`State::to_step`].
+    pub(super) fn later(
+        &mut self,
+        state: &State,
+        (rule, layout): (&Rule, Layout),
+        stepped: Planes,
+    ) -> Result<Reached, CapacityError> {
+        let trees = self.with_room(stepped, |store, it| state.later_trees(store, (rule, layout), it))?;
+        Ok(Reached(trees.iter().map(|&tree| self.pin(tree)).collect()))
     }
+}
+
+/// The planes of a pattern at a later generation, and then its envelope if it has one.
+pub(super) struct Reached(pub Vec<super::Pin>);
+
+impl State {
+    /// The planes that an advance starts from. The engine must be locked.
+    pub(super) fn to_step(&self, layout: Layout) -> Planes {
+        let mut planes = self.planes(layout.states);
+        (0..layout.sweeps).for_each(|_| planes.push(planes[0]));
+        planes
+    }
+
+    /// The trees of a [`Reached`]. It never collects.
+    pub(super) fn later_trees(
+        &self,
+        store: &mut Store,
+        (rule, layout): (&Rule, Layout),
+        stepped: Planes,
+    ) -> Result<Planes, CapacityError> {
+        let mut trees = stepped.resized(layout.states);
+        if layout.states == 1 && rule.encoding() == Encoding::Odd {
+            trees = self.planes(3);
+            add_history(store, &mut trees, &stepped)?;
+        }
+        if let Some(envelope) = &self.envelope {
+            trees.push(tree::combine(store, Operation::UNION, [envelope.tree(), stepped[layout.states]])?);
+        }
+        let trees = trees.try_map(|tree| tree::trim(store, tree))?;
+        store.check_room_for_queries().map(|()| trees)
+    }
+
+    pub(super) fn reach(self: &mut Arc<State>, Reached(mut pins): Reached, generations: &BigUint) {
+        let state = Arc::make_mut(self);
+        state.envelope = state.envelope.take().and_then(|_| pins.pop());
+        state.set_planes(pins);
+        *Arc::make_mut(&mut state.generation) += generations;
+    }
+}
+
+/// Brings LifeHistory's states up to some live cells and their sweeps.
+fn add_history(store: &mut Store, planes: &mut Planes, stepped: &Planes) -> Result<(), CapacityError> {
+    const ODD: Encoding = Encoding::Odd;
+    let (alive, ever, always) = (stepped[0], stepped[1], stepped.get(2).copied().unwrap_or(Tree::EMPTY));
+    let died = tree::combine(store, Operation::DIFFERENCE, [planes[0], always])?;
+    planes.remap(store, ODD, died, |state| ODD.killed(state))?;
+    planes.remap(store, ODD, ever, |state| if state == 0 { 2 } else { state })?;
+    planes.set_counted(store, ODD, alive)
 }

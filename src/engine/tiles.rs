@@ -19,7 +19,7 @@ const STEPPING_FOR_EACH_TREE: f64 = 32.0;
 
 impl Advance<'_> {
     pub(super) fn may_have_tiles(&self) -> bool {
-        self.run.may_have_tiles && self.run.state.layers.is_empty()
+        self.run.may_have_tiles && self.run.layout.sweeps < 2 && self.run.state.watched.is_none()
     }
 
     /// Whether the next generations should go to tiles.
@@ -56,7 +56,7 @@ impl Advance<'_> {
                 self.review_tiles();
             }
             let tree_cost =
-                self.run.tiles.as_ref().map_or(0, |tiles| tiles.len()) as f64 * CONVERSION;
+                self.run.tiles.as_ref().map_or(0, |tiles| tiles.len() * self.run.layout.planes()) as f64 * CONVERSION;
             let interval = (tuning.slice_work as f64 * WORK / TREES_IN_A_SLICE)
                 .max(tree_cost * STEPPING_FOR_EACH_TREE);
             if self.run.since_tree >= interval {
@@ -76,18 +76,17 @@ impl Advance<'_> {
             .most_tiles()
             .filter(|_| self.method == Method::Auto)
             .unwrap_or(usize::MAX);
-        let cells = &self.run.state.cells;
-        let Some(count) =
-            count_tiles(&core.store, cells.tree(), most.min(Tiles::most_in(&core.store)))
-        else {
-            self.run.may_have_tiles = most < Tiles::most_in(&core.store);
+        let (state, layout) = (&self.run.state, self.run.layout);
+        let room = Tiles::most_in(&core.store, layout);
+        let Some(count) = count_tiles(&core.store, &state.planes(layout.states), most.min(room)) else {
+            self.run.may_have_tiles = most < room;
             return core.scheduler.prefer_hashing();
         };
         if core.store.memory_bytes() > core.store.cap() / 3 {
             core.free_all_unused();
         }
         core.scheduler.made_tiles(count, outlook);
-        match Tiles::of(&core.store, cells.tree(), self.rule) {
+        match Tiles::of(&core.store, &state.planes(layout.states), self.rule, layout) {
             Ok(tiles) => self.run.tiles = Some(Box::new(tiles)),
             Err(_) => self.give_up_tiles(),
         }
@@ -98,6 +97,7 @@ impl Advance<'_> {
     fn take_generations(&mut self, most: u64, pause: f64) -> Result<u64, CapacityError> {
         let (Core { store, stepper, scheduler, .. }, run) = (&mut *self.core, &mut self.run);
         let (context, tiles) = (&mut stepper.context, run.tiles.as_mut().expect("tiles"));
+        context.planes.prepare(self.rule, run.layout);
         let (alternates, each) = (self.rule.alternates(), context.tile_cost());
         let first = run.generations + u64::from(run.state.generation.bit(0));
         let (mut done, mut cost) = (0, 0.0);
@@ -135,15 +135,15 @@ impl Advance<'_> {
 
     /// Brings the tree up to the tiles, or gives them up if there is no room for that.
     pub(super) fn update_tree(&mut self) {
-        let Some(tiles) = self.run.tiles.as_ref().filter(|_| self.run.generations > 0) else {
+        let Some(tiles) = self.run.tiles.as_mut().filter(|_| self.run.generations > 0) else {
             return;
         };
-        let made = self.core.with_room([], |store, []| tiles.to_tree(store));
-        let Ok(cells) = made.and_then(|cells| self.core.commit(cells)) else {
+        let (made, layout) = (self.core.with_room([], |store, []| tiles.planes(store)), self.run.layout);
+        let Ok(reached) = made.and_then(|it| self.core.later(&self.run.state, (self.rule, layout), it)) else {
             return self.give_up_tiles();
         };
-        self.core.scheduler.converted(tiles.len());
-        self.run.take_tree(cells);
+        self.core.scheduler.converted(tiles.len() * layout.planes());
+        self.run.take_tree(reached);
         self.core.note_use(Method::Tiles);
         self.core.collect_after_edit();
         self.report(true);

@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind, Write};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::text::{LOOKAHEAD, strip_prefix};
+use crate::rule::RuleFile;
 use crate::{Error, Metadata};
 
 /// What keeping a line costs beyond its text. It also puts any line that was cut near the lookahead
@@ -20,6 +21,9 @@ const PART_OF_CAP: usize = 32;
 /// the remainder as cells.
 const LINE_LIMIT: usize = 8000;
 
+/// What starts a line of a rule, and the rest of one that is too long.
+const RULE_MARKS: [&str; 2] = ["#@", "#+"];
+
 /// Gathers a file's text about itself, up to the budget.
 #[derive(Clone, Default)]
 pub(super) struct Comments {
@@ -27,6 +31,8 @@ pub(super) struct Comments {
     pub budget: usize,
     spent: usize,
     has_cut_line: bool,
+    /// The text of a rule that the file carries in lines that start with [`RULE_MARKS`].
+    pub rule: Option<String>,
 }
 
 impl Comments {
@@ -36,7 +42,16 @@ impl Comments {
 
     /// Keeps a line that starts with `#`.
     pub fn add_marked(&mut self, line: &[u8]) {
-        if !self.afford(line) {
+        if line.starts_with(b"#@ @RULE ") {
+            self.rule.get_or_insert_default();
+        }
+        if let (Some(rule), (Some(mark @ (b'@' | b'+')), text)) = (&mut self.rule, split_mark(line)) {
+            if rule.len() <= RuleFile::MOST_BYTES {
+                rule.extend((mark == b'@' && !rule.is_empty()).then_some('\n'));
+                *rule += &String::from_utf8_lossy(text);
+            }
+            return;
+        } else if !self.afford(line) {
             return;
         }
         let Metadata { name, author, comments, .. } = &mut self.metadata;
@@ -110,7 +125,7 @@ pub(super) fn split_mark(line: &[u8]) -> (Option<u8>, &[u8]) {
 }
 
 /// Old files are mostly in a Western code page, as the German web is, so that settles any doubt.
-fn decode(text: &[u8]) -> String {
+pub(super) fn decode(text: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(text, true);
     detector
@@ -123,6 +138,11 @@ fn decode(text: &[u8]) -> String {
 /// Writes the `#N`, `#O` and `#C` lines.
 pub(super) fn write(out: &mut impl Write, metadata: &Metadata) -> io::Result<()> {
     write_marked(out, metadata, ["#N", "#O", "#C"])
+}
+
+/// Writes the text of a rule, in lines that other programs take for comments.
+pub(super) fn write_rule(out: &mut impl Write, text: &str) -> io::Result<()> {
+    text.lines().try_for_each(|line| write_line(out, RULE_MARKS, line))
 }
 
 /// Writes the `!` lines.

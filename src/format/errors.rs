@@ -15,7 +15,7 @@ pub(crate) fn in_file(mut error: Error, file: &Path) -> Error {
     if let Error::Read { path, .. } | Error::Parse { path, .. } | Error::Write { path, .. } =
         &mut error
     {
-        *path = Some(file.to_owned());
+        path.get_or_insert_with(|| file.to_owned());
     }
     error
 }

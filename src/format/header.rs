@@ -4,33 +4,50 @@ use num_bigint::BigUint;
 
 use super::comments::{Comments, split_mark};
 use super::errors::parse_error;
-use super::states::{Marks, Reducer};
-use super::text::{Line, strip_prefix};
+use super::rule_search::{self, RuleSearch};
+use super::states::{StateCodes, no_such_state};
+use super::text::{Line, quote, strip_prefix};
 use super::warning::Warning;
-use crate::rule::{Grid, States};
-use crate::{Error, Rule};
+use crate::rule::{Fault, Grid, Marks, RuleFile};
+use crate::{Error, Rule, RuleError};
 
-/// Everything that a reader learns from a file, other than its live cells.
+/// Everything that a reader learns from a file, other than its cells.
 #[derive(Default)]
 pub(super) struct Header {
     chosen_rule: Option<Rule>,
     /// For a file that names none.
     default_rule: Rule,
     pub file_rule: Option<Rule>,
+    /// In place of that, until the end of the pattern.
+    pub unknown_rule: Option<UnknownRule>,
     /// The bounded grid that the file gives, even for a rule that we cannot run.
     file_grid: Option<Grid>,
     /// Whether the caller wants LifeHistory's states, if it has said.
     wants_history: Option<bool>,
     /// The line on which another pattern starts.
     pub next_pattern: Option<u64>,
-    pub reducer: Reducer,
+    pub states: StateCodes,
     /// Whether the cells go where lifelib would put them, and not where Golly would.
     pub like_lifelib: bool,
-    /// The cells in states 2 to 5, if the reducer keeps them and the format has them.
-    pub marks: Option<Marks>,
     pub generation: BigUint,
     pub comments: Comments,
     pub warnings: Vec<Warning>,
+}
+
+/// A rule that is no spelling, and may have a file. Its text can follow the cells.
+pub(super) struct UnknownRule {
+    text: String,
+    line: u64,
+    refusal: RuleError,
+    /// That text, and the number of its first line.
+    pub definition: Option<(String, u64)>,
+}
+
+impl UnknownRule {
+    /// Whether it is more likely a faulty spelling than a name.
+    pub fn is_malformed(&self) -> bool {
+        !self.refusal.is_unknown_name()
+    }
 }
 
 impl Header {
@@ -39,31 +56,66 @@ impl Header {
     pub fn new(default_rule: Rule, chosen_rule: Option<Rule>, history: Option<bool>) -> Header {
         let mut header =
             Header { default_rule, chosen_rule, wants_history: history, ..Header::default() };
-        header.set_file_rule(None);
+        header.set_file_rule(None, None);
         header
     }
 
-    /// A file with no rule that we run may use the states of the rule that it will get.
-    fn set_file_rule(&mut self, rule: Option<(Rule, States)>) {
-        let states;
-        (self.file_rule, states) = rule.unzip();
-        let given = self.chosen_rule.as_ref().or(self.file_rule.as_ref());
-        let has_history = given.unwrap_or(&self.default_rule).has_history();
-        self.reducer.keeps_history = self.wants_history.unwrap_or(has_history);
-        self.reducer.states =
-            states.unwrap_or(if has_history { States::History } else { States::Two });
+    /// A file with no rule that we know may use the states of the rule that it will get.
+    fn set_file_rule(&mut self, rule: Option<Rule>, unknown: Option<UnknownRule>) {
+        (self.file_rule, self.unknown_rule) = (rule, unknown);
+        let given = self.chosen_rule.as_ref().unwrap_or(&self.default_rule).clone();
+        let (from, to) = match (&self.file_rule, &self.unknown_rule, &self.chosen_rule) {
+            (Some(rule), ..) => (rule.clone(), self.rule()),
+            (_, Some(_), None) => (Rule::with_most_states(), Rule::with_most_states()),
+            (_, Some(_), Some(_)) if given.states() == 2 => (Rule::with_most_states(), self.rule().without_history()),
+            _ => (given, self.rule()),
+        };
+        self.states.set_rules(from, to);
     }
 
-    /// Takes the rule that the file states on `line`. One that we cannot run is an error, unless
-    /// the caller has chosen another.
+    /// Takes the rule that the file states on `line`.
     pub fn state_rule(&mut self, text: &[u8], line: u64) -> Result<(), Error> {
-        let text = String::from_utf8_lossy(text.trim_ascii());
+        let text = String::from_utf8_lossy(text.trim_ascii()).into_owned();
         self.state_grid(text.split_once(':').map_or("", |(_, grid)| grid));
-        match Rule::with_states(&text) {
-            Ok(rule) => self.set_file_rule(Some(rule)),
-            Err(cause) => self.refuse_rule(cause.to_string(), line)?,
+        match text.parse() {
+            Ok(rule) => self.set_file_rule(Some(rule), None),
+            Err(refusal) => self.set_file_rule(None, Some(UnknownRule { text, line, refusal, definition: None })),
         }
-        Ok(())
+        if self.states.is_stale { Err(parse_error(line, "the rule must come before the cells")) } else { Ok(()) }
+    }
+
+    /// Call at the end of the pattern. A rule that cannot be run is an error, unless the caller has chosen another.
+    pub fn find_rule(&mut self, search: &RuleSearch) -> Result<(), Error> {
+        let Some(UnknownRule { text, line, refusal, definition }) = self.unknown_rule.take() else {
+            return Ok(());
+        };
+        let definition = definition.or_else(|| self.comments.rule.take().map(|it| (it, line + 1)));
+        let found = match (Rule::split_grid(&text), definition) {
+            (Ok((name, grid)), Some((definition, first))) => Ok(carried(name, &definition, first)?.on(grid)),
+            (Ok((name, grid)), _) if self.default_rule.file().is_some_and(|it| it.name == name) => {
+                Ok(self.default_rule.on(grid))
+            }
+            _ => match search.find(&text, refusal) {
+                Err(_) if self.chosen_rule.is_some() => return Ok(()),
+                found => found?,
+            },
+        };
+        self.file_rule = match found {
+            Err(cause) if self.chosen_rule.is_none() => return Err(parse_error(line, cause.to_string())),
+            found => found.ok(),
+        };
+        let (state, line) = self.states.highest;
+        match self.file_rule.as_ref().or(self.chosen_rule.as_ref()) {
+            Some(rule) if usize::from(state) >= rule.states() => {
+                Err(parse_error(line, no_such_state(state.into(), &[], Some(rule))))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The grid that the cells are centred on, if any.
+    pub fn grid(&self) -> Option<Grid> {
+        self.file_grid.or(self.rule().grid())
     }
 
     /// Notes the file's grid, spelt as it is after the colon of a rule.
@@ -80,7 +132,7 @@ impl Header {
 
     /// Fails for a rule that we cannot run, unless the caller has chosen another.
     pub fn refuse_rule(&mut self, cause: String, line: u64) -> Result<(), Error> {
-        self.set_file_rule(None);
+        (self.file_rule, self.unknown_rule) = (None, None);
         if self.chosen_rule.is_some() { Ok(()) } else { Err(parse_error(line, cause)) }
     }
 
@@ -99,13 +151,31 @@ impl Header {
 
     /// lifelib has no bounded grids.
     pub fn is_placed_like_lifelib(&self) -> bool {
-        self.like_lifelib && self.rule().grid().is_none()
+        self.like_lifelib && self.chosen_rule.as_ref().map_or(self.grid(), Rule::grid).is_none()
     }
 
     /// The rule that the pattern will run.
     pub fn rule(&self) -> Rule {
         let rule = self.chosen_rule.as_ref().or(self.file_rule.as_ref());
         let rule = rule.unwrap_or(&self.default_rule);
-        if self.reducer.keeps_history { rule.with_history() } else { rule.without_history() }
+        let marks = [Some(rule), self.file_rule.as_ref(), Some(&self.default_rule)];
+        match self.wants_history {
+            Some(true) => rule.with_marks(marks.into_iter().flatten().find_map(Rule::marks).or(Some(Marks::History))),
+            Some(false) => rule.without_history(),
+            None => rule.clone(),
+        }
     }
+}
+
+/// The rule whose text a pattern's file has from line `first`.
+fn carried(name: &str, text: &str, first: u64) -> Result<Rule, Error> {
+    let own = text.lines().next().and_then(|line| line.strip_prefix("@RULE")).unwrap_or_default().trim();
+    if text.len() > RuleFile::MOST_BYTES {
+        return Err(parse_error(first, rule_search::too_long()));
+    } else if own != name && RuleFile::name_in(text) != Some(name) {
+        let [own, name] = [own, name].map(|it| quote(it.as_bytes()));
+        return Err(parse_error(first, format!("this is the rule {own}, but the pattern names {name}")));
+    }
+    let rule = RuleFile::parse(name, text).map_err(|Fault { line, cause }| parse_error(first + line - 1, cause))?;
+    Ok(Rule::of_file(rule))
 }

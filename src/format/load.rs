@@ -14,17 +14,20 @@ use super::cancellable::Cancellable;
 use super::codec::{InputFormat, apgcode, dblife, life106, macrocell, mcell, picture, rle};
 use super::comments::Comments;
 use super::detect;
-use super::errors::in_file;
+use super::errors::{in_file, parse_error};
 use super::header::Header;
+use super::input::{Content, Input};
+use super::rule_search::{self, RuleSearch};
 use super::text::{LOOKAHEAD, Source};
 use super::warning::Warning;
-use crate::engine::{Core, History, Layers, Pin, State};
+use crate::engine::{Core, OffGrid, Pin, State};
 use crate::metadata::OtherPatterns;
-use crate::store::{CapacityError, Store, Tree};
-use crate::{BigUint, Engine, Error, Metadata, Pattern, Rule, Settings};
+use crate::store::Store;
+use crate::tree::{self, Planes};
+use crate::{Engine, Error, Metadata, Pattern, Rule, Settings};
 
 /// Loads patterns with chosen settings or a chosen rule, from files or any stream, and reports
-/// warnings. The format is recognised by content, and gzip is unpacked.
+/// warnings. The format is recognised by content, and gzip and zip are unpacked.
 ///
 /// ```
 /// use quadlife::Loader;
@@ -43,6 +46,7 @@ pub struct Loader {
     like_lifelib: bool,
     number: Option<NonZeroU64>,
     pub(crate) includes: Vec<PathBuf>,
+    pub(crate) rule_folders: Vec<PathBuf>,
 }
 
 /// A pattern that has been read, with what [`Loaded`](crate::Loaded) says of it.
@@ -74,7 +78,7 @@ impl Loader {
         self
     }
 
-    /// Keeps LifeHistory's states, or only the live cells, whatever the rule says. A two-state file
+    /// Keeps the states of a History, Super or Investigator rule, or only the live cells. A two-state file
     /// starts its history as [`Pattern::with_history`] does.
     ///
     /// ```
@@ -106,6 +110,36 @@ impl Loader {
         self
     }
 
+    /// Looks for rule files in this folder: after a pattern's own file, archive and folder and any given before,
+    /// and before those of `QUADLIFE_RULES` and Golly's.
+    #[must_use]
+    pub fn rules(mut self, folder: impl Into<PathBuf>) -> Loader {
+        self.rule_folders.push(folder.into());
+        self
+    }
+
+    /// The rule for a rule string, the path of a rule file, or the name of one in the [folders](Loader::rules).
+    /// A grid such as `:T30,20` may follow any of them.
+    ///
+    /// # Errors
+    /// [`Error::Rule`] if there is no such rule, and [`Error::Read`] or [`Error::Parse`] for a faulty file.
+    pub fn find_rule(&self, text: &str) -> Result<Rule, Error> {
+        let with_grid = text.rsplit_once(':').and_then(|(path, grid)| {
+            Some((Path::new(path), Rule::split_grid(&format!(":{grid}")).ok()?.1))
+        });
+        let (path, grid) = with_grid.unwrap_or((Path::new(text), None));
+        if path.extension().is_some_and(|it| rule_search::EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known))) {
+            return Ok(Rule::of_file(rule_search::load(path, None)?).on(grid));
+        }
+        self.named_rule(text)
+    }
+
+    /// The same, for text that may not be a path.
+    pub(crate) fn named_rule(&self, text: &str) -> Result<Rule, Error> {
+        let search = RuleSearch { folders: self.rule_folders.clone(), archived: Vec::new() };
+        text.parse().or_else(|refusal| Ok(search.find(text, refusal)??))
+    }
+
     pub(crate) fn load_pattern(&self, path: &Path) -> Result<Reading, Error> {
         with_file(path, |mut file| self.read_pattern(&mut file, Some(path)))
     }
@@ -113,12 +147,13 @@ impl Loader {
     pub(crate) fn read_patterns<'a, R: Read + 'a>(
         &self,
         input: R,
+        path: Option<&Path>,
     ) -> impl Iterator<Item = Result<Reading, Error>> + use<'a, R> {
-        let (loader, mut next) = (self.clone(), Some(Source::new(input)));
+        let (loader, mut next) = (self.clone(), Some(Input::open(input, path, &self.rule_folders)));
         std::iter::from_fn(move || {
-            Some(next.take()?.and_then(|mut source| {
-                let (reading, next_line) = loader.read_next(&mut source)?;
-                next = next_line.map(|_| Ok(source));
+            Some(next.take()?.and_then(|mut input| {
+                let ((reading, _), has_more) = loader.read_next(&mut input)?;
+                next = has_more.then_some(Ok(input));
                 Ok(reading)
             }))
         })
@@ -133,48 +168,58 @@ impl Loader {
     }
 
     fn read_wanted(&self, input: &mut dyn Read, path: Option<&Path>) -> Result<Reading, Error> {
-        let (mut source, wanted) = (Source::new(input)?, self.number.map_or(1, u64::from));
+        let (mut input, wanted) = (Input::open(input, path, &self.rule_folders)?, self.number.map_or(1, u64::from));
         for count in 1..wanted {
+            let missing = || format!("there is no pattern {wanted}; the file has {count}");
+            if let Content::Archive(archive) = &mut input.content {
+                archive.patterns.pop();
+                archive.patterns.first().ok_or_else(|| parse_error(1, missing()))?;
+                continue;
+            }
             // A pattern that is passed over need not be in a rule that can be run.
-            let any_states = "LifeSuper".parse().expect("a rule");
-            let lenient = self.clone().rule(any_states).history(false);
-            if lenient.read_next(&mut source)?.1.is_none() {
-                return Err(
-                    source.error(format!("there is no pattern {wanted}; the file has {count}"))
-                );
+            if !self.clone().rule(Rule::with_most_states()).read_next(&mut input)?.1
+                && let Content::Text(source) = &input.content
+            {
+                return Err(source.error(missing()));
             }
         }
-        let (mut loaded, next_line) = self.read_next(&mut source)?;
-        let carries_text = self.number.is_none() && next_line.is_some();
-        let others = other_patterns(&mut source, path, carries_text)?;
-        if wanted > 1 || next_line.is_some() {
+        let ((mut loaded, next_line), has_more) = self.read_next(&mut input)?;
+        let is_first_of_many = self.number.is_none() && has_more;
+        let others = other_patterns(&mut input, path, is_first_of_many)?;
+        if wanted > 1 || has_more || matches!(input.content, Content::Archive(_)) {
             Arc::make_mut(&mut loaded.pattern.tree_state_mut().metadata).others =
                 Some(others.into());
         }
-        loaded.warnings.extend(
-            next_line.filter(|_| carries_text).map(|line| Warning::SeveralPatterns { line }),
-        );
+        let warning = match &input.content {
+            Content::Text(_) => next_line.map(|line| Warning::SeveralPatterns { line }),
+            Content::Archive(it) => Some(Warning::SeveralInArchive { count: it.patterns.len() + 1 }),
+        };
+        loaded.warnings.extend(warning.filter(|_| is_first_of_many));
         Ok(loaded)
     }
 
-    /// Reads one pattern, and also returns the line on which another starts.
-    fn read_next(&self, source: &mut Source) -> Result<(Reading, Option<u64>), Error> {
-        let mut core = Core::new(self.settings.options.clone());
-        let mut header = Header::new(Rule::default(), self.rule.clone(), self.history);
-        header.like_lifelib = self.like_lifelib;
-        let (state, rule) = read_into(&mut core, source, &mut header, |it| Ok(it.rule()))?;
-        let pattern = with_trail(Engine::around(core, rule, self.settings.control.clone()), state)?;
-        let Header { warnings, file_rule, next_pattern, .. } = header;
-        Ok((Reading { pattern, warnings, file_rule }, next_pattern))
+    /// Reads one pattern, with the line on which another starts. Also returns whether one follows.
+    fn read_next(&self, input: &mut Input) -> Result<((Reading, Option<u64>), bool), Error> {
+        input.next(&self.settings.control, |source, rules| {
+            let mut core = Core::new(self.settings.options.clone());
+            let mut header = Header::new(Rule::default(), self.rule.clone(), self.history);
+            header.like_lifelib = self.like_lifelib;
+            let state = read_into(&mut core, (source, rules), &mut header, |_| Ok(()))?;
+            let pattern = Pattern::new(Engine::around(core, header.rule(), self.settings.control.clone()), state);
+            let Header { warnings, file_rule, next_pattern, .. } = header;
+            Ok(((Reading { pattern, warnings, file_rule }, next_pattern), next_pattern))
+        })
     }
 }
 
 /// Reads the rest of a file, and perhaps keeps its text.
 fn other_patterns(
-    source: &mut Source,
+    input: &mut Input,
     path: Option<&Path>,
     keeps_text: bool,
 ) -> Result<OtherPatterns, Error> {
+    let file = path.and_then(|it| it.canonicalize().ok());
+    let Content::Text(source) = &mut input.content else { return Ok(OtherPatterns { file, text: None }) };
     let mut text = keeps_text.then(|| Ok(tempfile::spooled_tempfile(LOOKAHEAD)));
     source.finish(|bytes| {
         if let Some(Ok(file)) = &mut text
@@ -184,7 +229,7 @@ fn other_patterns(
         }
     })?;
     let text = text.map(|file| file.map(Mutex::new));
-    Ok(OtherPatterns { file: path.and_then(|it| it.canonicalize().ok()), text })
+    Ok(OtherPatterns { file, text })
 }
 
 pub(crate) fn with_file<T>(
@@ -195,93 +240,66 @@ pub(crate) fn with_file<T>(
     file.and_then(read).map_err(|error| in_file(error, path))
 }
 
-/// Reads one pattern into a core's store. `rule_for` decides the pattern's rule.
+/// Reads one pattern into a core's store. `check` may refuse its rule.
 fn read_into(
     core: &mut Core,
-    source: &mut Source,
+    (source, rules): (&mut Source, &RuleSearch),
     header: &mut Header,
-    rule_for: impl FnOnce(&Header) -> Result<Rule, Error>,
-) -> Result<(State, Rule), Error> {
+    check: impl FnOnce(&Rule) -> Result<(), Error>,
+) -> Result<State, Error> {
     header.comments = Comments::within(core.store.cap());
-    let loaded = core.load(|store| read_cells(source, store, header)).and_then(|cells| {
+    let planes = core.load(|store| read_cells(source, store, header));
+    // A rule that cannot be run is the likelier cause of any fault in the cells.
+    let is_whole = planes.is_ok() || header.unknown_rule.as_ref().is_some_and(|it| it.is_malformed());
+    let loaded = is_whole.then(|| header.find_rule(rules)).transpose().and(planes).and_then(|planes| {
         if header.next_pattern.is_none() {
             source.finish(|_| {})?;
         }
-        let rule = rule_for(header)?;
-        let marks = header.marks.unwrap_or([Tree::EMPTY; 3]);
-        // Committing may collect, which only pins survive.
-        let marks = header.reducer.keeps_history.then(|| marks.map(|layer| core.pin(layer)));
-        let cells = core.commit_on_grid(cells, &rule)?;
-        let history = marks.map(|marks| commit_history(core, marks, &rule)).transpose()?;
-        Ok((cells, history, rule))
+        let rule = header.rule();
+        check(&rule)?;
+        Ok((core.commit_on_grid(planes.resized(rule.planes()), &rule)?, rule))
     });
     core.restore_room();
     core.collect_after_edit();
-    let ((cells, count), history, rule) = loaded?;
-    let (history, marks_off_grid) = history.unzip();
-
+    let ((pins, OffGrid { counted, others }), rule) = loaded?;
     header.warn_about_grid();
     let warnings = &mut header.warnings;
-    if header.reducer.dropped_marks {
-        let keeps_some = header.reducer.keeps_history;
-        warnings.push(if keeps_some {
-            Warning::StatesDropped {}
-        } else {
-            Warning::MarksDropped {}
+    if header.states.has_dropped {
+        let has_marks = header.file_rule.as_ref().is_none_or(Rule::has_history);
+        warnings.push(match has_marks && rule.states() == 2 {
+            true => Warning::MarksDropped {},
+            false => Warning::StatesDropped {},
         });
     }
-    if let Some(count) = marks_off_grid.filter(|count| !count.is_zero()) {
-        warnings.push(Warning::MarksOutsideGrid { count });
+    if !others.is_zero() {
+        warnings.push(Warning::MarksOutsideGrid { count: others });
     }
-    if !count.is_zero() {
-        warnings.push(Warning::CellsOutsideGrid { count });
+    if !counted.is_zero() {
+        warnings.push(Warning::CellsOutsideGrid { count: counted });
     }
     let metadata = std::mem::take(&mut header.comments).finish()?.into();
-    let (generation, layers) =
-        (header.generation.clone().into(), Layers { history, ..Layers::default() });
-    Ok((State { generation, metadata, layers, ..State::of(cells) }, rule))
+    let mut state = State::at(Pin::empty(), header.generation.clone().into(), metadata);
+    state.set_planes(pins);
+    Ok(State { marks: rule.marks(), ..state })
 }
 
-/// A reader's trail lacks the live cells.
-fn with_trail(engine: Engine, state: State) -> Result<Pattern, Error> {
-    let layers = state.layers.clone();
-    Pattern::new(engine, state).adopt(layers)
-}
-
-/// Commits a reader's marks, and counts the cells in states 2 to 5 that lie off the grid.
-fn commit_history(
-    core: &mut Core,
-    [touched, marked, never_died]: [Pin; 3],
-    rule: &Rule,
-) -> Result<(History, BigUint), CapacityError> {
-    let mut commit = |layer: Pin| core.commit_on_grid(core.tree(&layer), rule);
-    let (touched, off_grid) = commit(touched)?;
-    Ok((
-        History { touched, marked: commit(marked)?.0, never_died: commit(never_died)?.0 },
-        off_grid,
-    ))
-}
-
-fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Result<Tree, Error> {
-    match detect::format(source, &mut header.comments)? {
-        InputFormat::Rle(start) => rle::read(source, store, header, start, detect::rle_start),
+fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Result<Planes, Error> {
+    let cells = match detect::format(source, &mut header.comments)? {
+        InputFormat::Rle(start) => return rle::read(source, store, header, start, detect::rle_start),
+        InputFormat::MCell => return mcell::read(source, store, header),
         InputFormat::Macrocell => {
-            let mut cells = macrocell::read(source, store, header)?;
-            if header.is_placed_like_lifelib() {
-                for layer in header.marks.iter_mut().flatten().chain([&mut cells]) {
-                    *layer = crate::tree::translate(store, *layer, &[0.into(), (-1).into()])?;
-                }
-            }
-            Ok(cells)
+            let planes = macrocell::read(source, store, header)?;
+            let offset = [0, -i8::from(header.is_placed_like_lifelib())].map(Into::into);
+            return Ok(planes.try_map(|it| tree::translate(store, it, &offset))?);
         }
         format @ (InputFormat::Plaintext | InputFormat::Life105) => {
             picture::read(source, store, header, format)
         }
         InputFormat::Dblife => dblife::read(source, store, header),
         InputFormat::Life106 => life106::read(source, store, header),
-        InputFormat::MCell => mcell::read(source, store, header),
         InputFormat::Apgcode => apgcode::read(source, store, header),
-    }
+    };
+    Ok(Planes::of([cells?]))
 }
 
 impl Engine {
@@ -323,22 +341,21 @@ impl Engine {
 
     fn read_pattern(&self, input: &mut dyn Read, path: Option<&Path>) -> Result<Pattern, Error> {
         let ours = self.rule();
-        let rule_for = |header: &Header| match &header.file_rule {
-            Some(theirs) if theirs.without_history() != ours.without_history() => {
-                Err(Error::Setting {
-                    cause: format!("the pattern's rule is {theirs}, but the engine runs {ours}"),
-                })
-            }
-            _ => Ok(ours.clone()),
+        let check = |theirs: &Rule| {
+            let cause = || format!("the pattern's rule is {theirs}, but the engine runs {ours}");
+            let is_same = theirs.without_history() == ours.without_history();
+            if is_same { Ok(()) } else { Err(Error::Setting { cause: cause() }) }
         };
-        let mut header = Header::new(ours.clone(), None, ours.has_history().then_some(true));
-        let mut source = Source::new(input)?;
-        let (state, _) = read_into(&mut self.write(), &mut source, &mut header, rule_for)?;
-        let pattern = with_trail(self.clone(), state)?;
-        if header.next_pattern.is_none() {
+        let mut input = Input::open(input, path, &[])?;
+        let (pattern, has_more) = input.next(&self.control, |source, rules| {
+            let mut header = Header::new(ours.clone(), None, ours.has_history().then_some(true));
+            let state = read_into(&mut self.write(), (source, rules), &mut header, check)?;
+            Ok((Pattern::new(self.clone(), state), header.next_pattern))
+        })?;
+        if !has_more {
             return Ok(pattern);
         }
-        let others = Some(other_patterns(&mut source, path, true)?.into());
+        let others = Some(other_patterns(&mut input, path, true)?.into());
         Ok(pattern.with_metadata(Metadata { others, ..pattern.metadata().clone() }))
     }
 }

@@ -168,7 +168,7 @@ impl Pattern {
         Saver::new(path)?.save(self)
     }
 
-    /// Writes the cells, history, rule, generation and metadata to `out`, and flushes it. It need
+    /// Writes the cells, their states, the rule, generation and metadata to `out`, and flushes it. It need
     /// not be buffered. There is a [`Warning`] for each thing that the format cannot hold. The engine is
     /// busy meanwhile, so `out` itself must not use it.
     ///
@@ -185,33 +185,24 @@ impl Pattern {
     ///
     /// [`Error::Write`] if the stream fails. [`Error::TooLarge`], before anything is written, for
     /// RLE of more than 2^32 live cells, plaintext of more than 1 GiB, Life 1.06 of more than
-    /// 4 GiB, or any of those with a side of 2^63 or more.
+    /// 4 GiB, any of those with a side of 2^63 or more, or
+    /// plaintext or Life 1.06 of a multistate rule.
     pub fn write(&self, mut out: impl Write, format: Format) -> Result<Vec<Warning>, Error> {
         let state = self.try_tree_state()?;
         let (rule, generation, metadata) = (self.rule(), &*state.generation, self.metadata());
         let mut core = self.engine.write();
         // The writer of the multistate form can use all the room that there is.
         let is_crowded = core.store.memory_bytes() > core.store.cap() / 2;
-        if is_crowded && format == Format::Macrocell && rule.has_history() {
+        if is_crowded && format == Format::Macrocell && rule.states() > 2 {
             core.free_all_unused();
         }
-        let history = state.layers.history.iter();
-        let layers = history.flat_map(|it| [&it.touched, &it.marked, &it.never_died]);
-        let mut trees =
-            Vec::from_iter([&state.cells].into_iter().chain(layers).map(|it| core.tree(it)));
-        if let (Format::Macrocell, Ok(four)) = (format, <[_; 4]>::try_from(&trees[..])) {
-            let top = four.iter().fold(0, |top, tree| tree.level.max(top));
-            trees = core.with_room(four, |store, four| {
-                four.into_iter().map(|it| tree::pad(store, it, top)).collect()
-            })?;
+        let mut planes = state.planes(1 + state.later_planes.len());
+        if format == Format::Macrocell && planes.len() > 1 {
+            let top = planes.top_level();
+            planes = core.with_room(planes, |store, planes| planes.try_map(|it| tree::pad(store, it, top)))?;
         }
         let core = RwLockWriteGuard::downgrade(core);
-        let (store, root, marks) = (&core.store, trees[0], trees[1..].try_into().ok());
-        write_pattern(
-            &mut out,
-            PatternRef { store, root, marks, rule, generation, metadata },
-            format,
-        )
+        write_pattern(&mut out, PatternRef { store: &core.store, planes, rule, generation, metadata }, format)
     }
 }
 
@@ -223,7 +214,13 @@ fn write_pattern(
     format: Format,
 ) -> Result<Vec<Warning>, Error> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    let mut warnings = Vec::new();
+    let (mut warnings, has_states) = (Vec::new(), pattern.planes.len() > 1);
+    let needs_more = has_states || pattern.rule.file().is_some_and(|it| it.text.is_some());
+    if !format.is_lossless() && pattern.rule.is_multistate() && needs_more {
+        let name = if format == Format::Plaintext { "plaintext" } else { "Life 1.06" };
+        let cause = format!("{name} holds only two states; RLE (.rle) and macrocell (.mc) hold them all");
+        return Err(Error::TooLarge { cause });
+    }
     match format {
         Format::Rle => rle::write(&mut out, pattern, &mut warnings)?,
         Format::Macrocell => macrocell::write(&mut out, pattern, &mut warnings)?,
@@ -246,10 +243,7 @@ fn write_pattern(
     if !format.is_lossless() && *pattern.generation != BigUint::ZERO {
         warnings.push(Warning::GenerationNotSaved { generation: pattern.generation.clone() });
     }
-    if let Some([touched, marked, _]) = pattern.marks
-        && !format.is_lossless()
-        && (touched != pattern.root || !marked.id.is_empty())
-    {
+    if has_states && !format.is_lossless() {
         warnings.push(Warning::MarksNotSaved {});
     }
     out.flush().map_err(write_error)?;

@@ -1,72 +1,67 @@
-//! The states of a History or Super file: reducing them to dead and alive, or to layers.
+//! What the states in a file become.
 
-use crate::rule::States;
-use crate::store::Tree;
+use crate::Rule;
+use crate::rule::Code;
 
-/// A tree for each layer of a history: `touched`, `marked` and `never_died`. From a reader, the
-/// first may lack live cells.
-pub(super) type Marks = [Tree; 3];
-
-/// For each layer, the least state that a reader puts in it.
-pub(super) const LEAST_STATES: [u8; 3] = [2, 3, 5];
-
-/// The state of a cell, from whether it is alive and whether each layer has it.
-pub(super) fn state_of([alive, touched, marked, never_died]: [bool; 4]) -> u8 {
-    match (alive, marked) {
-        (true, true) if never_died => 5,
-        (true, true) => 3,
-        (true, false) => 1,
-        (false, true) => 4,
-        (false, false) => 2 * u8::from(touched),
-    }
-}
-
-/// The states that a file may use, and whether it has used any that are lost.
+/// Turns a file's states into codes, and notes what it has seen.
 #[derive(Default)]
-pub(super) struct Reducer {
-    pub states: States,
-    /// Whether states 2 to 5 are wanted.
-    pub keeps_history: bool,
-    pub dropped_marks: bool,
+pub(super) struct StateCodes {
+    /// For each state that the file may use: its code, if the pattern's rule has a place for it, and whether
+    /// that is another state.
+    codes: Vec<(Option<Code>, bool)>,
+    /// The rules that the file's states and the pattern's are those of.
+    rules: Option<[Rule; 2]>,
+    pub has_dropped: bool,
+    /// Set if the rules have changed what some state that was already read becomes.
+    pub is_stale: bool,
+    /// The highest state so far, and the line where it first stood.
+    pub highest: (u8, u64),
 }
 
-impl Reducer {
-    /// The state from 0 to 5 that stands for `state`, or why it cannot be run. `symbol` is how
-    /// the file spells it, if not as a number.
-    pub fn reduce(&mut self, state: u64, symbol: &[u8]) -> Result<u8, String> {
-        if self.keeps_history && self.states != States::Two && state <= 5 {
-            return Ok(state as u8);
-        }
-        self.is_alive(state, symbol).map(u8::from)
-    }
-
-    /// Like [`Reducer::reduce`], for a reader that keeps no marks.
-    pub fn is_alive(&mut self, state: u64, symbol: &[u8]) -> Result<bool, String> {
-        let (last, family) = match self.states {
-            States::Two => {
-                (1, "a two-state rule; if the cells have marks, give the rule LifeHistory")
-            }
-            States::History => (6, "a History rule"),
-            States::Super => (25, "a Super rule"),
+impl StateCodes {
+    pub fn set_rules(&mut self, from: Rule, to: Rule) {
+        let code = |state| {
+            let kept = to.state_from(&from, state);
+            (kept.map(|it| to.encoding().code(it)), kept != Some(state))
         };
-        if state > last {
-            return Err(format!("{} does not exist in {family}", name(state, symbol)));
-        } else if state == 6 {
-            return Err(format!(
-                "{} kills its live neighbours, so this pattern does not follow a two-state rule",
-                name(state, symbol)
-            ));
+        let (codes, read) = (Vec::from_iter((0..from.states()).map(|state| code(state as u8))), ..=self.highest.0.into());
+        self.is_stale |= self.highest.0 > 1 && codes.get(read) != self.codes.get(read);
+        (self.codes, self.rules) = (codes, Some([from, to]));
+    }
+
+    /// How many states the file may use.
+    pub fn states(&self) -> usize {
+        self.codes.len()
+    }
+
+    /// The code for a state on a line, or why it has none. `symbol` is how the file spells it, if not as
+    /// a number.
+    #[inline]
+    pub fn code(&mut self, state: u64, symbol: &[u8], line: u64) -> Result<Code, String> {
+        let entry = usize::try_from(state).ok().and_then(|state| self.codes.get(state));
+        let Some(&(Some(code), is_changed)) = entry else {
+            let rule = self.rules.as_ref().map(|it| &it[usize::from(entry.is_some())]);
+            return Err(no_such_state(state, symbol, rule.filter(|_| state < 256)));
+        };
+        self.has_dropped |= is_changed;
+        if state as u8 > self.highest.0 {
+            self.highest = (state as u8, line);
         }
-        self.dropped_marks |= state > 1;
-        Ok(state % 2 == 1)
+        Ok(code)
     }
 }
 
-fn name(state: u64, symbol: &[u8]) -> String {
-    match symbol {
-        [] => format!("state {state}"),
-        _ => format!("state {state} ({})", symbol.escape_ascii()),
-    }
+#[cold]
+pub(super) fn no_such_state(state: u64, symbol: &[u8], rule: Option<&Rule>) -> String {
+    let symbol = if symbol.is_empty() { String::new() } else { format!(" ({})", symbol.escape_ascii()) };
+    let rule = match rule {
+        Some(rule) if rule.states() == 2 => {
+            "a two-state rule; if the cells have marks, give the rule LifeHistory".into()
+        }
+        Some(rule) => format!("{rule}, whose last state is {}", rule.states() - 1),
+        None => "any rule".into(),
+    };
+    format!("state {state}{symbol} does not exist in {rule}")
 }
 
 /// The state of `A` to `X`, after `prefixes` steps of 24.

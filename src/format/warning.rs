@@ -31,17 +31,22 @@ pub enum Warning {
         /// The line where it was noticed, counting from 1.
         line: u64,
     },
+    /// The zip archive has other patterns besides the first, which was read.
+    #[non_exhaustive]
+    SeveralInArchive {
+        /// How many it has in all.
+        count: usize,
+    },
     /// The RLE is exact, but Golly will misplace it, because its coordinates exceed 32 bits.
     #[non_exhaustive]
     BeyondGollyRange {},
-    /// A History or Super pattern was reduced to its live cells, as the loader was asked to.
+    /// A History, Super or Investigator pattern was reduced to its live cells, as the loader was asked to.
     #[non_exhaustive]
     MarksDropped {},
-    /// Although history was kept, some states were reduced to dead and alive: those above 6 in a
-    /// Super rule, or any in MCell.
+    /// States that the chosen rule lacks were reduced to dead and alive.
     #[non_exhaustive]
     StatesDropped {},
-    /// Cells in states 2 to 5 lay outside the rule's bounded grid, and were left out.
+    /// Dead cells with a trail or a mark lay outside the rule's bounded grid, and were left out.
     #[non_exhaustive]
     MarksOutsideGrid {
         /// How many.
@@ -121,16 +126,18 @@ impl fmt::Display for Warning {
             Warning::SeveralPatterns { line } => {
                 write!(f, "this is the file's first pattern; another starts on line {line}")
             }
+            Warning::SeveralInArchive { count } => {
+                write!(f, "this is the first of the archive's {count} patterns")
+            }
             Warning::LaterPatternsNotSaved {} => {
                 f.write_str("this format holds one pattern; use .rle to keep the later ones")
             }
             Warning::MarksDropped {} => {
                 f.write_str("only the live cells were kept, and not the trails and marks")
             }
-            Warning::StatesDropped {} => f.write_str(
-                "history holds only states 0 to 5 of RLE and macrocell, \
-                 so the file's other states were reduced to dead and alive",
-            ),
+            Warning::StatesDropped {} => {
+                f.write_str("the states that the chosen rule lacks were reduced to dead and alive")
+            }
             Warning::MarksOutsideGrid { count } => {
                 write!(f, "the bounded grid leaves out {count} of the cells with a trail or a mark")
             }

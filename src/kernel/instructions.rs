@@ -4,10 +4,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::tile_pass::TileJob;
 use super::program::{Program, UsesLogic};
 #[cfg(target_arch = "x86_64")]
 use super::x86;
-use super::{Leaf, LeafBox, TilePass, TileRange, Work, portable};
+use super::{Leaf, LeafBox, PlaneBoxes, TilePass, TileRange, Work, portable};
 use crate::Error;
 
 /// An instruction set for the innermost loop. The choice changes speed, never a result.
@@ -68,13 +69,21 @@ impl Kernel {
 
     /// Takes the tiles of a range that are due through one generation.
     pub(crate) fn step_tiles(self, pass: &TilePass, range: &mut TileRange) {
-        self.dispatch(pass.program, pass.odd, (pass, range));
+        match pass.transition {
+            None => self.dispatch(pass.program, pass.odd, TileJob::<false>(pass, range)),
+            Some(_) => self.dispatch(pass.program, pass.odd, TileJob::<true>(pass, range)),
+        }
     }
 
-    /// Takes a box from an even generation through its own.
+    /// Takes a box through its generations, of which the first may be an `odd` one.
     #[inline]
-    pub(crate) fn run_box(self, program: &Program, faces: &mut LeafBox) {
-        self.dispatch(program, false, faces);
+    pub(crate) fn run_box(self, program: &Program, odd: bool, faces: &mut LeafBox) {
+        self.dispatch(program, odd, faces);
+    }
+
+    /// The same for several planes.
+    pub(crate) fn run_boxes(self, program: &Program, odd: bool, boxes: PlaneBoxes) {
+        self.dispatch(program, odd, boxes);
     }
 
     /// Runs something that counts bits, with an instruction for that if there is one.

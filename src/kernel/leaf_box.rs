@@ -6,12 +6,16 @@
 
 use std::array::from_fn;
 
-use super::logic::{Logic, Row};
+use bytemuck::Zeroable;
+
+use super::fading;
+use super::logic::{Group, Logic, Row};
 use super::program::UsesLogic;
-use super::vector::{Cells, Vector, row_sum};
+use super::vector::{Cells, Vector, Words, row_sum};
+use crate::rule::MOST_STATE_PLANES;
 
 /// The three faces of a box. Those that go in are replaced by those that come out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct LeafBox {
     /// The two columns before the box: a word for each even row, then for each odd one, with two bits for
@@ -40,70 +44,192 @@ fn slanted<V: Cells>(cells: V) -> Row<V> {
     [cells.west().west(), cells.west(), cells]
 }
 
-impl UsesLogic for &mut LeafBox {
+/// For each vector's worth of a box's rows, the even ones and the odd ones.
+type Rows<V> = [[V; 2]; 2];
+
+/// A box on its way, in vectors.
+#[derive(Clone, Copy)]
+struct Underway<V> {
+    cells: Rows<V>,
+    west: Rows<V>,
+    /// The two rows above it, in each generation.
+    above: [[u32; 16]; 2],
+}
+
+#[expect(clippy::needless_range_loop, reason = "each index serves several arrays")]
+impl<V: Words> Underway<V> {
+    const VECTORS: usize = 8usize.div_ceil(V::WORDS);
+
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "each index serves several arrays")]
-    fn run<V: Vector<N>, const N: usize>(self, mut logic: impl Logic<V>) {
-        let (vectors, last) = (8usize.div_ceil(V::WORDS), 7 % V::WORDS);
-        let [top_half, last_columns] = [V::splat(TOP_HALF), V::splat(LAST_COLUMNS)];
+    fn load(faces: &mut LeafBox) -> Self {
         let mut above = [[0; 16]; 2];
         for t in 0..16 {
-            let corner = |row: usize| (self.north[16 + row] >> (2 * t) & 3) << 14;
-            above[0][t] = self.north[t] << 16 | corner(0);
-            above[1][t] = self.north[t] & TOP_HALF | corner(1);
+            let corner = |row: usize| (faces.north[16 + row] >> (2 * t) & 3) << 14;
+            above[0][t] = faces.north[t] << 16 | corner(0);
+            above[1][t] = faces.north[t] & TOP_HALF | corner(1);
         }
-        // For each vector's worth of rows, the even ones and the odd ones.
-        let (mut cells, mut west) = ([[top_half; 2]; 2], [[top_half; 2]; 2]);
-        for at in 0..vectors {
-            let both = V::read(&padded(&self.cells)[at * V::WORDS..]);
+        let (mut cells, mut west) = ([[V::splat(0); 2]; 2], [[V::splat(0); 2]; 2]);
+        for at in 0..Self::VECTORS {
+            let both = V::read(&padded(&faces.cells)[at * V::WORDS..]);
             cells[at] = [both.words_left(16), both];
             for odd in 0..2 {
-                west[at][odd] = V::read(&padded(&self.west[8 * odd..])[at * V::WORDS..]);
+                west[at][odd] = V::read(&padded(&faces.west[8 * odd..])[at * V::WORDS..]);
             }
         }
-        (self.north[16], self.north[17]) = (self.west[7], self.west[15]);
+        (faces.north[16], faces.north[17]) = (faces.west[7], faces.west[15]);
+        Underway { cells, west, above }
+    }
 
-        let generations = (self.generations as usize).min(16);
-        for t in 0..generations {
-            let mut rows = cells;
-            for at in 0..vectors {
-                for odd in 0..2 {
-                    let (cells, west) = (cells[at][odd], &mut west[at][odd]);
-                    rows[at][odd] = cells & top_half | west.words_left(14) & !top_half;
-                    *west = west.words_right(2) | cells & last_columns;
-                }
-            }
-            let ([even, odd], mut pairs) = (cells[vectors - 1], [0; 16]);
-            (even.words_right(16) | odd & top_half).write(&mut pairs);
-            self.north[t] = pairs[last];
-
-            let before = [[V::splat(above[0][t]), V::splat(above[1][t])], rows[0]];
-            logic.groups(
-                vectors,
-                t,
-                #[inline(always)]
-                |at| {
-                    let ([even, odd], [even_before, odd_before]) = (rows[at], before[at]);
-                    let [a, b] = [even.after_last_of(even_before), odd.after_last_of(odd_before)];
-                    let [a, b, c, d] = [slanted(a), slanted(b), slanted(even), slanted(odd)];
-                    ([a, b, c, d], [row_sum(a), row_sum(b), row_sum(c), row_sum(d)])
-                },
-                #[inline(always)]
-                |at, next| cells[at] = next,
-            );
-        }
-
-        let mut words: [Padded; 3] = [[0; 16]; 3];
-        for at in 0..vectors {
-            let [even, odd] = cells[at];
-            (even.words_right(16) | odd & top_half).write(&mut words[0][at * V::WORDS..]);
+    /// Hands on the last lines of generation `t`. Returns what the next is computed from: for each vector,
+    /// the two rows before an even row, that row, and the odd one after it.
+    #[inline(always)]
+    fn exchange(&mut self, t: usize, north: &mut [u32; 18]) -> [[V; 4]; 2] {
+        let [top_half, last_columns] = [V::splat(TOP_HALF), V::splat(LAST_COLUMNS)];
+        let mut rows = self.cells;
+        for at in 0..Self::VECTORS {
             for odd in 0..2 {
-                let columns = west[at][odd].words_right(32 - 2 * generations as u32);
+                let (cells, west) = (self.cells[at][odd], &mut self.west[at][odd]);
+                rows[at][odd] = cells & top_half | west.words_left(14) & !top_half;
+                *west = west.words_right(2) | cells & last_columns;
+            }
+        }
+        let ([even, odd], mut pairs) = (self.cells[Self::VECTORS - 1], [0; 16]);
+        (even.words_right(16) | odd & top_half).write(&mut pairs);
+        north[t] = pairs[7 % V::WORDS];
+        let before = [[V::splat(self.above[0][t]), V::splat(self.above[1][t])], rows[0]];
+        let mut groups = [[top_half; 4]; 2];
+        for at in 0..Self::VECTORS {
+            let ([even, odd], [even_before, odd_before]) = (rows[at], before[at]);
+            groups[at] = [even.after_last_of(even_before), odd.after_last_of(odd_before), even, odd];
+        }
+        groups
+    }
+
+    #[inline(always)]
+    fn store(self, faces: &mut LeafBox, generations: usize) {
+        let mut words: [Padded; 3] = [[0; 16]; 3];
+        for at in 0..Self::VECTORS {
+            let [even, odd] = self.cells[at];
+            let both = even.words_right(16) | odd & V::splat(TOP_HALF);
+            both.write(&mut words[0][at * V::WORDS..]);
+            for odd in 0..2 {
+                let columns = self.west[at][odd].words_right(32 - 2 * generations as u32);
                 columns.write(&mut words[1 + odd][at * V::WORDS..]);
             }
         }
-        self.cells.copy_from_slice(&words[0][..8]);
-        self.west[..8].copy_from_slice(&words[1][..8]);
-        self.west[8..].copy_from_slice(&words[2][..8]);
+        faces.cells.copy_from_slice(&words[0][..8]);
+        faces.west[..8].copy_from_slice(&words[1][..8]);
+        faces.west[8..].copy_from_slice(&words[2][..8]);
+    }
+}
+
+#[inline(always)]
+fn with_sums<V: Cells>([a, b, c, d]: [V; 4]) -> Group<V> {
+    let [a, b, c, d] = [slanted(a), slanted(b), slanted(c), slanted(d)];
+    ([a, b, c, d], [row_sum(a), row_sum(b), row_sum(c), row_sum(d)])
+}
+
+impl UsesLogic for &mut LeafBox {
+    #[inline(always)]
+    fn run<V: Vector<N>, const N: usize>(self, mut logic: impl Logic<V>) {
+        let (mut underway, generations) = (Underway::load(self), (self.generations as usize).min(16));
+        for t in 0..generations {
+            let groups = underway.exchange(t, &mut self.north);
+            logic.groups(
+                Underway::<V>::VECTORS,
+                t,
+                #[inline(always)]
+                |at| with_sums(groups[at]),
+                #[inline(always)]
+                |at, next| underway.cells[at] = next,
+            );
+        }
+        underway.store(self, generations);
+    }
+}
+
+/// A box for each plane. They last equally long.
+pub(crate) struct PlaneBoxes<'a> {
+    pub planes: &'a mut [LeafBox],
+    /// 2, or the states of a Generations rule.
+    pub states: usize,
+    /// How many of the planes hold those. The next gains the cells that are in plane 0, and the one after
+    /// that loses those that are not.
+    pub state_planes: usize,
+}
+
+impl UsesLogic for PlaneBoxes<'_> {
+    #[inline(always)]
+    fn run<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>) {
+        // The commonest case has a copy of its own, whose planes stay in registers.
+        match (self.state_planes, self.planes.len()) {
+            (1, 2) => run_planes::<V, 2>(&mut self.planes[..2], 2, 1, logic),
+            _ => run_planes::<V, { MOST_STATE_PLANES + 1 }>(self.planes, self.states, self.state_planes, logic),
+        }
+    }
+}
+
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "each index serves several arrays")]
+fn run_planes<V: Words, const MOST: usize>(
+    planes: &mut [LeafBox],
+    states: usize,
+    state_planes: usize,
+    mut logic: impl Logic<V>,
+) {
+    let (count, generations) = (planes.len().min(MOST), (planes[0].generations as usize).min(16));
+    let mut underway = [Underway::<V>::load(&mut planes[0]); MOST];
+    for plane in 1..count {
+        underway[plane] = Underway::load(&mut planes[plane]);
+    }
+    let mut groups = [[[V::splat(0); 4]; 2]; MOST];
+    for t in 0..generations {
+        for plane in 0..count {
+            groups[plane] = underway[plane].exchange(t, &mut planes[plane].north);
+        }
+        logic.groups(
+            Underway::<V>::VECTORS,
+            t,
+            #[inline(always)]
+            |at| {
+                let mut rows = groups[0][at];
+                for row in 0..4 {
+                    rows[row] = fading::alive(state_planes, #[inline(always)] |plane| groups[plane][at][row]);
+                }
+                with_sums(rows)
+            },
+            #[inline(always)]
+            |at, lives| {
+                for odd in 0..2 {
+                    let mut cells = [lives[odd]; MOST];
+                    for plane in 0..count {
+                        cells[plane] = groups[plane][at][1 + odd].west();
+                    }
+                    fading::next(&mut cells[..state_planes], states, lives[odd]);
+                    for plane in 0..count {
+                        underway[plane].cells[at][odd] = match plane.checked_sub(state_planes) {
+                            None => cells[plane],
+                            Some(0) => cells[plane] | cells[0],
+                            Some(_) => cells[plane] & cells[0],
+                        };
+                    }
+                }
+            },
+        );
+    }
+    for plane in 0..count {
+        underway[plane].store(&mut planes[plane], generations);
+    }
+    planes[state_planes..].iter_mut().for_each(LeafBox::clear_outer_lines);
+}
+
+impl LeafBox {
+    /// For a plane whose cells ignore their neighbours. Faces that differ only there then become one.
+    #[inline(always)]
+    fn clear_outer_lines(&mut self) {
+        const INNER_COLUMN: u32 = 0xaaaa_aaaa;
+        self.west.iter_mut().for_each(|word| *word &= INNER_COLUMN);
+        self.north[..16].iter_mut().for_each(|word| *word &= TOP_HALF);
+        (self.north[16], self.north[17]) = (0, self.north[17] & INNER_COLUMN);
     }
 }

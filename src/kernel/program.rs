@@ -105,7 +105,7 @@ impl Program {
     /// Runs a job without machine code of the rule's own.
     #[inline(always)]
     pub(super) fn run<V: Vector<N>, const N: usize>(&self, odd: bool, job: impl UsesLogic) {
-        let zero = V::from_lanes([&[0; 8]; N]);
+        let zero = V::splat(0);
         match &self.steps {
             Steps::Life => job.run::<V, N>([Life; 2]),
             Steps::Polynomials(both) => {

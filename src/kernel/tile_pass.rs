@@ -20,10 +20,12 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::logic::{Logic, Row};
+use super::logic::Logic;
+use super::tile_rows::rows;
 use super::program::{Program, UsesLogic};
 use super::vector::{Vector, Words, row_sum};
-use super::{Phase, Tile};
+use super::{Phase, Tile, tile_states};
+use crate::rule::{Encoding, MOST_STATE_PLANES, Transition};
 
 /// What one phase of a tile is computed from.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -39,6 +41,9 @@ pub(crate) struct Links {
 /// What all the threads of a pass share.
 pub(crate) struct TilePass<'a> {
     pub program: &'a Program,
+    /// For more than two states. Each tile is then this many planes, one after another.
+    pub transition: Option<(&'a Transition, Encoding)>,
+    pub planes: usize,
     /// Whether the present generation is an odd one of a rule that alternates.
     pub odd: bool,
     /// The phase to compute, and its links.
@@ -77,11 +82,11 @@ impl<'a> TileRange<'a> {
     }
 
     /// Cuts it into up to `count` ranges for `work`, and adds up what they found.
-    pub fn in_parts(&mut self, count: usize, work: impl FnOnce(&mut [TileRange])) {
+    pub fn in_parts(&mut self, count: usize, planes: usize, work: impl FnOnce(&mut [TileRange])) {
         let groups = self.due.len().div_ceil(count);
         let flags = self.due.chunks_mut(groups).zip(self.computed.chunks_mut(groups));
         let firsts = (self.first..).step_by(64 * groups);
-        let mut parts: Vec<_> = (firsts.zip(self.tiles.chunks_mut(64 * groups)).zip(flags))
+        let mut parts: Vec<_> = (firsts.zip(self.tiles.chunks_mut(64 * groups * planes)).zip(flags))
             .map(|((first, tiles), (due, computed))| TileRange::new(first, tiles, due, computed))
             .collect();
         work(&mut parts);
@@ -92,27 +97,59 @@ impl<'a> TileRange<'a> {
     }
 }
 
-impl UsesLogic for (&TilePass<'_>, &mut TileRange<'_>) {
+/// A pass whose tiles have one plane, or else several.
+pub(super) struct TileJob<'a, 'b, const MANY: bool>(pub &'a TilePass<'a>, pub &'a mut TileRange<'b>);
+
+impl<const MANY: bool> UsesLogic for TileJob<'_, '_, MANY> {
     #[inline(always)]
     fn run<V: Vector<N>, const N: usize>(self, logic: impl Logic<V>) {
         match self.0.to {
-            Phase::Shifted => run::<V, true>(self.0, self.1, logic),
-            Phase::Aligned => run::<V, false>(self.0, self.1, logic),
+            Phase::Shifted => run::<V, true, MANY>(self.0, self.1, logic),
+            Phase::Aligned => run::<V, false, MANY>(self.0, self.1, logic),
         }
     }
 }
 
+/// A bit for each pair of rows that has changed anywhere, and for each that has where others read it.
+#[derive(Default)]
+struct Changes {
+    anywhere: u32,
+    at_edge: u32,
+}
+
+impl Changes {
+    /// Overwrites some even rows and the odd ones after them.
+    #[inline(always)]
+    fn write<V: Words, const SHIFTED: bool>(
+        &mut self,
+        tile: &mut Tile,
+        at: usize,
+        [mut even, mut odd]: [V; 2],
+        mask: Option<&Tile>,
+    ) {
+        if let Some(Tile(mask)) = mask {
+            (even, odd) = (even & V::read(&mask[0][at..]), odd & V::read(&mask[1][at..]));
+        }
+        let change = even ^ V::read(&tile.0[0][at..]) | odd ^ V::read(&tile.0[1][at..]);
+        even.write(&mut tile.0[0][at..]);
+        odd.write(&mut tile.0[1][at..]);
+        self.anywhere |= change.words_meeting(u32::MAX) << at;
+        self.at_edge |= change.words_meeting(Phase::BOTH[usize::from(SHIFTED)].edge().0) << at;
+    }
+}
+
 #[inline(always)]
-fn run<V: Words, const SHIFTED: bool>(
+fn run<V: Words, const SHIFTED: bool, const MANY: bool>(
     pass: &TilePass,
     range: &mut TileRange,
     mut logic: impl Logic<V>,
 ) {
-    let present = pass.present;
-    let (links, due_next) = (&pass.links[..present.len()], &pass.due_next[..present.len()]);
-    let (edge_columns, edge_pair) = Phase::BOTH[usize::from(SHIFTED)].edge();
-    let edge_rows = 1 << edge_pair;
+    let (present, planes) = (pass.present, if MANY { pass.planes } else { 1 });
+    let count = present.len() / planes;
+    let (links, due_next) = (&pass.links[..count], &pass.due_next[..count]);
+    let edge_rows = 1 << Phase::BOTH[usize::from(SHIFTED)].edge().1;
     let (first, tiles, masks, mut updates) = (range.first, &mut *range.tiles, pass.masks, 0);
+    let mut next = [Tile::EMPTY; MOST_STATE_PLANES];
     for (group, (due, computed)) in range.due.iter_mut().zip(&mut *range.computed).enumerate() {
         // Tile 0 is marked in place of missing ones, and must stay as it is. So must tile 1.
         let mut left = V::bits_of(due) & if first + group == 0 { !0b11 } else { !0 };
@@ -124,46 +161,47 @@ fn run<V: Words, const SHIFTED: bool>(
         while left != 0 {
             let in_range = 64 * group + left.trailing_zeros() as usize;
             left &= left - 1;
-            let (number, tile) = (first + in_range, &mut tiles[in_range]);
+            let number = first + in_range;
             let Links { neighbours, mask } = links[number];
             let [beside, upright, diagonal] =
                 [neighbours[0] as usize, neighbours[1] as usize, neighbours[2] as usize];
-            let near = [&present[number], &present[beside]];
-            let far = [&present[upright], &present[diagonal]];
-            let mask = (mask != 0).then(|| &masks[mask as usize]);
-
-            // A bit for each pair of rows.
-            let (mut changed, mut changed_at_edge) = (0, 0);
-            logic.groups(
-                Tile::SIDE / 2 / V::WORDS,
-                0,
-                #[inline(always)]
-                |group| {
-                    let rows @ [a, b, c, d] = rows::<V, SHIFTED>(near, far, group * V::WORDS);
-                    (rows, [row_sum(a), row_sum(b), row_sum(c), row_sum(d)])
-                },
-                #[inline(always)]
-                |group, [mut even, mut odd]| {
-                    let at = group * V::WORDS;
-                    if let Some(Tile(mask)) = mask {
-                        (even, odd) =
-                            (even & V::read(&mask[0][at..]), odd & V::read(&mask[1][at..]));
+            let (mask, mut changes) = ((mask != 0).then(|| &masks[mask as usize]), Changes::default());
+            if MANY && let Some((transition, encoding)) = pass.transition {
+                let around = [number, beside, upright, diagonal].map(|it| &present[it * planes..][..planes]);
+                let next = &mut next[..planes];
+                match transition {
+                    &Transition::Fading { states } => {
+                        tile_states::fade::<V, SHIFTED>(&mut logic, states, around, next);
                     }
-                    let change = even ^ V::read(&tile.0[0][at..]) | odd ^ V::read(&tile.0[1][at..]);
-                    even.write(&mut tile.0[0][at..]);
-                    odd.write(&mut tile.0[1][at..]);
-                    changed |= change.words_meeting(u32::MAX) << at;
-                    changed_at_edge |= change.words_meeting(edge_columns) << at;
-                },
-            );
-
-            if changed == 0 {
-                continue;
+                    Transition::Lookup(lookups) => {
+                        tile_states::look_up::<V, SHIFTED>((lookups.at(pass.odd), encoding), around, next);
+                    }
+                }
+                for (tile, Tile([even, odd])) in tiles[in_range * planes..].iter_mut().zip(&*next) {
+                    for at in (0..Tile::SIDE / 2).step_by(V::WORDS) {
+                        changes.write::<V, SHIFTED>(tile, at, [V::read(&even[at..]), V::read(&odd[at..])], mask);
+                    }
+                }
+            } else if !MANY {
+                let (near, tile) = ([&present[number], &present[beside]], &mut tiles[in_range]);
+                let far = [&present[upright], &present[diagonal]];
+                logic.groups(
+                    Tile::SIDE / 2 / V::WORDS,
+                    0,
+                    #[inline(always)]
+                    |group| {
+                        let rows @ [a, b, c, d] = rows::<V, SHIFTED>(near, far, group * V::WORDS);
+                        (rows, [row_sum(a), row_sum(b), row_sum(c), row_sum(d)])
+                    },
+                    #[inline(always)]
+                    |group, rows| changes.write::<V, SHIFTED>(tile, group * V::WORDS, rows, mask),
+                );
             }
+            let Changes { anywhere: changed @ 1.., at_edge } = changes else { continue };
             // A neighbour that sees no change is replaced by the tile itself, which avoids branches.
-            let beside = select_unpredictable(changed_at_edge != 0, beside, number);
+            let beside = select_unpredictable(at_edge != 0, beside, number);
             let upright = select_unpredictable(changed & edge_rows != 0, upright, number);
-            let diagonal = select_unpredictable(changed_at_edge & edge_rows != 0, diagonal, number);
+            let diagonal = select_unpredictable(at_edge & edge_rows != 0, diagonal, number);
             for reader in [number, beside, upright, diagonal] {
                 due_next[reader].store(1, Relaxed);
             }
@@ -188,54 +226,3 @@ fn note_missing(
     missing.extend(sides.map(|(side, _)| [number as u32, side]));
 }
 
-/// The four rows that give a new even row and a new odd one, for the pairs of rows from `at` on.
-/// `near` is the tile and the one beside it, and `far` is the two above or below those.
-#[inline(always)]
-fn rows<V: Words, const SHIFTED: bool>(
-    near: [&Tile; 2],
-    far: [&Tile; 2],
-    at: usize,
-) -> [Row<V>; 4] {
-    let ([own, beside], [upright, diagonal]) = (near, far);
-    let [even, odd] =
-        [column::<V, SHIFTED>(own, upright, 0, at), column::<V, SHIFTED>(own, upright, 1, at)];
-    let [even_beside, odd_beside] = [
-        column::<V, SHIFTED>(beside, diagonal, 0, at),
-        column::<V, SHIFTED>(beside, diagonal, 1, at),
-    ];
-    [
-        row::<V, SHIFTED>(even[0], even_beside[0]),
-        row::<V, SHIFTED>(odd[0], odd_beside[0]),
-        row::<V, SHIFTED>(even[1], even_beside[1]),
-        row::<V, SHIFTED>(odd[1], odd_beside[1]),
-    ]
-}
-
-/// Some rows of one parity, and those two further down.
-#[inline(always)]
-fn column<V: Words, const SHIFTED: bool>(
-    near: &Tile,
-    far: &Tile,
-    parity: usize,
-    at: usize,
-) -> [V; 2] {
-    let (near, far, last) = (&near.0[parity], &far.0[parity], Tile::SIDE / 2 - V::WORDS);
-    let own = V::read(&near[at..]);
-    if SHIFTED {
-        [own, own.then_first_of(V::read(if at == last { far } else { &near[at + V::WORDS..] }))]
-    } else {
-        [
-            own.after_last_of(V::read(if at == 0 { &far[last..] } else { &near[at - V::WORDS..] })),
-            own,
-        ]
-    }
-}
-
-#[inline(always)]
-fn row<V: Words, const SHIFTED: bool>(own: V, beside: V) -> Row<V> {
-    if SHIFTED {
-        [own, own.east_by(1, beside), own.east_by(2, beside)]
-    } else {
-        [own.west_by(2, beside), own.west_by(1, beside), own]
-    }
-}

@@ -1,11 +1,12 @@
-//! Reading and setting single cells.
+//! Setting single cells.
 
 use super::Pattern;
-use super::layers::changed_by;
+use super::states::no_such_state;
 use super::value::or_panic;
-use crate::engine::{Pin, State};
+use crate::Error;
+use crate::engine::Core;
 use crate::store::{CapacityError, Store, Tree};
-use crate::{Error, tree};
+use crate::tree::{self, Planes};
 
 /// How many single cells are sorted and built at a time, in a buffer of 1 MiB.
 const BATCH: usize = 1 << 16;
@@ -27,16 +28,6 @@ fn in_batches<T>(
 }
 
 impl Pattern {
-    /// The state of the cell at `x`, `y`.
-    pub fn state(&self, x: i64, y: i64) -> u8 {
-        let has = |pin: &Pin| self.with_cells(pin.clone()).is_alive(x, y);
-        match (&self.layers().history, self.is_alive(x, y)) {
-            (Some(history), true) if has(&history.never_died) => 5,
-            (Some(history), is_alive) if has(&history.marked) => 4 - u8::from(is_alive),
-            (Some(history), false) if has(&history.touched) => 2,
-            (_, is_alive) => is_alive.into(),
-        }
-    }
 
     /// The pattern with the cell at `x`, `y` in a state of the rule.
     ///
@@ -55,38 +46,29 @@ impl Pattern {
         &self,
         cells: impl IntoIterator<Item = (i64, i64, u8)>,
     ) -> Result<Pattern, Error> {
-        let mut state = self.try_tree_state()?.clone();
-        let last = if self.rule().has_history() { 5 } else { 1 };
+        let (mut pattern, encoding) = (self.clone(), self.rule().encoding());
         in_batches(cells.into_iter().filter(|&(x, y, _)| self.is_on_grid(x, y)), |batch| {
-            if let Some((.., state)) = batch.iter().find(|it| it.2 > last) {
-                let cause = format!("a cell cannot be in state {state} under {}", self.rule());
-                return Err(Error::Setting { cause });
+            if let Some(&(.., state)) = batch.iter().find(|it| usize::from(it.2) >= self.rule().states()) {
+                return Err(no_such_state(state, self.rule()));
             }
             batch.reverse();
             batch.sort_by_key(|&(x, y, _)| (y, x));
             batch.dedup_by_key(|&mut (x, y, _)| (y, x));
-            let State { cells, layers, .. } = &mut state;
-            // For each tree, a bit for each state that it holds.
-            let mut trees = vec![(cells, 0b101010)];
-            if let Some(it) = &mut layers.history {
-                trees.push((&mut it.touched, 0b111110));
-                trees.extend([(&mut it.marked, 0b111000), (&mut it.never_died, 0b100000)]);
-            }
-            for (pin, states) in trees {
-                self.set_in(pin, |store, root| {
+            pattern = pattern.changed(|store, mut planes| {
+                for (bit, plane) in planes.iter_mut().enumerate() {
                     let [mut off, mut on] = [0, 1].map(|wanted| {
-                        let chosen = batch.iter().filter(|it| states >> it.2 & 1 == wanted);
+                        let chosen = batch.iter().filter(|it| encoding.code(it.2) >> bit & 1 == wanted);
                         chosen.map(|&(x, y, _)| (x, y)).collect()
                     });
                     let off = tree::scatter(store, Tree::EMPTY, &mut off)?;
-                    let rest = tree::combine(store, tree::Operation::DIFFERENCE, [root, off])?;
-                    tree::scatter(store, rest, &mut on)
-                })?;
-            }
+                    let rest = tree::combine(store, tree::Operation::DIFFERENCE, [*plane, off])?;
+                    *plane = tree::scatter(store, rest, &mut on)?;
+                }
+                Ok(planes)
+            })?;
             Ok(())
         })?;
-        let layers = state.layers.clone();
-        self.in_state(state).adopt(layers)
+        Ok(pattern)
     }
 
     /// The pattern with the cell at `x`, `y` alive or dead.
@@ -94,11 +76,10 @@ impl Pattern {
     /// # Panics
     /// If the memory cap has no room for it. [`Pattern::with_state`] returns an error instead.
     pub fn with_cell(&self, x: i64, y: i64, alive: bool) -> Pattern {
-        let mut pattern = self.clone();
-        if self.is_on_grid(x, y) {
-            or_panic(pattern.set(alive, |store, root| tree::with_cell(store, root, x, y, alive)));
+        match self.is_on_grid(x, y) {
+            true => or_panic(self.with_counted(|store, root| tree::with_cell(store, root, x, y, alive))),
+            false => self.clone(),
         }
-        pattern
     }
 
     /// The pattern with each of these cells alive. They may come in any order, and repeat.
@@ -115,37 +96,30 @@ impl Pattern {
     ) -> Result<Pattern, Error> {
         let mut pattern = self.clone();
         in_batches(cells.into_iter().filter(|&(x, y)| self.is_on_grid(x, y)), |batch| {
-            pattern.set(true, |store, root| tree::scatter(store, root, batch))
+            pattern = pattern.with_counted(|store, root| tree::scatter(store, root, batch))?;
+            Ok(())
         })?;
         Ok(pattern)
     }
 
-    /// Applies an edit that only brings cells to life, or only kills them.
-    fn set(
-        &mut self,
-        alive: bool,
+    /// Applies an edit to the live cells.
+    fn with_counted(
+        &self,
         mut edit: impl FnMut(&mut Store, Tree) -> Result<Tree, CapacityError>,
-    ) -> Result<(), Error> {
-        let mut state = self.try_tree_state()?.clone();
-        for pin in changed_by(alive, &mut state.layers).chain([&mut state.cells]) {
-            self.set_in(pin, &mut edit)?;
-        }
-        self.state = state.into();
-        Ok(())
+    ) -> Result<Pattern, Error> {
+        self.changed(|store, mut planes| {
+            let cells = edit(store, planes[0])?;
+            planes.set_counted(store, self.rule().encoding(), cells).map(|()| planes)
+        })
     }
 
-    fn set_in(
+    /// Applies an edit that stays on the grid.
+    fn changed(
         &self,
-        pin: &mut Pin,
-        mut edit: impl FnMut(&mut Store, Tree) -> Result<Tree, CapacityError>,
-    ) -> Result<(), Error> {
-        let mut core = self.engine.write();
-        let before = core.tree(pin);
-        let edited = core.with_room([before], |store, [root]| edit(store, root));
-        let edited = edited.and_then(|cells| core.commit(cells));
-        core.restore_room();
-        core.collect_after_edit();
-        *pin = edited?;
-        Ok(())
+        mut edit: impl FnMut(&mut Store, Planes) -> Result<Planes, CapacityError>,
+    ) -> Result<Pattern, Error> {
+        let edit = |store: &mut Store, [planes, _]: [Planes; 2]| edit(store, planes);
+        let pins = self.work_with_planes(self, edit, Core::commit_planes)?;
+        self.with_planes(pins)?.with_envelope_after(None)
     }
 }

@@ -4,9 +4,11 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::Pattern;
+use super::states::no_such_state;
 use crate::engine::{Core, State};
+use crate::rule::Marks;
 use crate::store::{CapacityError, Store, Tree};
-use crate::tree::{self, LARGEST_NOISE_LOG, Operation};
+use crate::tree::{self, LARGEST_NOISE_LOG, Operation, Planes};
 use crate::{Engine, Error, Orientation, Rect, Rule};
 
 /// A change to a pattern's cells.
@@ -35,10 +37,10 @@ impl Engine {
     /// A pattern's cells, history, generation and metadata in this engine, and so under its rule.
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`].
+    /// [`Error::OutOfMemory`], and [`Error::Setting`] if a cell is in a state that the rule lacks. Under a
+    /// two-state rule, every cell of a multistate one that is not in state 0 is alive.
     pub fn import(&self, pattern: &Pattern) -> Result<Pattern, Error> {
-        let imported = self.empty().import(pattern)?;
-        Ok(if self.rule().has_history() { imported.with_history() } else { imported })
+        self.empty().import_as(pattern, self.rule().marks().or(pattern.rule().marks()))
     }
 }
 
@@ -133,7 +135,7 @@ impl Pattern {
     /// patterns in one engine, use [`Engine::import`].
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`].
+    /// As for [`Engine::import`].
     pub fn with_rule(&self, rule: Rule) -> Result<Pattern, Error> {
         self.engine.fresh(rule).import(self)
     }
@@ -147,14 +149,21 @@ impl Pattern {
         self.with_rule(self.rule().clone())
     }
 
-    /// Another pattern's cells, layers, generation and metadata, in this one's engine and on its grid.
+    /// All of another pattern, in this one's engine and on its grid.
     pub(crate) fn import(&self, pattern: &Pattern) -> Result<Pattern, Error> {
-        pattern.try_tree_state()?;
-        pattern.map_all(|layer| {
-            let (cells, is_off_grid) =
-                (self.blank().try_union(layer)?.cells().clone(), self.is_off_grid());
-            Ok(self.in_state(State { cells, is_off_grid, ..layer.try_tree_state()?.clone() }))
-        })
+        self.import_as(pattern, pattern.rule().marks())
+    }
+
+    /// The same with these marks, if the engine's rule can have any.
+    pub(crate) fn import_as(&self, pattern: &Pattern, marks: Option<Marks>) -> Result<Pattern, Error> {
+        let (state, mut blank) = (pattern.try_tree_state()?, self.blank());
+        blank.tree_state_mut().marks = marks.filter(|_| !self.rule().is_multistate());
+        let envelope = pattern.envelope_so_far().map(|it| self.blank().try_union(&it)).transpose()?;
+        let mut imported = blank.apply_under_own_rule(&Edit::Combine(Operation::UNION, pattern))?.0;
+        let new = imported.tree_state_mut();
+        (new.generation, new.metadata) = (state.generation.clone(), state.metadata.clone());
+        new.envelope = envelope.map(|it| it.cells().clone());
+        Ok(imported)
     }
 
     /// The same cells, which may lie anywhere, put on the grid of another pattern in the same engine by
@@ -177,74 +186,118 @@ impl Pattern {
         if let Edit::FillRandom { rect, density, .. } = edit {
             check_soup(rect, density)?;
         }
-        let (mut edited, off_grid) = self.apply_to_cells(&edit)?;
-        let layers = match edit {
-            Edit::Combine(Operation::UNION, other) => self.layers_with(other)?,
-            Edit::Combine(..) | Edit::Fill(_) | Edit::FillRandom { .. } => self.layers().clone(),
-            _ => {
-                edited.tree_state_mut().layers =
-                    self.map_layers(|layer| layer.apply_to_cells(&edit).map(|(layer, _)| layer))?;
-                return Ok((edited, off_grid));
+        match edit {
+            Edit::Combine(Operation::UNION, other) if other.rule().has_history() && self.rule().states() == 2 => {
+                let state = State { marks: other.rule().marks(), ..self.try_tree_state()?.clone() };
+                self.in_state(state).apply_under_own_rule(&edit)
             }
-        };
-        Ok((edited.adopt(layers)?, off_grid))
+            _ => self.apply_under_own_rule(&edit),
+        }
     }
 
-    /// Like [`Pattern::apply`], but the result has no layers.
-    fn apply_to_cells(&self, edit: &Edit) -> Result<(Pattern, BigUint), Error> {
-        let other = if let Edit::Combine(_, other) = *edit { other } else { self };
-        let (cells, off_grid) = self.work_with(
+    fn apply_under_own_rule(&self, edit: &Edit) -> Result<(Pattern, BigUint), Error> {
+        let (other, mut lacking) = (if let Edit::Combine(_, other) = *edit { other } else { self }, None);
+        let (pins, off_grid) = self.work_with_planes(
             other,
-            |store, [ours, theirs]| match *edit {
-                Edit::Move(to, ref offset) => match self.rule().grid() {
-                    Some(grid) => tree::moved_on(store, ours, grid, to, offset),
-                    None => tree::orient(store, ours, to, offset),
-                },
-                Edit::Crop(rect) => tree::crop(store, ours, rect),
-                Edit::Clear(rect) => tree::without(store, ours, rect),
-                Edit::Fill(rect) => {
-                    let solid = tree::solid(store, rect)?;
-                    tree::combine(store, Operation::UNION, [ours, solid])
-                }
-                Edit::Combine(operation, _) => tree::combine(store, operation, [ours, theirs]),
-                Edit::FillRandom { rect, .. } if (&rect.width * &rect.height).is_zero() => Ok(ours),
-                Edit::FillRandom { rect, density, seed } => {
-                    let soup = tree::noise(store, rect, density, seed)?;
-                    let around = tree::without(store, ours, rect)?;
-                    tree::combine(store, Operation::UNION, [around, soup])
-                }
-                Edit::Clip => Ok(ours),
-            },
+            |store, planes| edit.on_planes(store, self.rule(), planes, &mut lacking),
             |core, edited| core.commit_on_grid(edited, self.rule()),
         )?;
-        let edited = self.with_cells(cells);
+        if let Some(state) = lacking {
+            return Err(no_such_state(state, self.rule()));
+        }
+        let edited = self.with_planes(pins)?.with_envelope_after(Some(edit))?;
         let is_move_on_grid = matches!(edit, Edit::Move(..)) && self.rule().grid().is_some();
-        let lost = if is_move_on_grid { self.population() - edited.population() } else { off_grid };
+        let lost = if is_move_on_grid { self.population() - edited.population() } else { off_grid.counted };
         Ok((edited, lost))
     }
 
-    /// Runs `operation` on both trees in this pattern's store, again after a collection if need be,
-    /// and then `finish`, which must pin any tree that is to last.
+    /// Brings the envelope up to date with an edit that the cells have had.
+    pub(super) fn with_envelope_after(mut self, edit: Option<&Edit>) -> Result<Pattern, Error> {
+        if let Some(envelope) = self.envelope_so_far() {
+            let envelope = match edit {
+                Some(edit @ (Edit::Move(..) | Edit::Crop(_) | Edit::Clear(_) | Edit::Clip)) => {
+                    envelope.apply_under_own_rule(edit)?.0
+                }
+                _ => envelope.try_union(&self.counted())?,
+            };
+            self.tree_state_mut().envelope = Some(envelope.cells().clone());
+        }
+        Ok(self)
+    }
+
+    /// Like [`Pattern::work_with_planes`], for plane 0.
     pub(crate) fn work_with<T, U>(
         &self,
         other: &Pattern,
         operation: impl Fn(&mut Store, [Tree; 2]) -> Result<T, CapacityError>,
         finish: impl FnOnce(&mut Core, T) -> Result<U, CapacityError>,
     ) -> Result<U, Error> {
-        let pins = [&self.try_tree_state()?.cells, &other.try_tree_state()?.cells];
-        let (mut core, their_core) = self.engine.lock_both(Engine::write, &other.engine);
-        let trees = pins.map(|pin| core.tree(pin));
-        let outcome = match their_core {
-            None => core.with_room(trees, operation),
-            Some(their_core) => core.with_room([trees[0]], |store, [ours]| {
-                let theirs = tree::import(store, &their_core.store, trees[1])?;
-                operation(store, [ours, theirs])
-            }),
+        self.work_with_planes(other, |store, both| operation(store, both.map(|it| it[0])), finish)
+    }
+}
+
+impl Edit<'_> {
+    /// `lacking` is set to any state of the other pattern that the rule does not have.
+    fn on_planes(
+        &self,
+        store: &mut Store,
+        rule: &Rule,
+        [mut ours, theirs]: [Planes; 2],
+        lacking: &mut Option<u8>,
+    ) -> Result<Planes, CapacityError> {
+        let encoding = rule.encoding();
+        let counted = match *self {
+            Edit::Move(to, ref offset) => {
+                let moved = |store: &mut Store, cells| match rule.grid() {
+                    Some(grid) => tree::moved_on(store, cells, grid, to, offset),
+                    None => tree::orient(store, cells, to, offset),
+                };
+                if ours.len() == 1 || rule.grid().is_none_or(|grid| grid.is_plane()) {
+                    return ours.try_map(|it| moved(store, it));
+                }
+                // Cells that go round an edge may land on others.
+                for (state, cells) in std::mem::replace(&mut ours, Planes::empty(rule.planes())).by_state(store, encoding)? {
+                    let cells = moved(store, cells)?;
+                    ours.add(store, encoding, [(state, cells)])?;
+                }
+                return Ok(ours);
+            }
+            Edit::Crop(rect) => return ours.try_map(|it| tree::crop(store, it, rect)),
+            Edit::Clear(rect) => return ours.try_map(|it| tree::without(store, it, rect)),
+            Edit::Clip => return Ok(ours),
+            Edit::FillRandom { rect, .. } if (&rect.width * &rect.height).is_zero() => return Ok(ours),
+            Edit::FillRandom { rect, density, seed } => {
+                let around = tree::without(store, ours[0], rect)?;
+                if rule.is_multistate() {
+                    ours.set_counted(store, encoding, around)?;
+                }
+                let soup = tree::noise(store, rect, density, seed)?;
+                tree::combine(store, Operation::UNION, [around, soup])?
+            }
+            Edit::Fill(rect) => {
+                let solid = tree::solid(store, rect)?;
+                tree::combine(store, Operation::UNION, [ours[0], solid])?
+            }
+            Edit::Combine(how, other) => {
+                let (counted, from) = (tree::combine(store, how, [ours[0], theirs[0]])?, other.rule());
+                let adds_states = how == Operation::UNION || how == Operation::XOR && rule.is_multistate();
+                if adds_states && rule.states() > 2 && from.states() > 2 {
+                    if ours.has_no_cells() && from.encoding() == encoding && from.states() <= rule.states() {
+                        return Ok(theirs.resized(ours.len()));
+                    }
+                    for (state, cells) in theirs.by_state(store, from.encoding())? {
+                        let here = rule.state_from(from, state);
+                        *lacking = lacking.or(here.is_none().then_some(state));
+                        ours.add(store, encoding, here.map(|state| (state, cells)))?;
+                    }
+                    if how == Operation::UNION {
+                        return Ok(ours);
+                    }
+                }
+                counted
+            }
         };
-        let outcome = outcome.and_then(|made| finish(&mut core, made));
-        core.restore_room();
-        core.collect_after_edit();
-        Ok(outcome?)
+        ours.set_counted(store, encoding, counted).map(|()| ours)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::Pattern;
+use super::{Pattern, or_panic};
 use crate::Error;
 
 impl Pattern {
@@ -19,24 +19,25 @@ impl Pattern {
     /// # Errors
     /// As for [`Pattern::advance_big`].
     pub fn envelope(&self, generations: &BigUint) -> Result<Pattern, Error> {
-        let mut later = self.without_layers();
+        let mut later = self.without_inert_states()?;
         later.start_envelope();
         later.advance_in_place(generations)?;
-        Ok(later.take_envelope().expect("an advance keeps its layers"))
+        Ok(later.take_envelope().expect("an advance keeps its envelope"))
     }
 
     /// The cells that have been alive since [`Universe::start_envelope`](crate::Universe::start_envelope),
     /// if that recording is going on.
     pub fn envelope_so_far(&self) -> Option<Pattern> {
-        self.layers().envelope.clone().map(|cells| self.with_cells(cells))
+        self.some_state().envelope.as_ref()?;
+        or_panic(self.try_tree_state()).envelope.clone().map(|cells| self.with_cells(cells))
     }
 
     pub(crate) fn start_envelope(&mut self) {
         let state = self.tree_state_mut();
-        state.layers.envelope = Some(state.cells.clone());
+        state.envelope = Some(state.cells.clone());
     }
 
     pub(crate) fn take_envelope(&mut self) -> Option<Pattern> {
-        self.tree_state_mut().layers.envelope.take().map(|cells| self.with_cells(cells))
+        self.tree_state_mut().envelope.take().map(|cells| self.with_cells(cells))
     }
 }

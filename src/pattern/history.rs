@@ -1,7 +1,10 @@
 //! LifeHistory's states, as two-state patterns beside the live cells.
 
-use super::Pattern;
-use crate::engine::{self, Pin};
+use super::{Pattern, or_panic};
+use crate::engine::Core;
+use crate::rule::{Encoding, Marks};
+use crate::store::Store;
+use crate::tree::{self, Operation, Planes};
 
 /// The cells of a pattern that are in LifeHistory's states. See [`Pattern::history`].
 ///
@@ -15,7 +18,7 @@ use crate::engine::{self, Pin};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct History {
-    /// States 1 to 5. An advance adds every cell that lives.
+    /// Every state but 0. An advance adds every cell that lives.
     pub touched: Pattern,
     /// States 3 to 5. An advance never changes it.
     pub marked: Pattern,
@@ -25,7 +28,7 @@ pub struct History {
 
 impl Pattern {
     /// The same pattern, keeping LifeHistory's states from now on. Its live cells start in state 1.
-    /// One that keeps them already is unchanged.
+    /// One that has more than two states already is unchanged.
     ///
     /// The states follow advances and edits, and are drawn and saved. Counts, comparisons and
     /// analyses are still about the live cells alone.
@@ -38,29 +41,42 @@ impl Pattern {
     /// ```
     pub fn with_history(&self) -> Pattern {
         let mut pattern = self.clone();
-        pattern.tree_state_mut().layers.history.get_or_insert_with(|| engine::History {
-            touched: self.cells().clone(),
-            marked: Pin::empty(),
-            never_died: Pin::empty(),
-        });
+        if self.rule().states() == 2 {
+            pattern.tree_state_mut().marks = Some(Marks::History);
+        }
         pattern
     }
 
-    /// The same live cells, with no trail and no marks.
+    /// The same live cells, without the other states of a History, Super or Investigator rule.
     pub fn without_history(&self) -> Pattern {
         let mut pattern = self.clone();
-        if self.layers().history.is_some() {
-            pattern.tree_state_mut().layers.history = None;
+        if self.rule().has_history() {
+            let state = pattern.tree_state_mut();
+            (state.marks, state.later_planes) = Default::default();
         }
         pattern
     }
 
     /// The cells in each state, if the pattern keeps them. See [`Pattern::with_history`] and
     /// [`Loader::history`](crate::Loader::history).
+    ///
+    /// # Panics
+    /// If the memory cap has no room for them. [`Pattern::cells_by_state`] returns an error instead.
     pub fn history(&self) -> Option<History> {
-        let engine::History { touched, marked, never_died } = self.layers().history.clone()?;
-        let [touched, marked, never_died] =
-            [touched, marked, never_died].map(|layer| self.with_cells(layer));
+        self.rule().marks().filter(|it| it.encoding() == Encoding::Odd)?;
+        let gather = |store: &mut Store, [planes, _]: [Planes; 2]| {
+            let mut layers = Planes::empty(3);
+            for (state, cells) in planes.by_state(store, Encoding::Odd)? {
+                for (layer, states) in layers.iter_mut().zip([1..=u8::MAX, 3..=5, 5..=5]) {
+                    if states.contains(&state) {
+                        *layer = tree::combine(store, Operation::UNION, [*layer, cells])?;
+                    }
+                }
+            }
+            Ok(layers)
+        };
+        let layers = or_panic(self.work_with_planes(self, gather, Core::commit_planes));
+        let [touched, marked, never_died] = [0, 1, 2].map(|at| self.with_cells(layers[at].clone()));
         Some(History { touched, marked, never_died })
     }
 }

@@ -28,8 +28,8 @@ impl Control {
     pub fn on_progress(self, watcher: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Control {
         self.watched_by(Arc::new(move |shared, state, is_fresh| {
             let mut pattern = Pattern { engine: Engine::sharing(shared), state: state.clone() };
-            if pattern.layers().watched.is_some() {
-                pattern.tree_state_mut().layers.watched = None;
+            if pattern.some_state().watched.is_some() {
+                pattern.tree_state_mut().watched = None;
             }
             watcher(Progress { pattern: &pattern, is_fresh });
         }))

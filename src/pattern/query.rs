@@ -60,7 +60,7 @@ impl Pattern {
         };
         let sides = [side(&area.x, &area.width), side(&area.y, &area.height)];
         self.ask_tiles(|tiles| tiles.has_live_in(&sides))
-            .map_or_else(|| Ok(!self.without_layers().crop(area)?.is_empty()), Ok)
+            .map_or_else(|| Ok(!self.counted().crop(area)?.is_empty()), Ok)
     }
 
     /// The x and y of each live cell, found lazily and in no set order. Cells whose coordinates

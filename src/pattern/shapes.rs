@@ -119,12 +119,12 @@ impl Pattern {
     /// # Errors
     /// As for [`Pattern::convolve`].
     pub fn connected_to(&self, seeds: &Pattern, steps: &Pattern) -> Result<Pattern, Error> {
-        let (mut unreached, mut latest) = (self.without_layers(), self.try_intersection(seeds)?);
+        let (mut unreached, mut latest) = (self.counted(), self.try_intersection(seeds)?);
         while !latest.is_empty() {
             unreached = unreached.try_difference(&latest)?;
             latest = unreached.try_intersection(&latest.convolve(steps)?)?;
         }
-        self.without_layers().try_difference(&unreached)
+        self.counted().try_difference(&unreached)
     }
 
     /// Each move that puts all the cells of `live` on live cells, and all those of `dead` on dead
@@ -198,7 +198,7 @@ impl Pattern {
 
     /// The live cells alone, in the same store but with no grid to fall off.
     pub(crate) fn unbounded(&self) -> Pattern {
-        self.without_layers().off_grid()
+        self.counted().off_grid()
     }
 
     /// The same with its history.
@@ -212,7 +212,7 @@ impl Pattern {
 
     /// Likewise, another pattern's cells in this one's store, at generation 0.
     pub(crate) fn unbounded_copy_of(&self, other: &Pattern) -> Result<Pattern, Error> {
-        self.unbounded().blank().try_union(&other.without_layers())
+        self.unbounded().blank().try_union(&other.counted())
     }
 
     /// Those of another pattern's cells that lie on this one's grid, with its generation and metadata.

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::Pattern;
 use crate::{Digest, Rect, Rule, Stats, StopReason, json};
@@ -63,6 +63,9 @@ pub struct Summary {
     /// The digest of the cells.
     #[serde(serialize_with = "json::text")]
     pub digest: Digest,
+    /// The pattern, if it has more than two states. They are counted only when this is serialised.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "count_states")]
+    states: Option<Pattern>,
     /// Why the run ended early. It is `None` until the caller sets it.
     pub stopped: Option<StopReason>,
     /// Whether the condition that the run waited for holds. It is `None`, and is not serialised,
@@ -95,6 +98,7 @@ impl Summary {
             rule: pattern.rule().clone(),
             sample: Sample::of(pattern),
             digest: pattern.digest(),
+            states: (pattern.rule().states() > 2).then(|| pattern.clone()),
             stopped: None,
             until_met: None,
             stats: Cost {
@@ -104,4 +108,10 @@ impl Summary {
             },
         }
     }
+}
+
+/// It is null if the memory cap has no room to count them.
+fn count_states<S: Serializer>(pattern: &Option<Pattern>, out: S) -> Result<S::Ok, S::Error> {
+    let Some(Ok(states)) = pattern.as_ref().map(Pattern::cells_by_state) else { return out.serialize_none() };
+    out.collect_map(states.iter().map(|(state, cells)| (state.to_string(), cells.population().to_string())))
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::engine::{Layers, LazyState, Pin, State};
+use crate::engine::{LazyState, Pin, State};
 use crate::step::Tiles;
 use crate::store::{Store, Tree};
 use crate::{Control, Engine, Error, Metadata, Rule, Stats, tree};
 
-/// Some live cells under a rule, as a value that never changes.
+/// Some cells under a rule, as a value that never changes.
 ///
 /// Every operation returns a new pattern in the same [`Engine`], and a clone takes constant time.
 /// Patterns are compared and hashed by their rule and their cells in place, whatever their engines,
@@ -20,6 +20,9 @@ use crate::{Control, Engine, Error, Metadata, Rule, Stats, tree};
 /// `|` and `+` are union, `&` is intersection, `-` is difference and `^` is exclusive or. The result
 /// has the left pattern's engine, rule, generation and metadata. The operators panic if the memory
 /// cap has no room for it, where [`Pattern::try_union`] and the like return an error.
+///
+/// With more than two states, they go by the cells that are alive, or not in state 0. Where both have such a
+/// cell, a union takes the right one's state.
 ///
 /// It keeps the left one's [history](Pattern::with_history) too, and a union adds the right one's.
 ///
@@ -56,8 +59,7 @@ pub(crate) fn or_panic<T>(outcome: Result<T, Error>) -> T {
 impl Engine {
     /// The pattern with no live cells, at generation 0.
     pub fn empty(&self) -> Pattern {
-        let empty = Pattern::new(self.clone(), State::of(Pin::empty()));
-        if self.rule().has_history() { empty.with_history() } else { empty }
+        Pattern::new(self.clone(), State { marks: self.rule().marks(), ..State::of(Pin::empty()) })
     }
 }
 
@@ -118,27 +120,29 @@ impl Pattern {
         self.ask_tiles(|tiles| tiles.population() == 0).unwrap_or_else(|| self.cells().is_empty())
     }
 
-    /// Whether both have the same cells in the same places. Unlike `==`, this ignores the rule.
+    /// Whether both have the same cells in the same places and states, apart from trails and marks. Unlike `==`,
+    /// this ignores the rule.
     pub fn same_cells(&self, other: &Pattern) -> bool {
-        let [ours, theirs] = [self, other].map(Pattern::cells);
-        let (core, their_core) = self.engine.lock_both(Engine::read, &other.engine);
-        match their_core {
-            Some(their_core) => tree::equal(
-                &core.store,
-                core.tree(ours),
-                &their_core.store,
-                their_core.tree(theirs),
-            ),
-            None => core.tree(ours) == core.tree(theirs),
+        let both = [self, other].map(|it| or_panic(it.without_inert_states()));
+        let [ours, theirs] = both.each_ref().map(|it| or_panic(it.try_tree_state()));
+        let count = ours.later_planes.len();
+        if count != theirs.later_planes.len() || count > 0 && both[0].rule().encoding() != both[1].rule().encoding() {
+            return false;
         }
+        let (core, their_core) = self.engine.lock_both(Engine::read, &other.engine);
+        ours.pins().zip(theirs.pins()).all(|(ours, theirs)| match &their_core {
+            Some(their_core) => tree::equal(&core.store, core.tree(ours), &their_core.store, their_core.tree(theirs)),
+            None => core.tree(ours) == core.tree(theirs),
+        })
     }
 
     pub(crate) fn is_odd(&self) -> bool {
         self.rule().alternates() && self.generation().bit(0)
     }
 
-    pub(crate) fn layers(&self) -> &Layers {
-        &self.state.parts().0.layers
+    /// Its state or an earlier one, which differs only in its trees and its generation.
+    pub(crate) fn some_state(&self) -> &State {
+        self.state.parts().0
     }
 
     pub(crate) fn is_off_grid(&self) -> bool {
@@ -173,13 +177,20 @@ impl Pattern {
         Pattern::new(self.engine.clone(), state)
     }
 
-    /// Other cells of the same engine, with no layers and everything else the same.
+    /// Other cells of the same engine, in state 1 and with no marks and no envelope. All else is the same.
     pub(crate) fn with_cells(&self, cells: Pin) -> Pattern {
         let (start, deferred) = self.state.parts();
         let generation =
             if deferred == 0 { start.generation.clone() } else { self.generation().into() };
         let (metadata, is_off_grid) = (start.metadata.clone(), start.is_off_grid);
-        self.in_state(State { cells, generation, metadata, layers: Layers::default(), is_off_grid })
+        self.in_state(State { is_off_grid, ..State::at(cells, generation, metadata) })
+    }
+
+    /// The cells of plane 0 alone, as [`Pattern::with_cells`] has them.
+    pub(crate) fn counted(&self) -> Pattern {
+        let State { marks, envelope, watched, .. } = self.some_state();
+        let is_bare = marks.is_none() && envelope.is_none() && watched.is_none();
+        if is_bare && self.rule().states() == 2 { self.clone() } else { self.with_cells(self.cells().clone()) }
     }
 
     /// No cells and no history at generation 0, in the same engine and on the same grid.

@@ -141,7 +141,7 @@ impl Animation {
             Gif::begin(layout.size, &self.picture.colours(pattern), &mut out as &mut dyn Write)?;
         let _last = motion.play(start, |frame, now| {
             now.try_tree_state()?;
-            gif.add(paint::frame(now, &window(frame), &shading), self.delay(frame, motion.frames))
+            gif.add(paint::frame(now, &window(frame), &shading)?, self.delay(frame, motion.frames))
         })?;
         gif.finish()?;
         Ok(Drawing { frames: motion.frames, step: motion.step, ..Drawing::of(&layout) })

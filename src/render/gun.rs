@@ -48,7 +48,7 @@ impl Gun {
 
     fn analyze(pattern: &Pattern) -> Result<Option<Gun>, Error> {
         let is_closed = pattern.rule().finite_sides() == [true; 2];
-        if is_closed || pattern.history().is_some() || !grows_cheaply(pattern)? {
+        if is_closed || pattern.rule().has_history() || !grows_cheaply(pattern)? {
             return Ok(None);
         }
         let analysis = pattern.analyze_within(&HORIZON.into());

@@ -9,8 +9,7 @@ use num_traits::Zero;
 use super::framing::Framing;
 use super::gun::{Gun, GunLoop};
 use super::layout::{Extent, extent_of};
-use super::paint;
-use crate::store::{LEAF_LEVEL, Reachable};
+use crate::store::Reachable;
 use crate::{Error, Pattern};
 
 /// The length of an animation that finds no loop.
@@ -67,7 +66,7 @@ impl Motion {
         let mut step = options.step.clone().unwrap_or(1u8.into());
         let is_open = options.frames.is_none();
         let mut cycle = if is_open || options.follow { find_loop(pattern, &step)? } else { None };
-        if pattern.history().is_some() && !options.follow {
+        if pattern.rule().has_history() && !options.follow {
             // A spaceship leaves its trail and its marks behind, so it makes no loop.
             cycle.take_if(|cycle| cycle.cells != Drift::NONE.cells);
         }
@@ -126,7 +125,7 @@ impl Motion {
     pub fn bounds(&self, pattern: &Pattern) -> Result<(Option<Extent>, Pattern), Error> {
         let mut whole: Option<Extent> = None;
         let last = self.play(pattern, |frame, report| {
-            let Some(now) = paint::bounds(report).as_ref().map(extent_of) else { return Ok(()) };
+            let Some(now) = report.extent().as_ref().map(extent_of) else { return Ok(()) };
             let moved =
                 self.window.by_frame(frame).map(|it| it.div_floor(&self.window.steps.into()));
             whole = Some([0, 1].map(|axis| {
@@ -145,10 +144,10 @@ impl Motion {
 /// The fewest steps after which the cells are back, and how far they have moved, if that is
 /// quickly found. Along a finite side of the grid they must be back in place.
 fn find_loop(pattern: &Pattern, step: &BigUint) -> Result<Option<Drift>, Error> {
-    if pattern.bounding_box().is_none() {
+    if pattern.is_dead() {
         return Ok(Some(Drift::NONE));
     }
-    let (rule, size) = (pattern.rule().clone(), distinct_nodes(pattern));
+    let (rule, size) = (pattern.rule().clone(), pattern.query(|store, root| Reachable::of(store, root).total() as u64));
     let (start, mut pattern) = (pattern, pattern.clone());
     let work_before = pattern.stats().nodes_computed;
     for steps in 1..=MOST_STEPS {
@@ -174,12 +173,6 @@ fn find_loop(pattern: &Pattern, step: &BigUint) -> Result<Option<Drift>, Error> 
     Ok(None)
 }
 
-fn distinct_nodes(pattern: &Pattern) -> u64 {
-    pattern.query(|store, root| {
-        let reach = Reachable::of(store, root);
-        (LEAF_LEVEL..=root.level).map(|level| reach.count(level) as u64).sum()
-    })
-}
 
 /// The generations to a frame, for a loop of this period.
 fn stride_for(period: u32) -> u32 {

@@ -19,7 +19,8 @@ const COPIES: u64 = 2;
 ///
 /// Cells of 5 pixels or more are parted by a faint grid. Where a pixel holds many cells it is
 /// shaded by their density, and the cost follows the pixels rather than the cells. A pattern that
-/// [keeps history](Pattern::with_history) is drawn with its trail and marks.
+/// [keeps history](Pattern::with_history) is drawn with its trail and marks. Any other with more than
+/// two states has the [colours of its rule](crate::Rule::colours), whatever the theme.
 ///
 /// ```
 /// use quadlife::{Picture, Rect, Theme, Universe};
@@ -110,7 +111,7 @@ impl Picture {
             shading.learn(pattern, &layout.viewport());
         }
         encode::png(
-            &paint::frame(pattern, &layout, &shading),
+            &paint::frame(pattern, &layout, &shading)?,
             layout.size,
             &self.colours(pattern),
             &mut out,
@@ -119,7 +120,7 @@ impl Picture {
     }
 
     pub(super) fn layout(&self, pattern: &Pattern) -> Result<Layout, Error> {
-        Layout::new(&self.framing, paint::bounds(pattern).as_ref().map(extent_of), pattern.rule())
+        Layout::new(&self.framing, pattern.extent().as_ref().map(extent_of), pattern.rule())
     }
 
     pub(super) fn shading(&self) -> Shading {
@@ -127,7 +128,7 @@ impl Picture {
     }
 
     pub(super) fn colours(&self, pattern: &Pattern) -> Vec<u8> {
-        palette::colours(self.theme, pattern.history().is_some())
+        palette::colours(self.theme, pattern.rule())
     }
 }
 

@@ -22,8 +22,8 @@ pub(super) fn resembles(text: &str) -> bool {
         && start.chars().next().is_none_or(|next| next.is_ascii_digit() || "bs/_vh".contains(next))
 }
 
-/// Reads lower-case text such as `b36/s23`, `23/36` or `b2-a/s12`.
-pub(super) fn parse(text: &str) -> Result<RuleTable, String> {
+/// Reads lower-case text such as `b36/s23`, `23/36` or `b2-a/s12`. Returns the neighbours too.
+pub(super) fn parse(text: &str) -> Result<(RuleTable, Square), String> {
     let (text, counted) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
         (Some(text), _) => (text, VON_NEUMANN),
         (_, Some(text)) => (text, HEXAGONAL),
@@ -31,12 +31,13 @@ pub(super) fn parse(text: &str) -> Result<RuleTable, String> {
     };
     let [births, survivals] = halves(text)?;
     let [births, survivals] = [terms(births, counted)?, terms(survivals, counted)?];
-    Ok(RuleTable::from_fn(|square| {
+    let table = RuleTable::from_fn(|square| {
         let terms = if square & CENTRE == 0 { &births } else { &survivals };
         let neighbours = square & counted;
         let term = &terms[neighbours.count_ones() as usize];
         term.as_ref().is_some_and(|term| term.covers(letter(neighbours, counted)))
-    }))
+    });
+    Ok((table, counted))
 }
 
 /// The births and the survivals, without their `b` and `s`.
@@ -129,14 +130,15 @@ fn letter_refusal(letter: char, count: u32, counted: Square) -> String {
     }
 }
 
-/// The table in this notation, if it can be written so. Letters are the last resort.
-pub(super) fn write(table: &RuleTable) -> Option<String> {
+/// The table in this notation, if it can be written so, with these neighbours or with any. Letters are the last resort.
+pub(super) fn write(table: &RuleTable, neighbours: Option<Square>) -> Option<String> {
     let spellings = [("", NEIGHBOURS), ("V", VON_NEUMANN), ("H", HEXAGONAL)].into_iter();
+    let spellings = spellings.filter(|it| neighbours.is_none_or(|wanted| it.1 == wanted));
     let spellings = spellings.filter_map(|(suffix, counted)| {
         let half = |centre| (0..=8).map(|count| term(table, centre, count, counted)).collect();
         let [births, survivals]: [String; 2] = [0, CENTRE].map(half);
         let text = format!("B{births}/S{survivals}{suffix}");
-        (parse(&text.to_ascii_lowercase()).as_ref() == Ok(table)).then_some(text)
+        (parse(&text.to_ascii_lowercase()) == Ok((*table, counted))).then_some(text)
     });
     spellings.min_by_key(|text| has_letters(text))
 }

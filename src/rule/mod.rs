@@ -1,9 +1,16 @@
-//! Rule strings and the shapes of grids.
+//! Rules: their strings, their families and files, and the shapes of grids.
 
+mod colours;
 mod counts;
+mod diagram;
+mod encoding;
+mod file;
 mod grid;
 mod hensel;
 mod hexagonal;
+mod larger;
+mod lookup;
+mod marks;
 mod names;
 mod numbered;
 mod range;
@@ -11,11 +18,18 @@ mod spelling;
 mod symmetry;
 mod table;
 mod tiling;
+mod value;
+mod von_neumann;
 
 pub(crate) use grid::{Grid, MAX_SIDE};
 pub(crate) use names::is_name;
-pub(crate) use spelling::States;
-pub use spelling::{Rule, RuleError};
+pub use spelling::RuleError;
+pub(crate) use encoding::{Code, Encoding, MOST_STATE_PLANES};
+pub(crate) use file::{Fault, RuleFile};
+pub(crate) use lookup::Lookup;
+pub(crate) use marks::Marks;
+pub use value::Rule;
+pub(crate) use value::{Lookups, Transition};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::{CENTRE, RuleTable};
 pub(crate) use tiling::{Area, CopiedPart};

@@ -1,12 +1,14 @@
 //! The common names of rules.
 
-const NAMES: [(&str, &str); 40] = [
+const NAMES: [(&str, &str); 42] = [
     ("2 x 2", "b36/s125"),
     ("3 4 life", "b34/s34"),
     ("amoeba", "b357/s1358"),
     ("anneal", "b4678/s35678"),
     ("anti life", "b0123478/s01234678"),
     ("assimilation", "b345/s4567"),
+    ("brian's brain", "/2/3"),
+    ("brians brain", "/2/3"),
     ("coagulations", "b378/s235678"),
     ("conway", "b3/s23"),
     ("conway--", "b3/s2-ei3"),

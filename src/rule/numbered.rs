@@ -5,7 +5,7 @@ use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
 use super::counts::{HEXAGONAL, VON_NEUMANN};
-use super::table::{CENTRE, RuleTable, Square};
+use super::table::{CENTRE, NEIGHBOURS, RuleTable, Square};
 
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
@@ -19,30 +19,38 @@ pub(super) enum HexOrder {
     Reading,
 }
 
-/// Reads what follows `MAP`.
-pub(super) fn parse_map(text: &str, hex_order: HexOrder) -> Result<RuleTable, String> {
+/// The neighbours and the centre, from the highest bit of a table's index.
+fn reading_order(neighbours: Square) -> Vec<Square> {
+    (0..9).rev().map(|bit| 1 << bit).filter(|cell| (neighbours | CENTRE) & cell != 0).collect()
+}
+
+/// Reads what follows `MAP`. Returns the neighbours too.
+pub(super) fn parse_map(text: &str, hex_order: HexOrder) -> Result<(RuleTable, Square), String> {
     let text = text.strip_suffix("==").unwrap_or(text);
-    let cells = match text.len() {
-        86 => 511,
-        22 => HEXAGONAL | CENTRE,
-        6 => VON_NEUMANN | CENTRE,
+    let neighbours = match text.len() {
+        86 => NEIGHBOURS,
+        22 => HEXAGONAL,
+        6 => VON_NEUMANN,
         other => return Err(format!("a MAP rule has 86, 22 or 6 characters, not {other}")),
     };
     let bytes = BASE64.decode(text).map_err(|_| "a MAP rule is written in base64")?;
-    // The cells, from the index's highest bit.
-    let order: Vec<Square> = match text.len() {
-        22 if hex_order == HexOrder::HashLife => vec![2, 1, 32, CENTRE, 8, 256, 128],
-        _ => (0..9).rev().map(|bit| 1 << bit).filter(|cell| cells & cell != 0).collect(),
+    let order = match (neighbours, hex_order) {
+        (HEXAGONAL, HexOrder::HashLife) => vec![2, 1, 32, CENTRE, 8, 256, 128],
+        _ => reading_order(neighbours),
     };
-    Ok(RuleTable::from_fn(|square| {
+    let table = RuleTable::from_fn(|square| {
         let index = order.iter().fold(0, |index, cell| 2 * index + usize::from(square & cell != 0));
         bytes[index / 8] << (index % 8) & 0x80 != 0
-    }))
+    });
+    Ok((table, neighbours))
 }
 
-pub(super) fn write_map(table: &RuleTable) -> String {
-    let byte = |at: usize| (0..8).fold(0, |byte, bit| 2 * byte + u8::from(table.get(8 * at + bit)));
-    format!("MAP{}", BASE64.encode(std::array::from_fn::<u8, 64, _>(byte)))
+/// In [`HexOrder::Reading`], for a table that heeds only these neighbours.
+pub(super) fn write_map(table: &RuleTable, neighbours: Square) -> String {
+    let order = reading_order(neighbours);
+    let square = |index: usize| order.iter().rev().zip(0..).map(|(cell, bit)| cell * (index >> bit & 1)).sum();
+    let byte = |at: usize| (0..8).fold(0, |byte, bit| 2 * byte + u8::from(table.get(square(8 * at + bit))));
+    format!("MAP{}", BASE64.encode(Vec::from_iter((0..1 << (order.len() - 3)).map(byte))))
 }
 
 /// Reads the digits that follow `W`.

@@ -1,7 +1,7 @@
 //! The isotropic rules that agree with a rule on some neighbourhoods.
 
-use super::spelling::Rule;
 use super::table::{RuleTable, turned};
+use super::value::Rule;
 use crate::Orientation;
 
 impl Rule {

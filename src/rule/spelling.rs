@@ -1,36 +1,17 @@
-//! Rule strings. Every notation comes down to a [`RuleTable`], and perhaps a [`Grid`].
+//! Reading and writing rule strings.
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
+use super::file::RuleFile;
 use super::grid::Grid;
+use super::marks::Marks;
 use super::numbered::HexOrder;
-use super::table::RuleTable;
-use super::{counts, names, numbered};
-
-const MANY_STATES: &str = "and only rules with two states are supported";
-
-/// How cells live and die, and the shape of the grid that they do it on.
-///
-/// It can be any rule with two states on the 3x3 neighbourhood: B/S in any spelling, with `V`, `H`,
-/// Hensel letters or hexagonal ones, MAP, Wolfram or a common name. A suffix such as `:T30,20`
-/// bounds the grid, and `History` before that adds LifeHistory's states. Two spellings of one rule are equal, and display alike. Under a B0 rule,
-/// "alive" means unlike the background.
-///
-/// ```
-/// use quadlife::Rule;
-///
-/// assert_eq!("23/3".parse::<Rule>()?, Rule::default());
-/// assert_eq!("HighLife:t8".parse::<Rule>()?.to_string(), "B36/S23:T8,8");
-/// assert!("WireWorld".parse::<Rule>().is_err());
-/// # Ok::<(), quadlife::RuleError>(())
-/// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Rule {
-    table: RuleTable,
-    grid: Option<Grid>,
-    has_history: bool,
-}
+use super::table::{NEIGHBOURS, RuleTable, Square};
+use super::value::{Family, Rule, usual_neighbours};
+use super::von_neumann::VonNeumann;
+use super::{counts, larger, names, numbered};
 
 /// A rule string that is malformed or not supported. Its message quotes the rule and says why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,130 +21,131 @@ pub struct RuleError {
     cause: String,
 }
 
-/// The states that a file may use under its rule. With more than two, the odd ones are alive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum States {
-    #[default]
-    Two,
-    /// 0 to 6.
-    History,
-    /// 0 to 25.
-    Super,
+impl RuleError {
+    pub(crate) fn new(rule: &str, cause: String) -> RuleError {
+        RuleError { rule: rule.trim().chars().take(120).collect(), cause }
+    }
+
+    /// Whether the rule is no faulty spelling, but may be the name of a file.
+    pub(crate) fn is_unknown_name(&self) -> bool {
+        self.cause == UNKNOWN
+    }
 }
 
+const UNKNOWN: &str = "it is an unknown name; give a rule such as B3/S23, or load its rule file";
+
 impl Rule {
-    /// The width and the height of the grid, where they are finite. A side of n cells starts at
-    /// -(n/2), with the half rounded down.
-    ///
-    /// ```
-    /// assert_eq!("Life:T0,68".parse::<quadlife::Rule>()?.grid_size(), (None, Some(68)));
-    /// # Ok::<(), quadlife::RuleError>(())
-    /// ```
-    pub fn grid_size(&self) -> (Option<u32>, Option<u32>) {
-        let sides = self.grid.map_or([0; 2], |grid| [grid.width, grid.height]);
-        sides.map(|side| (side != 0).then_some(side)).into()
+    /// Splits a rule string into its name and its grid.
+    pub(crate) fn split_grid(text: &str) -> Result<(&str, Option<Grid>), RuleError> {
+        let Some((name, suffix)) = text.split_once(':') else { return Ok((text.trim(), None)) };
+        Ok((name.trim(), Grid::parse(suffix.trim()).map_err(|cause| RuleError::new(text, cause))?))
     }
 
-    pub(crate) fn life_on(grid: Grid) -> Rule {
-        Rule { grid: Some(grid), ..Rule::default() }
-    }
-
-    pub(super) fn unbounded(table: RuleTable) -> Rule {
-        Rule { table, grid: None, has_history: false }
-    }
-
-    /// The same rule on an unbounded grid.
-    #[must_use]
-    pub fn without_grid(&self) -> Rule {
-        Rule { grid: None, ..*self }
-    }
-
-    /// How many states a cell can have, counting 0.
-    pub fn states(&self) -> usize {
-        if self.has_history { 7 } else { 2 }
-    }
-
-    /// The same rule with LifeHistory's states.
-    #[must_use]
-    pub fn with_history(&self) -> Rule {
-        Rule { has_history: true, ..*self }
-    }
-
-    /// The rule that the live cells follow.
-    #[must_use]
-    pub fn without_history(&self) -> Rule {
-        Rule { has_history: false, ..*self }
-    }
-
-    /// Whether it has LifeHistory's states.
-    pub fn has_history(&self) -> bool {
-        self.has_history
-    }
-
-    pub(crate) fn table(&self) -> &RuleTable {
-        &self.table
-    }
-
-    pub(crate) fn grid(&self) -> Option<Grid> {
-        self.grid
-    }
-
-    /// For x and for y, whether the grid has an end that way.
-    pub(crate) fn finite_sides(&self) -> [bool; 2] {
-        <[_; 2]>::from(self.grid_size()).map(|side| side.is_some())
-    }
-
-    /// Whether the background flashes, so that a step depends on the generation's parity.
-    pub(crate) fn alternates(&self) -> bool {
-        self.table.get(0) && !self.table.get(511)
+    /// The spelling of Catagolue and lifelib, such as `b3s23`, or the usual one if they have none.
+    pub fn catagolue_name(&self) -> String {
+        let (prefix, suffix) = match self.family {
+            Family::TwoStates => (String::new(), ""),
+            Family::Marked(marks, _) => (String::new(), marks.suffix()),
+            Family::Generations { states } => (format!("g{states}"), ""),
+            _ => return self.to_string(),
+        };
+        match self.counts().filter(|_| self.grid.is_none()) {
+            Some(base) => prefix + &base.to_ascii_lowercase().replace('/', "") + suffix,
+            None => self.to_string(),
+        }
     }
 
     /// The spelling for a file. Golly reads an isotropic hexagonal rule only as a MAP.
     pub(crate) fn for_file(&self) -> String {
-        self.spell(counts::write(&self.table).filter(|it| !counts::has_hexagonal_letters(it)))
+        self.spell(self.counts().filter(|it| !counts::has_hexagonal_letters(it)))
+    }
+
+    /// The B/S spelling of the table, if it has one.
+    fn counts(&self) -> Option<String> {
+        let neighbours = if let Family::Marked(_, it) = self.family { Some(it) } else { None };
+        counts::write(&self.table, neighbours)
     }
 
     /// The whole rule, from its B/S spelling if it is to have one.
     fn spell(&self, counts: Option<String>) -> String {
-        let name = counts.or_else(|| numbered::write_wolfram(&self.table));
-        let name = name.unwrap_or_else(|| numbered::write_map(&self.table));
-        let name = match self.has_history {
-            true if self.table == RuleTable::LIFE => "LifeHistory".into(),
-            true => name + "History",
-            false => name,
+        let map = |neighbours| numbered::write_map(&self.table, neighbours);
+        let wolfram = || numbered::write_wolfram(&self.table);
+        let name = match &self.family {
+            Family::TwoStates => counts.or_else(wolfram).unwrap_or_else(|| map(NEIGHBOURS)),
+            &Family::Marked(marks, neighbours) => {
+                let base = counts.or_else(|| wolfram().filter(|_| neighbours == usual_neighbours(&self.table)));
+                let base = base.unwrap_or_else(|| map(neighbours));
+                format!("{}{}", if base == "B3/S23" { "Life" } else { &base }, marks.suffix())
+            }
+            Family::Generations { states } => match counts.as_ref().and_then(|it| it[1..].split_once("/S")) {
+                Some((births, rest)) => {
+                    let survivals = rest.trim_end_matches(['V', 'H']);
+                    format!("{survivals}/{births}/{states}{}", &rest[survivals.len()..])
+                }
+                None => format!("{}/{states}", map(NEIGHBOURS)),
+            },
+            Family::VonNeumann(rule) => rule.name().into(),
+            Family::File(file) => file.name.clone(),
         };
         name + &self.grid.map(|grid| format!(":{grid}")).unwrap_or_default()
     }
-
-    /// Reads a rule, and the states that its `History` or `Super` suffix allows.
-    pub(crate) fn with_states(text: &str) -> Result<(Rule, States), RuleError> {
-        let refuse = |cause| RuleError { rule: text.trim().chars().take(120).collect(), cause };
-        let (name, suffix) =
-            text.split_once(':').map_or((text, None), |(name, suffix)| (name, Some(suffix)));
-        let (name, states) = without_marks(name.trim());
-        let table = parse_table(name, states).map_err(refuse)?;
-        let grid = suffix.map_or(Ok(None), |suffix| Grid::parse(suffix.trim())).map_err(refuse)?;
-        Ok((Rule { table, grid, has_history: states != States::Two }, states))
-    }
 }
 
-fn without_marks(name: &str) -> (&str, States) {
+/// Reads a rule without its grid.
+fn parse(name: &str) -> Result<Rule, String> {
+    static WIREWORLD: LazyLock<Rule> = LazyLock::new(|| {
+        let file = RuleFile::parse("WireWorld", include_str!("WireWorld.rule")).expect("a sound rule");
+        Rule::of_file(RuleFile { text: None, ..file })
+    });
+    if let Some(rule) = VonNeumann::named(name) {
+        return Ok(Rule { family: Family::VonNeumann(rule), ..Rule::unbounded(RuleTable::NEVER) });
+    } else if names::is_name(name, "wire world") {
+        return Ok(WIREWORLD.clone());
+    }
+    let (name, marks) = without_marks(name);
+    let order = if marks.is_some() { HexOrder::Reading } else { HexOrder::HashLife };
+    let Base { table, states, neighbours } = parse_base(name, order)?;
+    let family = match (marks, states) {
+        (Some(marks), 2) => Family::Marked(marks, neighbours.unwrap_or_else(|| usual_neighbours(&table))),
+        (Some(marks), _) => return Err(format!("{} needs a rule with two states", marks.suffix())),
+        (None, 2) => Family::TwoStates,
+        (None, 3..=256) if table.get(0) => return Err("a Generations rule cannot have B0".into()),
+        (None, 3..=256) => Family::Generations { states: states as usize },
+        _ => return Err(format!("a Generations rule has from 2 to 256 states, not {states}")),
+    };
+    Ok(Rule { table, family, grid: None })
+}
+
+fn without_marks(name: &str) -> (&str, Option<Marks>) {
     let is_whole_map = name.starts_with("MAP") && [6, 22, 86].contains(&(name.len() - 3));
-    for (suffix, states) in [("history", States::History), ("super", States::Super)] {
-        if let Some((base, end)) = name.split_at_checked(name.len().saturating_sub(suffix.len()))
-            && end.eq_ignore_ascii_case(suffix)
+    for marks in Marks::ALL {
+        if let Some((base, end)) = name.split_at_checked(name.len().saturating_sub(marks.suffix().len()))
+            && end.eq_ignore_ascii_case(marks.suffix())
             && !base.is_empty()
             && !is_whole_map
         {
-            let unhyphenated =
-                base.strip_suffix('-').filter(|it| super::names::spelling(it).is_some());
-            return (unhyphenated.unwrap_or(base), states);
+            let unhyphenated = base.strip_suffix('-').filter(|it| names::spelling(it).is_some());
+            return (unhyphenated.unwrap_or(base), Some(marks));
         }
     }
-    (name, States::Two)
+    (name, None)
 }
 
-fn parse_table(name: &str, states: States) -> Result<RuleTable, String> {
+/// A two-state rule, or a Generations rule on one.
+struct Base {
+    table: RuleTable,
+    states: u32,
+    /// The neighbourhood, if the spelling has one.
+    neighbours: Option<Square>,
+}
+
+impl Base {
+    fn of((table, neighbours): (RuleTable, Square), states: u32) -> Base {
+        Base { table, states, neighbours: Some(neighbours) }
+    }
+}
+
+fn parse_base(name: &str, order: HexOrder) -> Result<Base, String> {
     let lower: String = name.to_ascii_lowercase().split_whitespace().collect();
     let lower = names::spelling(&lower).unwrap_or(&lower);
     let starts_numbered = |letter| {
@@ -172,45 +154,37 @@ fn parse_table(name: &str, states: States) -> Result<RuleTable, String> {
             .is_some_and(|rest: &str| rest.starts_with(|it: char| it.is_ascii_digit()))
     };
     if name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) {
-        parse_map(&name[3..], states)
+        parse_map(&name[3..], order)
     } else if lower.is_empty() {
         Err("it is empty".into())
     } else if starts_numbered('w') && lower[1..].bytes().all(|byte| byte.is_ascii_digit()) {
-        numbered::parse_wolfram(&lower[1..])
-    } else if starts_numbered('r') && (lower.contains(',') || lower.contains('b'))
-        || lower.split(',').filter(|field| field.parse::<u32>().is_ok()).count() == 5
-    {
-        Err("it is a Larger than Life rule, and only the 3x3 neighbourhood is supported".into())
+        numbered::parse_wolfram(&lower[1..]).map(|table| Base { table, states: 2, neighbours: None })
+    } else if larger::resembles(lower) {
+        larger::parse(lower).map(|(table, states)| Base { table, states, neighbours: None })
     } else if lower.matches(['/', '_']).count() == 2 && counts::resembles(&lower.replace('g', ""))
         || starts_numbered('g') && lower.contains('b')
     {
         parse_generations(lower)
     } else if counts::resembles(lower) || starts_numbered('b') && lower.contains('/') {
-        counts::parse(lower)
-    } else if lower.ends_with("investigator") {
-        Err(format!("it is a multistate Investigator rule, {MANY_STATES}"))
+        counts::parse(lower).map(|table| Base::of(table, 2))
     } else {
-        Err(format!(
-            "it is an unknown name or a multistate rule table, {MANY_STATES}; give one as B3/S23"
-        ))
+        Err(UNKNOWN.into())
     }
 }
 
 /// Reads what follows `MAP`. A slash may be part of the table, or come before a number of states.
-fn parse_map(text: &str, states: States) -> Result<RuleTable, String> {
-    let order = if states == States::Two { HexOrder::HashLife } else { HexOrder::Reading };
-    numbered::parse_map(text, order).or_else(|cause| {
-        let split = text.rsplit_once('/').filter(|(_, states)| states.parse::<u16>().is_ok());
-        match split.map(|(map, states)| (numbered::parse_map(map, HexOrder::Reading), states)) {
-            Some((Ok(table), states)) => expect_two_states(states).map(|()| table),
-            _ => Err(cause),
-        }
+fn parse_map(text: &str, order: HexOrder) -> Result<Base, String> {
+    numbered::parse_map(text, order).map(|table| Base::of(table, 2)).or_else(|cause| {
+        let with_states = text.rsplit_once('/').and_then(|(map, states)| {
+            Some(Base::of(numbered::parse_map(map, HexOrder::Reading).ok()?, states.parse().ok()?))
+        });
+        with_states.ok_or(cause)
     })
 }
 
 /// Reads lower-case text such as `23/3/2`, `b2/s34/c2h` or `g2b3s23`. The number of states is in
 /// the field that `c` or `g` marks, or else in the last.
-fn parse_generations(text: &str) -> Result<RuleTable, String> {
+fn parse_generations(text: &str) -> Result<Base, String> {
     let (text, neighbourhood) = text.split_at(text.trim_end_matches(['v', 'h']).len());
     let mut fields: Vec<&str> = text.split(['/', '_']).collect();
     if let Some(at) = fields[0].find('b').filter(|_| text.starts_with('g')) {
@@ -219,51 +193,25 @@ fn parse_generations(text: &str) -> Result<RuleTable, String> {
     }
     let marked = fields.iter().position(|field| field.starts_with(['c', 'g']));
     let states = fields.remove(marked.unwrap_or(fields.len() - 1));
-    expect_two_states(states.strip_prefix(['c', 'g']).unwrap_or(states))?;
-    counts::parse(&(fields.join("/") + neighbourhood))
-}
-
-/// Refuses a Generations rule unless this, its number of states, is 2.
-fn expect_two_states(states: &str) -> Result<(), String> {
-    match states.parse::<u32>() {
-        Ok(2) => Ok(()),
-        Ok(states @ 3..) => {
-            Err(format!("it is a Generations rule with {states} states, {MANY_STATES}"))
-        }
-        _ => Err(format!("it is a Generations rule, {MANY_STATES}")),
-    }
-}
-
-/// Life, B3/S23, on an unbounded grid.
-impl Default for Rule {
-    fn default() -> Rule {
-        Rule::unbounded(RuleTable::LIFE)
-    }
+    let states = states.strip_prefix(['c', 'g']).unwrap_or(states).parse();
+    let states = states.map_err(|_| "a Generations rule needs a number of states, as in 345/2/4")?;
+    Ok(Base::of(counts::parse(&(fields.join("/") + neighbourhood))?, states))
 }
 
 impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Rule, RuleError> {
-        Rule::with_states(text).map(|(rule, _)| rule)
-    }
-}
-
-impl Rule {
-    /// The spelling of Catagolue and lifelib, such as `b3s23`, or the usual one if they have none.
-    pub fn catagolue_name(&self) -> String {
-        let base = self.without_history().to_string();
-        if !base.starts_with('B') || self.grid().is_some() {
-            return self.to_string();
-        }
-        base.to_ascii_lowercase().replace('/', "") + if self.has_history { "History" } else { "" }
+        let name = text.split(':').next().unwrap_or(text).trim();
+        let rule = parse(name).map_err(|cause| RuleError::new(text, cause))?;
+        Ok(Rule { grid: Rule::split_grid(text)?.1, ..rule })
     }
 }
 
 /// In the first notation that can hold it: B/S, `V`, `H`, with letters, Wolfram or MAP.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.spell(counts::write(&self.table)))
+        f.write_str(&self.spell(self.counts()))
     }
 }
 

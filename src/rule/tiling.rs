@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 use num_bigint::BigInt;
 
 use super::grid::{Grid, Shape};
-use super::table::RuleTable;
+use super::value::Rule;
 use crate::Orientation::{self, FlipX, FlipY, Identity, Rotate180, RotateCcw, RotateCw};
 
 /// A range of x and a range of y. `None` is the whole of an infinite side.
@@ -40,9 +40,9 @@ impl Grid {
 
     /// Whether every copy evolves as the grid itself does. If not, they are right for only one
     /// generation.
-    pub fn copies_keep_step(&self, table: &RuleTable) -> bool {
+    pub fn copies_keep_step(&self, rule: &Rule) -> bool {
         let orientations = [[0, 1], [1, 0]].map(|place| self.orientation(place));
-        orientations.into_iter().all(|it| it == Identity || table.is_symmetric(it))
+        orientations.into_iter().all(|it| rule.is_symmetric(it))
     }
 
     /// The parts of the copies that lie in `area`.

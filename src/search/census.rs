@@ -76,6 +76,7 @@ impl Census {
     /// [`Error::Setting`] if the rule has a bounded grid, or unless the root is 1 to 256 printable
     /// ASCII characters with no space.
     pub fn new(rule: Rule, symmetry: Symmetry, root: &str) -> Result<Census, Error> {
+        rule.expect_two_states("a search of soups")?;
         if rule.grid().is_some() {
             return refuse(format!(
                 "soups are searched on an unbounded grid, but the rule is {rule}"
@@ -88,7 +89,7 @@ impl Census {
             ));
         }
         Ok(Census {
-            rule: rule.without_history(),
+            rule: rule.base(),
             symmetry,
             root: root.into(),
             ranges: Vec::new(),

@@ -1,8 +1,9 @@
 //! What every way of stepping works with: the rule, the step size, the threads and the counts.
 
+use super::layout::{Layout, PlaneRule};
 use super::sizes::StepSizes;
 use crate::kernel::{Kernel, Program};
-use crate::rule::RuleTable;
+use crate::rule::{Rule, RuleTable, Transition};
 use crate::store::{PassThreads, Pool, ReuseEpoch};
 
 /// The most nodes of one level that are in flight together, for each thread. There are
@@ -21,6 +22,7 @@ pub(crate) struct Context {
     pub kernel: Kernel,
     /// The rule that the store's results are for.
     pub(super) program: Program,
+    pub planes: PlaneRule,
     pub(super) sizes: StepSizes,
     pub(super) epoch: ReuseEpoch,
     run_length: usize,
@@ -38,6 +40,7 @@ impl Context {
             pool: Pool::new(),
             kernel,
             program: Program::new(&RuleTable::LIFE),
+            planes: PlaneRule::default(),
             sizes: StepSizes::default(),
             epoch: ReuseEpoch::default(),
             run_length: LONGEST_RUN,
@@ -47,14 +50,15 @@ impl Context {
         }
     }
 
-    /// Call before each advance, with the engine's one rule. Its program waits until then, because the
-    /// search for a circuit takes longer than most patterns do to load.
-    pub fn prepare(&mut self, rule: &RuleTable) {
+    /// Call before each advance, with the engine's one rule and any marks. Its program waits until then,
+    /// because the search for a circuit takes longer than most patterns do to load.
+    pub fn prepare(&mut self, rule: &Rule, layout: Layout) {
         self.pool.notice_fork();
-        if !self.program.runs(rule) {
+        if !self.program.runs(rule.table()) {
             assert_eq!(self.work, 0, "results are for one rule");
-            self.program = Program::new(rule);
+            self.program = Program::new(rule.table());
         }
+        self.planes.prepare(rule, layout);
     }
 
     /// About how many times as long a tile takes as under Life with the widest vectors.
@@ -64,7 +68,11 @@ impl Context {
             Kernel::Avx2 => 1.5,
             Kernel::Neon | Kernel::Portable => 3.0,
         };
-        vectors * self.program.cost()
+        match self.planes.transition() {
+            None => vectors * self.program.cost(),
+            Some((Transition::Fading { .. }, _)) => vectors * (self.program.cost() + self.planes.layout.states as f64),
+            Some((Transition::Lookup(lookups), _)) => 50.0 * lookups.at(false).cost() as f64,
+        }
     }
 
     /// Whether to note reused results, because a collection may come before the cap is near.

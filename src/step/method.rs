@@ -32,8 +32,8 @@ pub enum Method {
     /// over 2^32 generations, or for cells that are over 2^34 from the origin.
     Tiles,
     /// HashLife on boxes of space and time that do not overlap, which suits long runs of patterns with
-    /// little going on at once. It is not used for a run that keeps an envelope or history or watches an
-    /// area, or for the first step from an odd generation of a rule whose background flashes.
+    /// little going on at once. It is the only way of hashing for more than two states, and for a run that
+    /// keeps an envelope or watches an area.
     Boxes,
 }
 

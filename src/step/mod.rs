@@ -7,8 +7,8 @@ mod boxes;
 mod context;
 mod counts;
 mod descent;
-mod envelope;
 mod hash;
+mod layout;
 mod method;
 mod parts;
 mod quadtrees;
@@ -18,7 +18,7 @@ mod streams;
 mod tiles;
 
 pub(crate) use counts::Counts;
-pub(crate) use envelope::Lived;
+pub(crate) use layout::Layout;
 pub use method::Method;
 pub(crate) use stepper::Stepper;
 pub(crate) use streams::Survey;

@@ -74,6 +74,11 @@ impl StepSizes {
         &self.slots[self.current].generations
     }
 
+    /// Whether the step starts from an odd generation.
+    pub fn is_odd(&self) -> bool {
+        self.slots[self.current].odd
+    }
+
     /// The results that a node's two rounds ask for. With no second round, it takes centres.
     pub fn rounds(&self, level: Level, kind: ResultKind) -> (ResultKind, Option<ResultKind>) {
         let bit = u64::from(level - 3);

@@ -6,7 +6,6 @@ use super::boxes::BoxDescent;
 use super::context::Context;
 use super::counts::Counts;
 use super::descent::Descent;
-use super::envelope::{Lived, SweepDescent};
 use super::hash::HashDescent;
 use super::method::Method;
 use super::streams::{StreamDescent, is_opposed};
@@ -14,20 +13,17 @@ use crate::kernel::Kernel;
 use crate::store::{
     self, CapacityError, Holder, Id, IdSet, Level, LevelTable, ResultKind, Store, Tree, level_index,
 };
+use crate::tree::Planes;
 
 pub(crate) struct Stepper {
     pub context: Context,
     hash: HashDescent,
     boxes: BoxDescent,
     streams: StreamDescent,
-    sweeps: SweepDescent,
-    /// Makes the next descent give the root's sweep in place of its result, whatever the method.
-    pub next_sweeps: Option<Lived>,
-    is_sweeping: bool,
     /// Whether a collection keeps what boxes have learnt, or what the other methods have.
     keeps_boxes: bool,
     /// The root being advanced, and the method, while a descent is under way.
-    descent: Option<(Tree, Method)>,
+    descent: Option<(Planes, Method)>,
     /// How many descents have begun.
     begun: u64,
 }
@@ -39,28 +35,26 @@ impl Stepper {
             hash: HashDescent::default(),
             boxes: BoxDescent::default(),
             streams: StreamDescent::default(),
-            sweeps: SweepDescent::default(),
-            next_sweeps: None,
-            is_sweeping: false,
             keeps_boxes: false,
             descent: None,
             begun: 0,
         }
     }
 
-    fn descents(&self) -> [&dyn Descent; 4] {
-        [&self.hash, &self.boxes, &self.streams, &self.sweeps]
+    fn descents(&self) -> [&dyn Descent; 3] {
+        [&self.hash, &self.boxes, &self.streams]
     }
 
     /// Readies a descent that advances `root` by 1 to 2^(level-3) generations, and gives up any
-    /// other. Returns a number for [`Stepper::is_running`].
+    /// other. Its planes have one level, and only boxes take several. Returns a number for
+    /// [`Stepper::is_running`].
     ///
     /// `odd` starts on the second of a rule's two phases, for a step of 1 only: that needs no full
     /// results, which all start on the first.
     pub fn begin(
         &mut self,
         store: &mut Store,
-        root: Tree,
+        root: Planes,
         generations: &BigUint,
         odd: bool,
         method: Method,
@@ -69,14 +63,8 @@ impl Stepper {
         self.abandon(store);
         self.context.program.start_odd(odd);
         self.context.sizes.set(store, generations, odd);
-        self.context.sizes.select(store, root.level);
-        self.is_sweeping = self.next_sweeps.is_some();
-        if let Some(lived) = self.next_sweeps.take() {
-            self.sweeps.begin(lived, generations, odd);
-        }
-        if !odd {
-            self.keeps_boxes = method == Method::Boxes;
-        }
+        self.context.sizes.select(store, root[0].level);
+        self.keeps_boxes = method == Method::Boxes;
         self.descent = Some((root, method));
         self.begun += 1;
         self.begun
@@ -93,32 +81,30 @@ impl Stepper {
             self.hash.abandon(store);
             self.boxes.abandon(store);
             self.streams.abandon(store);
-            self.sweeps.abandon(store);
         }
     }
 
     /// Works until the root's result is known, and returns it, or until this much more work has
     /// been done. When it returns anything but the result, the descent can be collected, resumed or
     /// abandoned.
-    pub fn resume(&mut self, store: &mut Store, work: u64) -> Result<Option<Tree>, CapacityError> {
-        let (root, method) = self.descent.expect("a descent has begun");
+    pub fn resume(&mut self, store: &mut Store, work: u64) -> Result<Option<Planes>, CapacityError> {
+        let (planes, method) = self.descent.as_ref().expect("a descent has begun");
+        let (root, method) = (planes[0], *method);
         let (context, hash) = (&mut self.context, &mut self.hash);
         let pause_at = context.work + work;
-        let result = if self.is_sweeping {
-            self.sweeps.resume(store, context, root, pause_at)?
-        } else if method == Method::Boxes {
-            self.boxes.resume(store, context, root, pause_at)?
+        let result = if method == Method::Boxes {
+            self.boxes.resume(store, context, planes, pause_at)?
         } else if method == Method::Streams {
-            self.streams.resume(store, context, hash, root, pause_at)?
+            self.streams.resume(store, context, hash, root, pause_at)?.map(|it| Planes::of([it]))
         } else {
             if !hash.is_busy() {
                 hash.ask(store, context, root.level, ResultKind::Partial, &[root.id])?;
             }
             hash.resume(store, context, pause_at)?;
             let id = store.levels[level_index(root.level)].result(ResultKind::Partial, root.id);
-            (!hash.is_busy()).then_some(Tree { level: root.level - 1, id })
+            (!hash.is_busy()).then(|| Planes::of([Tree { level: root.level - 1, id }]))
         };
-        self.descent = self.descent.filter(|_| result.is_none());
+        self.descent.take_if(|_| result.is_some());
         Ok(result)
     }
 
@@ -164,8 +150,8 @@ impl Stepper {
         roots: impl FnMut(&mut dyn FnMut(Level, &mut Id)),
     ) -> usize {
         let (target, for_boxes) = if self.keeps_boxes { (0, target) } else { (target, 0) };
-        let Stepper { context, hash, boxes, streams, sweeps, descent, .. } = self;
-        let mut held = Held { roots, root: descent, descents: [hash, streams, sweeps] };
+        let Stepper { context, hash, boxes, streams, descent, .. } = self;
+        let mut held = Held { roots, root: descent, descents: [hash, streams] };
         held.descents.iter_mut().for_each(|it| it.prepare_to_collect(store));
         let live = store::collect(store, &mut context.pool, target, &mut held);
         held.descents.iter_mut().for_each(|it| it.after_collection(store));
@@ -175,14 +161,14 @@ impl Stepper {
 
 struct Held<'a, Roots> {
     roots: Roots,
-    root: &'a mut Option<(Tree, Method)>,
-    descents: [&'a mut dyn Descent; 3],
+    root: &'a mut Option<(Planes, Method)>,
+    descents: [&'a mut dyn Descent; 2],
 }
 
 impl<Roots: FnMut(&mut dyn FnMut(Level, &mut Id))> Holder for Held<'_, Roots> {
     fn visit_ids(&mut self, visit: &mut dyn FnMut(Level, &mut Id)) {
         (self.roots)(visit);
-        self.root.iter_mut().for_each(|(root, _)| visit(root.level, &mut root.id));
+        self.root.iter_mut().flat_map(|it| it.0.iter_mut()).for_each(|root| visit(root.level, &mut root.id));
         self.descents.iter_mut().for_each(|it| it.visit_ids(visit));
     }
 

@@ -54,7 +54,12 @@ impl Store {
         self.budget.used()
     }
 
-    /// About how much of that the nodes would take if no array had room to spare.
+    /// How much of the cap is not taken.
+    pub fn spare_bytes(&self) -> usize {
+        self.budget.spare()
+    }
+
+    /// About how much memory the nodes would take if no array had room to spare.
     pub fn node_bytes(&self) -> usize {
         let levels =
             self.levels.iter().map(|it| LEVEL_BYTES + it.nodes.entries().len() * NODE_BYTES);

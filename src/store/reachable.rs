@@ -93,6 +93,11 @@ impl Reachable {
         self.set(level).count()
     }
 
+    /// The nodes of all levels.
+    pub fn total(&self) -> usize {
+        self.levels.iter().map(Members::count).sum()
+    }
+
     /// The position of a non-empty node in [`Reachable::ids`].
     pub fn rank(&self, level: Level, id: Id) -> usize {
         self.set(level).number(id) - 1

@@ -41,6 +41,14 @@ impl Rect {
         Rect { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
     }
 
+    /// The smallest rectangle that holds both.
+    pub(crate) fn hull(self, other: Rect) -> Rect {
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let [width, height] = [right - &x, bottom - &y].map(|span| span.into_parts().1 + 1u8);
+        Rect { x, y, width, height }
+    }
+
     /// The rightmost column.
     pub(crate) fn right(&self) -> BigInt {
         &self.x + BigInt::from(self.width.clone()) - 1

@@ -23,8 +23,8 @@ impl Universe {
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn continue_envelope(&mut self, earlier: &Pattern) -> Result<(), Error> {
-        let both = self.pattern.without_layers().try_union(earlier)?;
-        self.pattern.tree_state_mut().layers.envelope = Some(both.cells().clone());
+        let both = self.pattern.counted().try_union(&earlier.counted())?;
+        self.pattern.tree_state_mut().envelope = Some(both.cells().clone());
         Ok(())
     }
 

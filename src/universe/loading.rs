@@ -71,7 +71,7 @@ impl Loader {
         &self,
         input: R,
     ) -> impl Iterator<Item = Result<Loaded, Error>> + use<'a, R> {
-        self.read_patterns(input).map(|reading| reading.map(loaded))
+        self.read_patterns(input, None).map(|reading| reading.map(loaded))
     }
 
     /// Like [`Loader::read_each`], from the file at `path`.
@@ -84,7 +84,7 @@ impl Loader {
         path: P,
     ) -> Result<impl Iterator<Item = Result<Loaded, Error>> + use<P>, Error> {
         let path = path.into();
-        let patterns = self.read_each(with_file(&path, Ok)?);
+        let patterns = self.read_patterns(with_file(&path, Ok)?, Some(&path)).map(|it| it.map(loaded));
         Ok(patterns.map(move |loaded| loaded.map_err(|error| in_file(error, &path))))
     }
 }

@@ -13,7 +13,6 @@ use common::{assert_holds, naive, placed_soup, soup, universe_of};
 use num_traits::ToPrimitive;
 use proptest::prelude::*;
 
-use crate::engine::History;
 use crate::tuning::Tuning;
 use crate::{CancelHandle, Error, GameOfLife, Method, Pattern, Settings, Universe};
 
@@ -255,7 +254,7 @@ proptest! {
     #![proptest_config(common::seeded(32))]
 
     #[test]
-    fn layers_match_the_generation_through_collections_and_stops(
+    fn sweeps_match_the_generation_through_collections_and_stops(
         cells in soup(20),
         generations in 1..100u64,
         report in 0..600u32,
@@ -264,8 +263,8 @@ proptest! {
         let (mut universe, handle) = (universe_of(&cells), CancelHandle::new());
         let settings = tiny(always_collect).cancel_with(handle.clone());
         universe.set_settings(at_report(settings, report, move || handle.cancel()));
-        let [touched, marked, never_died] = [(); 3].map(|()| universe.cells().clone());
-        universe.tree_state_mut().layers.history = Some(History { touched, marked, never_died });
+        universe.keep_history(true);
+        universe.pattern = universe.with_states(cells.iter().map(|&(x, y)| (x as i64, y as i64, 5))).unwrap();
         universe.start_envelope();
         let outcome = universe.advance(generations);
         prop_assert!(matches!(outcome, Ok(()) | Err(Error::Cancelled { .. })), "{outcome:?}");
@@ -277,8 +276,8 @@ proptest! {
         }
         assert_holds(&universe, &now);
         assert_holds(&universe.take_envelope().unwrap(), &ever);
-        let history = universe.tree_state_mut().layers.history.take().unwrap();
-        assert_holds(&universe.pattern.with_cells(history.touched), &ever);
-        assert_holds(&universe.pattern.with_cells(history.never_died), &always);
+        let history = universe.history().unwrap();
+        assert_holds(&history.touched, &ever);
+        assert_holds(&history.never_died, &always);
     }
 }

@@ -1,6 +1,5 @@
 //! [`Universe`]: its settings, its rule and its advances.
 
-use std::convert::Infallible;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -70,18 +69,20 @@ impl Universe {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`] if the cap has no room for a copy of the pattern. Nothing has
+    /// [`Error::OutOfMemory`] if the cap has no room for a copy of the pattern, and
+    /// [`Error::Setting`] if a cell is in a state that the new rule lacks. Nothing has
     /// changed then.
     pub fn set_rule(&mut self, rule: Rule) -> Result<BigUint, Error> {
         let (old, settings) = (&self.pattern, self.engine().settings());
-        let rule = if old.rule().has_history() { rule.with_history() } else { rule };
+        let marks = rule.marks().or(old.rule().marks());
+        let rule = rule.with_marks(marks);
         old.try_tree_state()?;
         // Both engines are alive during the copy, so they share the cap.
         old.engine.write().free_all_unused();
         let room = settings.options.cap().saturating_sub(old.stats().memory_bytes);
         let empty = Engine::with_settings(rule, settings.clone().memory_cap(room)).empty();
-        let (moved, off_grid) = empty.unbounded().import(old)?.onto_grid_of(&empty, Edit::Clip)?;
-        self.pattern = if empty.rule().has_history() { moved.with_history() } else { moved };
+        let (moved, off_grid) = empty.unbounded().import_as(old, marks)?.onto_grid_of(&empty, Edit::Clip)?;
+        self.pattern = moved;
         self.set_settings(settings);
         Ok(off_grid)
     }
@@ -101,8 +102,10 @@ impl Universe {
     /// results stay, so a search that reuses one universe gets faster as it goes. If it keeps
     /// history, that starts afresh.
     pub fn clear(&mut self) {
-        let Ok(empty) = self.pattern.map_all(|it| Ok::<_, Infallible>(it.with_cells(Pin::empty())));
-        self.pattern = empty.with_generation(BigUint::ZERO);
+        let state = self.pattern.tree_state_mut();
+        state.set_planes(vec![Pin::empty()]);
+        state.envelope.iter_mut().for_each(|envelope| *envelope = Pin::empty());
+        state.generation = Arc::default();
     }
 
     /// Starts to keep LifeHistory's states, as [`Pattern::with_history`] does, or forgets them.

@@ -84,13 +84,12 @@ impl HashingChoice {
     pub fn review(
         &mut self,
         counts: Counts,
-        may_have_boxes: bool,
         share_opposed: impl FnOnce() -> f64,
     ) {
         let has_short_leaps = self.has_short_leaps(counts);
         let recent = counts.since(std::mem::replace(&mut self.last, counts));
         self.is_crowded |= recent.crowded > 0;
-        let may_have_boxes = may_have_boxes && !self.is_crowded;
+        let may_have_boxes = !self.is_crowded;
         let stays = |does: bool| self.other.filter(|_| does);
         let other = match self.other {
             Some(Method::Streams) => {

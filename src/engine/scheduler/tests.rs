@@ -120,7 +120,7 @@ fn choices(intervals: &[Interval]) -> Vec<Method> {
     let after = |&(add, share): &Interval| {
         counts.work += 1000;
         add(&mut counts);
-        choice.review(counts, true, || share);
+        choice.review(counts, || share);
         choice.method()
     };
     intervals.iter().map(after).collect()
@@ -168,7 +168,7 @@ fn each_change_waits_longer() {
         (HashingChoice::default(), |work| Counts { work, ..Counts::default() });
     choice.tune(100);
     assert!(!choice.is_due(after(99)) && choice.is_due(after(100)));
-    choice.review(after(100), true, || 0.8);
+    choice.review(after(100), || 0.8);
     assert!(!choice.is_due(after(299)) && choice.is_due(after(300)));
 }
 

@@ -10,36 +10,38 @@
 use num_bigint::BigInt;
 
 use super::limits::SIDE_LIMIT;
-use super::marks::MarkBuilder;
+use super::later_planes::LaterPlanes;
 use super::shape::{is_prose, starts_pattern};
 use super::signature::signature;
 use super::tail;
-use crate::Error;
+use crate::{Error, Rect};
 use crate::format::errors::{lines_joined, parse_error};
 use crate::format::header::Header;
-use crate::format::states::{Reducer, lettered};
+use crate::format::states::{StateCodes, lettered};
 use crate::format::text::number::append_digit;
 use crate::format::text::{Source, quote, quote_first, split_word};
-use crate::rule::States;
-use crate::store::{Store, Tree};
-use crate::tree::{Builder, Run, bounding_box, translate};
+use crate::store::Store;
+use crate::tree::{Builder, Planes, Run, bounding_box, translate};
 
 /// Keywords that say only how MCell shows the pattern.
 const DISPLAY_KEYWORDS: [&[u8]; 4] = [b"#SPEED", b"#CCOLORS", b"#COLORING", b"#PALETTE"];
+
+/// The families whose rules are spelt as ours are.
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
 /// Reads an MCell file into `store`, from its first line.
 pub(in crate::format) fn read(
     source: &mut Source,
     store: &mut Store,
     header: &mut Header,
-) -> Result<Tree, Error> {
+) -> Result<Planes, Error> {
     let first = source.peek_line()?.map(|line| line.text).unwrap_or_default();
     if signature(&first).is_some_and(|(_, rest)| rest.contains(&b'#')) {
         return Err(source.error(lines_joined("MCell")));
     }
     let (mut setup, mut pen) = (Setup::default(), None::<Pen>);
     let mut builder = Builder::new(store, &BigInt::ZERO, &BigInt::ZERO);
-    let mut marks = MarkBuilder::new(Default::default());
+    let mut later = LaterPlanes::new(Default::default());
     loop {
         source.skip_line()?;
         let Some(line) = source.peek_line()? else { break };
@@ -51,18 +53,18 @@ pub(in crate::format) fn read(
             b"#L" => {
                 if pen.is_none() {
                     setup.state_rule(header)?;
-                    pen = Some(Pen { has_colours: setup.has_colours(header), ..Pen::default() });
+                    pen = Some(Pen { swaps_marks: setup.history() == Some(true), ..Pen::default() });
                 }
                 pen.get_or_insert_default().draw(
                     value,
-                    (&mut builder, &mut marks),
-                    &mut header.reducer,
+                    (&mut builder, &mut later),
+                    &mut header.states,
                     number,
                 )?;
             }
             b"#GAME" => setup.game = entry(),
-            b"#RULE" => setup.rule = entry(),
-            b"#GOLLY" => setup.golly_rule = entry(),
+            b"#RULE" => setup.rule = setup.rule.or_else(entry),
+            b"#GOLLY" => setup.golly_rule = setup.golly_rule.or_else(entry),
             b"#BOARD" => setup.board = Some(parse_board(value, number)?),
             b"#WRAP" => setup.wraps = parse_wrap(value, number)?,
             b"#DIV" => return Err(line.error("MCell's diversities (#DIV) are not supported")),
@@ -79,20 +81,18 @@ pub(in crate::format) fn read(
     }
     setup.state_rule(header)?;
     tail::read(source, header, |line| split_word(line).0.eq_ignore_ascii_case(b"#L"))?;
-    let tree = builder.finish()?;
-    let marks = header.marks.insert(marks.finish(store)?);
-    match setup.board.zip(bounding_box(store, tree)) {
+    let first = builder.finish()?;
+    let planes = later.finish(store, first)?;
+    let extent = planes.iter().filter_map(|&it| bounding_box(store, it)).reduce(Rect::hull);
+    match setup.board.zip(extent) {
         Some((([width, height], _), cells)) => {
             let start =
                 |room: u32, side| (BigInt::from(room) + 1 - BigInt::from(side)) / 2 - room / 2;
             let offset =
                 [start(width, cells.width) - cells.x, start(height, cells.height) - cells.y];
-            for layer in marks {
-                *layer = translate(store, *layer, &offset)?;
-            }
-            Ok(translate(store, tree, &offset)?)
+            Ok(planes.try_map(|it| translate(store, it, &offset))?)
         }
-        None => Ok(tree),
+        None => Ok(planes),
     }
 }
 
@@ -133,20 +133,21 @@ impl Setup {
         let shape = if self.wraps { 'T' } else { 'P' };
         let grid =
             self.board.map(|([width, height], line)| (format!("{shape}{width},{height}"), line));
-        // The rule of a Generations game says whether it has just two states.
-        let is_generations =
-            |game: &str| game.eq_ignore_ascii_case("Generations") && self.rule.is_some();
+        let is_known = |game: &str| {
+            let names = if self.rule.is_some() { &GAMES[..] } else { &GAMES[..1] };
+            names.iter().any(|it| it.eq_ignore_ascii_case(game)) || self.history().is_some()
+        };
         if let (Some((game, line)), None) = (&self.game, &self.golly_rule)
-            && !game.eq_ignore_ascii_case("Life")
-            && !is_generations(game)
+            && !is_known(game)
         {
             header.state_grid(grid.as_ref().map_or("", |(grid, _)| grid));
             let game = quote(game.as_bytes());
-            let cause = format!("cannot run MCell's {game} family of rules, only its Life family");
+            let cause = format!("cannot run MCell's {game} family of rules, unless a #GOLLY line names the rule");
             return header.refuse_rule(cause, *line);
         }
         let life = ("B3/S23".to_owned(), 1);
         let (rule, line) = self.golly_rule.as_ref().or(self.rule.as_ref()).unwrap_or(&life);
+        let rule = if self.history().is_some() { "LifeHistory" } else { rule };
         header.state_rule(rule.as_bytes(), *line)?;
         match grid.filter(|_| !rule.contains(':')) {
             Some((grid, line)) => header.state_rule(format!("{rule}:{grid}").as_bytes(), line),
@@ -154,11 +155,11 @@ impl Setup {
         }
     }
 
-    /// Whether the states above 1 are live cells in other colours, once the rule has been stated.
-    fn has_colours(&self, header: &Header) -> bool {
-        self.game.as_ref().is_none_or(|(game, _)| game.eq_ignore_ascii_case("Life"))
-            && header.file_rule.is_some()
-            && header.reducer.states == States::Two
+    /// If the rule is MCell's table for LifeHistory, whether it numbers the marks in its other way.
+    fn history(&self) -> Option<bool> {
+        const TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+        let (rule, _) = self.rule.as_ref().filter(|_| self.golly_rule.is_none())?;
+        rule.strip_prefix(TABLE).map(|rest| rest.starts_with(','))
     }
 }
 
@@ -170,15 +171,15 @@ struct Pen {
     count: Option<u64>,
     prefix: Option<u8>,
     line: u64,
-    has_colours: bool,
+    swaps_marks: bool,
 }
 
 impl Pen {
     fn draw(
         &mut self,
         text: &[u8],
-        (builder, marks): (&mut Builder, &mut MarkBuilder),
-        reducer: &mut Reducer,
+        (builder, later): (&mut Builder, &mut LaterPlanes),
+        states: &mut StateCodes,
         line: u64,
     ) -> Result<(), Error> {
         self.line = line;
@@ -194,16 +195,21 @@ impl Pen {
                 (None, b'.') => self.x = self.advance(self.x)?,
                 (prefix, b'A'..=b'X') => {
                     let state = lettered(prefix.map_or(0, |prefix| prefix - b'a' + 1), byte);
-                    let state = if self.has_colours { Ok(1) } else { reducer.reduce(state, &[]) };
-                    let (state, start) = (state.map_err(|cause| parse_error(line, cause))?, self.x);
+                    let state = match state {
+                        3 | 5 if self.swaps_marks => 8 - state,
+                        8 if self.swaps_marks => 4,
+                        // MCell shows live cells in other colours as states that the rule lacks.
+                        _ if state >= states.states() as u64 => 1,
+                        _ => state,
+                    };
+                    let code = states.code(state, &[], line).map_err(|cause| parse_error(line, cause))?;
+                    let start = self.x;
                     self.x = self.advance(start)?;
                     let run = Run { x: start, y: self.y, length: self.x - start };
-                    if state % 2 == 1 {
+                    if code % 2 == 1 {
                         builder.add_run(run.x, run.y, run.length)?;
                     }
-                    if state > 1 {
-                        marks.add(builder.store(), run, state)?;
-                    }
+                    later.add(builder.store(), run, code)?;
                 }
                 _ => {
                     let found = quote_first(&text[index..]);

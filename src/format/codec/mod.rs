@@ -6,10 +6,10 @@
 
 pub(crate) mod apgcode;
 pub(super) mod dblife;
+mod later_planes;
 pub(super) mod life106;
 mod limits;
 pub(super) mod macrocell;
-mod marks;
 pub(super) mod mcell;
 mod pattern_ref;
 pub(super) mod picture;

@@ -2,11 +2,13 @@
 
 use super::shape::starts_pattern;
 use crate::Error;
+use crate::format::comments::decode;
+use crate::rule::RuleFile;
 use crate::format::header::Header;
 use crate::format::text::Source;
 
 /// Keeps the rest of the file as comments, since old files give credit there. If it leads up to
-/// another pattern, it is left for that one. `is_cells` knows a line of the format that was read.
+/// another pattern, it is left for that one. The text of the rule may end it. `is_cells` knows a line of the format that was read.
 pub(super) fn read(
     source: &mut Source,
     header: &mut Header,
@@ -16,7 +18,12 @@ pub(super) fn read(
     source.peek_content()?;
     let first_line = source.line_number();
     while let Some(line) = source.peek_line()? {
-        if starts_pattern(&line.text) || is_cells(&line.text) {
+        if let Some(rule) = header.unknown_rule.as_mut().filter(|_| line.text.starts_with(b"@RULE ")) {
+            let (first, mut text) = (line.number, Vec::new());
+            source.finish(|bytes| text.extend(bytes.iter().take((RuleFile::MOST_BYTES + 1).saturating_sub(text.len()))))?;
+            rule.definition = Some((decode(&text).trim_start().into(), first));
+            break;
+        } else if starts_pattern(&line.text) || is_cells(&line.text) {
             header.next_pattern = Some(line.number);
             source.put_back(&passed.ok_or(Error::NO_ROOM)?, first_line);
             return Ok(());

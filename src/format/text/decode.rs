@@ -25,23 +25,42 @@ pub(crate) fn text<'a>(mut input: Stream<'a>) -> io::Result<Stream<'a>> {
         input = Box::new(Gzip::new(Cursor::new(magic).chain(input), FREE_UNPACKED_BYTES));
         magic = take_magic(&mut input)?;
     }
-    if magic == b"PK\x03\x04" {
+    if magic == ZIP_MAGIC {
         return Err(undecodable("this is a zip archive; unpack it first"));
     }
     let bytes = Cursor::new(magic).chain(input);
     Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)))
 }
 
-fn take_magic(input: &mut Stream<'_>) -> io::Result<Vec<u8>> {
+pub const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+
+/// The first bytes, by which packed data is known.
+pub fn take_magic(input: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut magic = Vec::new();
     input.take(4).read_to_end(&mut magic)?;
     Ok(magic)
 }
 
-/// A gzip stream may unpack to this much, and to [`UNPACKED_RATIO`] times its own size on top.
+/// Packed data may unpack to this much, and to [`UNPACKED_RATIO`] times its own size on top.
 /// Real patterns shrink by far less than that, so none is refused however large it is.
 pub const FREE_UNPACKED_BYTES: u64 = 2 << 30;
 const UNPACKED_RATIO: u64 = 64;
+
+/// Fails if this many packed bytes may not unpack to that many.
+pub fn unpacking_limit(what: &str, packed: u64, unpacked: u64) -> io::Result<()> {
+    check_growth(what, FREE_UNPACKED_BYTES, packed, unpacked)
+}
+
+fn check_growth(what: &str, free_bytes: u64, packed: u64, unpacked: u64) -> io::Result<()> {
+    if unpacked <= packed.saturating_mul(UNPACKED_RATIO).saturating_add(free_bytes) {
+        return Ok(());
+    }
+    Err(undecodable(format!(
+        "{what} unpacks past the limit of {} GiB plus {UNPACKED_RATIO} times its own size; \
+         if it is really a pattern, unpack it first",
+        free_bytes >> 30
+    )))
+}
 
 /// Unpacks gzip within the limit, and puts its failures in plain words.
 struct Gzip<R> {
@@ -77,13 +96,7 @@ impl<R: Read> Read for Gzip<R> {
         })?;
         self.unpacked += count as u64;
         let packed = u64::MAX - self.decoder.get_ref().get_ref().limit();
-        if self.unpacked > self.free_bytes + UNPACKED_RATIO * packed {
-            return Err(undecodable(format!(
-                "the gzip data unpacks past the limit of {} GiB plus {UNPACKED_RATIO} times its own \
-                 size; if it is really a pattern, unpack it first",
-                self.free_bytes >> 30
-            )));
-        }
+        check_growth("the gzip data", self.free_bytes, packed, self.unpacked)?;
         Ok(count)
     }
 }

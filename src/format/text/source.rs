@@ -173,7 +173,7 @@ impl<'a> Source<'a> {
         while !self.fill(1)?.is_empty() {
             take(self.window());
             self.line += count_lines(self.window());
-            self.start = self.end;
+            (self.start, self.peeked) = (self.end, 0);
         }
         Ok(())
     }

@@ -135,10 +135,10 @@ impl Tables {
 
 #[test]
 fn recent_boxes_outlast_old_ones_however_long_the_clock_has_run() {
-    let mut tables = Tables::new(&crate::store::Store::new()).unwrap();
+    let mut tables = Tables::new(&crate::store::Store::new(), 1).unwrap();
     for number in 1..=2000u64 {
         tables.reserve(1, &mut Pool::new()).unwrap();
-        let key = [tables.leaf(&[number], Tables::hash_leaf(&[number])), Id::EMPTY, Id::EMPTY];
+        let key = [tables.leaf_of(&[number]), Id::EMPTY, Id::EMPTY];
         tables.tick();
         tables.remember(key, key, tables.now);
     }

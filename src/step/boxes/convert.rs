@@ -1,79 +1,108 @@
-//! From a tree to the faces of a box, and back.
+//! From trees to the faces of a box, and back.
 
 use num_bigint::BigUint;
 
-use super::leaf;
+use super::leaf::{Leaves, part};
 use super::tables::{Faces, Tables, VOID};
 use crate::step::quadtrees::Quadtrees;
 use crate::store::{
     CapacityError, Id, LEAF_LEVEL, Leaf, Level, Pool, Quad, Reachable, Store, Tree,
 };
-use crate::tree::{self, TreeOp};
+use crate::tree::{self, Planes, Stacked, TreeOp};
 
-/// The box that takes a root through some generations, with nothing coming in at its sides, and
-/// the number of the root's nodes. Cells move by up to twice the generations, which the root has room for.
-pub(super) fn box_of(
-    tables: &mut Tables,
-    store: &Store,
-    pool: &mut Pool,
-    root: Tree,
-    generations: &BigUint,
-) -> Result<(Faces, u64), CapacityError> {
-    let nodes = Reachable::of(store, root);
-    let mut faces = store.array();
-    faces.push(Id::EMPTY)?;
-    for id in nodes.ids(LEAF_LEVEL) {
-        tables.reserve(1, pool)?;
-        faces.push(leaf::face_of(tables, store.leaves.key(id)))?;
+/// What boxes are made with.
+pub(super) struct Converter<'a> {
+    pub tables: &'a mut Tables,
+    pub leaves: Leaves<'a>,
+    pub pool: &'a mut Pool,
+}
+
+impl Converter<'_> {
+    /// The box that takes a root through some generations, with nothing coming in at its sides, and the number
+    /// of the root's nodes. Cells move by up to twice the generations, which the root has room for.
+    pub fn box_of(
+        &mut self,
+        store: &Store,
+        root: &Planes,
+        generations: &BigUint,
+        odd: bool,
+    ) -> Result<(Faces, u64), CapacityError> {
+        let (cells, nodes) = match root[..] {
+            [only] => self.face_of_tree(store, only)?,
+            _ => self.face_of_planes(store, root)?,
+        };
+        let (Converter { tables, leaves, pool }, top) = (self, root.top_level());
+        tables.reserve(top as usize / 3 + 1, pool)?;
+        let mut north = match generations.iter_u32_digits().next().unwrap_or(0) % (1 << leaves.level()) {
+            0 => VOID,
+            generations => leaves.lasting(tables, generations, odd),
+        };
+        for below in leaves.level()..top {
+            if generations.bit(below.into()) {
+                north = tables.face([Id::EMPTY, Id::EMPTY, north, north]);
+            } else if north != VOID {
+                north = tables.face([north, north, VOID, VOID]);
+            }
+        }
+        Ok(([cells, Id::EMPTY, north], nodes))
     }
-    for level in LEAF_LEVEL + 1..=root.level {
-        let below = std::mem::replace(&mut faces, store.array());
+
+    /// One tree needs no hash table, as its nodes have ids.
+    fn face_of_tree(&mut self, store: &Store, root: Tree) -> Result<(Id, u64), CapacityError> {
+        let (nodes, mut faces) = (Reachable::of(store, root), store.array());
         faces.push(Id::EMPTY)?;
-        for quarters in nodes.gather(store, level, &below) {
-            tables.reserve(1, pool)?;
-            faces.push(tables.face(quarters.map(|id| *id)))?;
+        for id in nodes.ids(LEAF_LEVEL) {
+            self.tables.reserve(1, self.pool)?;
+            faces.push(self.leaves.face_of(self.tables, &[store.leaf(id)]))?;
         }
-    }
-
-    tables.reserve(root.level as usize / 3 + 1, pool)?;
-    let mut north = match generations.iter_u32_digits().next().unwrap_or(0) % Leaf::SIDE as u32 {
-        0 => VOID,
-        generations => leaf::lasting(tables, generations),
-    };
-    for below in LEAF_LEVEL..root.level {
-        if generations.bit(below.into()) {
-            north = tables.face([Id::EMPTY, Id::EMPTY, north, north]);
-        } else if north != VOID {
-            north = tables.face([north, north, VOID, VOID]);
+        for level in LEAF_LEVEL + 1..=root.level {
+            let below = std::mem::replace(&mut faces, store.array());
+            faces.push(Id::EMPTY)?;
+            for quarters in nodes.gather(store, level, &below) {
+                self.tables.reserve(1, self.pool)?;
+                faces.push(self.tables.face(quarters.map(|id| *id)))?;
+            }
         }
-    }
-    let count = (LEAF_LEVEL..=root.level).map(|level| nodes.count(level) as u64).sum();
-    Ok(([faces[faces.len() - 1], Id::EMPTY, north], count))
-}
-
-/// The tree of the cells that came out of a root's box, moved back from the slanted coordinates.
-pub(super) fn tree_of(
-    tables: &Tables,
-    store: &mut Store,
-    (level, cells): (Level, Id),
-    generations: &BigUint,
-) -> Result<Tree, CapacityError> {
-    let slanted = tree::rebuild(store, tables, level, cells)?;
-    let group = [slanted.id, Id::EMPTY, Id::EMPTY, Id::EMPTY];
-    tree::window(store, level, group, [generations.clone(), generations.clone()])
-}
-
-impl Quadtrees for Tables {
-    fn children(&self, _: Level, cells: Id) -> Quad {
-        self.quarters[cells.index()]
+        Ok((faces[faces.len() - 1], nodes.total() as u64))
     }
 
-    fn leaf(&self, cells: Id) -> Leaf {
-        leaf::cells_of(self, cells)
+    fn face_of_planes(&mut self, store: &Store, root: &Planes) -> Result<(Id, u64), CapacityError> {
+        let (id, mut nodes) = (|number: u64| Id::from_index(number as usize), 0);
+        let face = tree::number_stacks(store, root, store.spare_bytes() / 2, |stack| {
+            self.tables.reserve(Leaves::BOXES_FOR_A_FACE, self.pool)?;
+            nodes += 1;
+            let face = match stack {
+                Stacked::Leaves(planes) => self.leaves.face_of(self.tables, planes),
+                Stacked::Node(_, quarters) => self.tables.face(quarters.map(id)),
+            };
+            Ok::<_, CapacityError>(face.index() as u64)
+        })?;
+        Ok((id(face), nodes))
     }
 }
 
-impl TreeOp for Tables {
+/// One plane of the faces.
+pub(super) struct PlaneOfFaces<'a> {
+    pub tables: &'a Tables,
+    pub leaves: Leaves<'a>,
+    pub plane: usize,
+}
+
+impl PlaneOfFaces<'_> {
+    /// The tree of the cells that came out of a root's box, moved back from the slanted coordinates.
+    pub fn tree(
+        &self,
+        store: &mut Store,
+        (level, cells): (Level, Id),
+        generations: &BigUint,
+    ) -> Result<Tree, CapacityError> {
+        let slanted = tree::rebuild(store, self, level, cells)?;
+        let group = [slanted.id, Id::EMPTY, Id::EMPTY, Id::EMPTY];
+        tree::window(store, level, group, [generations.clone(), generations.clone()])
+    }
+}
+
+impl TreeOp for PlaneOfFaces<'_> {
     type Part = Id;
 
     fn ready(&self, _: Level, cells: Id) -> Option<Id> {
@@ -81,10 +110,21 @@ impl TreeOp for Tables {
     }
 
     fn quarters(&self, _: &Store, level: Level, cells: Id) -> Quad {
-        self.children(level, cells)
+        self.tables.children(level, cells)
     }
 
     fn leaf(&self, _: &Store, cells: Id) -> Leaf {
-        leaf::cells_of(self, cells)
+        self.leaves.plane_of(self.tables, cells, self.plane)
+    }
+}
+
+/// For two states.
+impl Quadtrees for Tables {
+    fn children(&self, _: Level, cells: Id) -> Quad {
+        self.quarters[cells.index()]
+    }
+
+    fn leaf(&self, cells: Id) -> Leaf {
+        part(self, cells, 0)
     }
 }

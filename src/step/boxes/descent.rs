@@ -3,15 +3,17 @@
 use std::collections::VecDeque;
 
 use super::collect::{Collected, TICKS_TO_FILL};
-use super::convert;
-use super::leaf::TwoStates;
+use super::convert::{Converter, PlaneOfFaces};
+use super::leaf::Leaves;
 use super::recursion::{Burst, Frame};
 use super::tables::Tables;
 use crate::step::context::Context;
 use crate::step::counts::Counts;
 use crate::step::descent::Descent;
+use crate::step::layout::Layout;
 use crate::step::quadtrees::Quadtrees;
-use crate::store::{Array, CapacityError, Holder, Id, LEAF_LEVEL, Level, Store, Tree};
+use crate::store::{Array, CapacityError, Holder, Id, LEAF_LEVEL, Level, Pool, Store};
+use crate::tree::Planes;
 
 /// The most boxes in a burst, which is also the deepest that calls go.
 const LONGEST_BURST: usize = 128;
@@ -33,6 +35,8 @@ pub(in crate::step) struct BoxDescent {
 }
 
 struct State {
+    /// What the words of the faces stand for.
+    layout: Layout,
     tables: Tables,
     stack: Array<Frame>,
     /// The cells that came out of the root's box, until they are a tree.
@@ -49,13 +53,17 @@ impl BoxDescent {
         &mut self,
         store: &mut Store,
         context: &mut Context,
-        root: Tree,
+        root: &Planes,
         pause_at: u64,
-    ) -> Result<Option<Tree>, CapacityError> {
+    ) -> Result<Option<Planes>, CapacityError> {
+        let (leaves, pool) = (Leaves::new(context.kernel, &context.program, &context.planes), &mut context.pool);
+        let (layout, level, generations) = (context.planes.layout, root.top_level(), context.sizes.generations());
+        self.state.take_if(|it| it.layout != layout);
         let state = match &mut self.state {
             Some(state) => state,
             None => self.state.insert(State {
-                tables: Tables::new(store)?,
+                layout,
+                tables: Tables::new(store, leaves.north_words() + 1)?,
                 stack: store.array(),
                 result: None,
                 samples: Default::default(),
@@ -63,38 +71,35 @@ impl BoxDescent {
             }),
         };
         if state.stack.is_empty() && state.result.is_none() {
-            let (key, nodes) = convert::box_of(
-                &mut state.tables,
-                store,
-                &mut context.pool,
-                root,
-                context.sizes.generations(),
-            )?;
+            let mut converter = Converter { tables: &mut state.tables, leaves, pool };
+            let (key, nodes) = converter.box_of(store, root, generations, context.sizes.is_odd())?;
             self.counts.converted += nodes;
-            context.work += nodes;
+            context.work += nodes * layout.planes() as u64;
             match state.tables.result(key) {
                 Some([cells, ..]) => state.result = Some(cells),
-                None => state.stack.push(Frame::new(&state.tables, root.level, key))?,
+                None => state.stack.push(Frame::new(&state.tables, level, key))?,
             }
         }
         let length = (store.cap() / BURST_BYTES).clamp(2, LONGEST_BURST);
-        let length = length.min(context.pool.tuning.poll_work as usize + 8);
+        let length = length.min(pool.tuning.poll_work as usize + 8);
         while state.result.is_none() {
-            let [boxes, leaves] = state.burst(context, length)?;
+            let [boxes, lowest] = state.burst(leaves, pool, length)?;
             self.counts.boxes += boxes;
-            self.counts.leaf_boxes += leaves;
+            self.counts.leaf_boxes += lowest;
             self.counts.table_hits += std::mem::take(&mut state.tables.table_hits);
             context.nodes_computed += boxes;
-            context.work += BOX_WORK * boxes + (leaves as f64 * context.program.cost()) as u64;
+            context.work += BOX_WORK * boxes + (lowest as f64 * leaves.cost()) as u64;
             if context.work >= pause_at {
                 break;
             }
         }
         let Some(cells) = state.result else { return Ok(None) };
-        let generations = context.sizes.generations();
-        let tree = convert::tree_of(&state.tables, store, (root.level, cells), generations)?;
+        let mut planes = *root;
+        for (plane, tree) in planes.iter_mut().enumerate() {
+            *tree = PlaneOfFaces { tables: &state.tables, leaves, plane }.tree(store, (level, cells), generations)?;
+        }
         state.result = None;
-        Ok(Some(tree))
+        Ok(Some(planes))
     }
 
     /// The cells of some of the latest new boxes, and where to read them.
@@ -106,7 +111,7 @@ impl BoxDescent {
     /// size of the part that had to be kept.
     pub fn collect(&mut self, target: usize) -> usize {
         self.state.take_if(|it| target == 0 && it.stack.is_empty() && it.result.is_none());
-        let Some(State { tables, stack, result, samples, next_tick }) = &mut self.state else {
+        let Some(State { tables, stack, result, samples, next_tick, .. }) = &mut self.state else {
             return 0;
         };
         samples.clear();
@@ -125,17 +130,16 @@ impl BoxDescent {
 
 impl State {
     /// Returns how many boxes it computed, and how many of those were of the lowest level.
-    fn burst(&mut self, context: &mut Context, length: usize) -> Result<[u64; 2], CapacityError> {
+    fn burst(&mut self, rule: Leaves, pool: &mut Pool, length: usize) -> Result<[u64; 2], CapacityError> {
         let State { tables, stack, .. } = self;
-        tables.back_ahead(&mut context.pool);
-        tables.reserve(length, &mut context.pool)?;
+        tables.back_ahead(pool);
+        tables.reserve(length, pool)?;
         stack.reserve(length)?;
         if tables.bytes() >= self.next_tick {
             self.next_tick = tables.bytes() + tables.bytes() / TICKS_TO_FILL + (8 << 10);
             tables.tick();
         }
-        let rule = TwoStates { kernel: context.kernel, program: &context.program };
-        let mut burst = Burst { tables, rule, stack, boxes_left: length, leaves: 0, next: None };
+        let mut burst = Burst { tables, rule, lowest: rule.level(), stack, boxes_left: length, leaves: 0, next: None };
         self.result = burst.run().map(|[cells, ..]| cells);
         if let Some(sample) = burst.next.filter(|it| it.0 > LEAF_LEVEL && !it.1.is_empty()) {
             self.samples.truncate(SAMPLES - 1);

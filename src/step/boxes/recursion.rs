@@ -6,13 +6,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::leaf::Leaves;
 use super::tables::{Faces, Tables, VOID};
-use crate::store::{Array, Id, LEAF_LEVEL, Level, Quad};
+use crate::store::{Array, Id, Level, Quad};
 
-/// How the boxes of the lowest level are computed.
-pub(super) trait LeafRule {
-    fn run(&self, tables: &mut Tables, key: Faces) -> Faces;
-}
 
 /// The parts of a box in the order that they are computed, as the bits time, row and column. They fall
 /// into waves of 1, 3, 3 and 1 that do not depend on each other.
@@ -67,9 +64,11 @@ impl Frame {
     }
 }
 
-pub(super) struct Burst<'a, R> {
+pub(super) struct Burst<'a> {
     pub tables: &'a mut Tables,
-    pub rule: R,
+    pub rule: Leaves<'a>,
+    /// The level of those.
+    pub lowest: Level,
     /// The boxes under way, each a part of the one before.
     pub stack: &'a mut Array<Frame>,
     /// How many more boxes may be begun or taken up. The tables and the stack have room for them.
@@ -80,7 +79,7 @@ pub(super) struct Burst<'a, R> {
     pub next: Option<(Level, Id)>,
 }
 
-impl<R: LeafRule> Burst<'_, R> {
+impl Burst<'_> {
     /// Returns what comes out of the first box on the stack, unless the burst ends first.
     pub fn run(&mut self) -> Option<Faces> {
         while self.boxes_left > 0 {
@@ -108,7 +107,7 @@ impl<R: LeafRule> Burst<'_, R> {
             return None;
         }
         self.boxes_left -= 1;
-        if level > LEAF_LEVEL {
+        if level > self.lowest {
             return self.finish(Frame::new(self.tables, level, key));
         }
         let result = self.rule.run(self.tables, key);

@@ -16,8 +16,6 @@ pub(super) type Faces = [Id; 3];
 /// The North face of a box that lasts no time, at any level.
 pub(super) const VOID: Id = Id::from_index(1);
 
-/// The most words in a face of the lowest level.
-const MOST_WORDS: usize = 10;
 
 /// A face of the lowest level has no quarters, but the place and number of its words, and then this.
 const LEAF_MARK: Id = Id::UNKNOWN;
@@ -62,6 +60,8 @@ pub(super) struct Tables {
     pub records: Array<Record>,
     /// The faces of the lowest level, one after another.
     pub words: Array<u64>,
+    /// The most that one of them has.
+    most_words: usize,
     pub later_boxes: Slots<Record>,
     pub later_parents: Slots<Parent>,
     /// The latest of those wait here while their slots are being fetched.
@@ -155,11 +155,12 @@ impl Tables {
     pub const FACE_BYTES: usize = size_of::<Quad>() + size_of::<Record>();
 
     /// The empty face, whose record is the empty box, and the void one.
-    pub fn new(store: &Store) -> Result<Tables, CapacityError> {
+    pub fn new(store: &Store, most_words: usize) -> Result<Tables, CapacityError> {
         let mut tables = Tables {
             quarters: store.array(),
             records: store.array(),
             words: store.array(),
+            most_words,
             later_boxes: Slots::new(store.array()),
             later_parents: Slots::new(store.array()),
             new_parents: Zeroable::zeroed(),
@@ -186,7 +187,7 @@ impl Tables {
     /// Makes room for this many more boxes, with the faces that come out of them.
     #[inline]
     pub fn reserve(&mut self, boxes: usize, pool: &mut Pool) -> Result<(), CapacityError> {
-        let (faces, words) = (3 * boxes, 3 * boxes * MOST_WORDS);
+        let (faces, words) = (3 * boxes, 3 * boxes * self.most_words);
         if (self.quarters.len() + faces).max(self.words.len() + words) >= Id::PENDING.index() {
             return Err(CapacityError::Memory);
         }
@@ -338,29 +339,34 @@ impl Tables {
     pub fn prefetch_leaf(&self, hash: u32) {
         let slot = self.leaves.first(hash);
         let start = slot.start * u32::from(slot.hash == hash);
-        prefetch(self.words.as_ptr().wrapping_add(start as usize).cast::<[u64; MOST_WORDS - 1]>());
+        prefetch(self.words.as_ptr().wrapping_add(start as usize).cast::<[u64; 9]>());
     }
 
     /// The face of the lowest level with these words, and this hash of them.
     #[inline(always)]
-    pub fn leaf<const N: usize>(&mut self, words: &[u64; N], hash: u32) -> Id {
-        const { assert!(N <= MOST_WORDS) };
+    pub fn leaf(&mut self, words: &[u64], hash: u32) -> Id {
+        let len = words.len();
         if words.iter().fold(0, |all, word| all | word) == 0 {
             return Id::EMPTY;
         }
         let is_wanted = |it: &LeafSlot| {
-            let differences = |old: &[u64]| (0..N).fold(0, |all, at| all | old[at] ^ words[at]);
-            (it.hash, it.len as usize) == (hash, N)
-                && differences(&self.words[it.start as usize..][..N]) == 0
+            let differences = |old: &[u64]| (0..len).fold(0, |all, at| all | old[at] ^ words[at]);
+            (it.hash, it.len as usize) == (hash, len)
+                && differences(&self.words[it.start as usize..][..len]) == 0
         };
         if let Some(slot) = self.leaves.find(hash, is_wanted) {
             return slot.id;
         }
-        let [start, len] = [self.words.len(), N].map(Id::from_index);
+        let [start, len] = [self.words.len(), len].map(Id::from_index);
         self.words.extend_reserved(words);
         let id = self.add([start, len, LEAF_MARK, Id::EMPTY]);
         self.index_leaf(id, hash);
         id
+    }
+
+    /// The face of the lowest level with these words.
+    pub fn leaf_of(&mut self, words: &[u64]) -> Id {
+        self.leaf(words, Tables::hash_leaf(words))
     }
 
     #[inline(always)]

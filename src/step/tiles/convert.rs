@@ -6,6 +6,8 @@ use super::edges::{SIDE, TREE_ORIGIN};
 use super::field::{FIRST, REACH, Tiles, parts};
 use crate::Rule;
 use crate::kernel::Tile;
+use crate::step::layout::Layout;
+use crate::tree::Planes;
 use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Leaf, Level, Quad, Store, Tree};
 
 const TILE_LEVEL: Level = Tile::SIDE.ilog2();
@@ -16,8 +18,8 @@ const HIGHEST_LEVEL: Level = TILE_LEVEL + REACH.ilog2();
 /// How many tiles are interned at a time.
 const BATCH: usize = 64;
 
-/// How many tiles a tree's cells fill, unless that is more than `most` or they are too far out.
-pub(crate) fn count_tiles(store: &Store, tree: Tree, most: usize) -> Option<usize> {
+/// About how many tiles some planes fill, unless that is more than `most` or they are too far out.
+pub(crate) fn count_tiles(store: &Store, planes: &[Tree], most: usize) -> Option<usize> {
     fn take(store: &Store, level: Level, id: Id, left: usize) -> Option<usize> {
         if level <= TILE_LEVEL {
             return left.checked_sub(1);
@@ -25,7 +27,8 @@ pub(crate) fn count_tiles(store: &Store, tree: Tree, most: usize) -> Option<usiz
         let mut children = store.children(level, id).into_iter().filter(|id| !id.is_empty());
         children.try_fold(left, |left, id| take(store, level - 1, id, left))
     }
-    (tree.level <= HIGHEST_LEVEL).then(|| Some(most - take(store, tree.level, tree.id, most)?))?
+    let count = |tree: &Tree| (tree.level <= HIGHEST_LEVEL).then(|| Some(most - take(store, tree.level, tree.id, most)?))?;
+    planes.iter().try_fold(0, |all: usize, tree| Some(all.max(count(tree)?)))
 }
 
 /// A node, or some of a tile's cells, and its place in Z order.
@@ -44,15 +47,13 @@ fn spread_bits(bits: u32) -> u64 {
 }
 
 impl Tiles {
-    /// The cells of a tree that [`count_tiles`] accepts, and that lies on the rule's grid.
-    pub fn of(store: &Store, tree: Tree, rule: &Rule) -> Result<Tiles, CapacityError> {
-        let mut tiles = Tiles::new(store, rule)?;
-        tiles.paste_node(
-            store,
-            tree.level,
-            tree.id,
-            TREE_ORIGIN.map(|at| at - (1 << (tree.level - 1))),
-        )?;
+    /// The planes of some states, which [`count_tiles`] accepts and which lie on the rule's grid. There can be
+    /// one sweep, which starts empty.
+    pub fn of(store: &Store, planes: &[Tree], rule: &Rule, layout: Layout) -> Result<Tiles, CapacityError> {
+        let mut tiles = Tiles::new(store, rule, layout)?;
+        for (plane, &tree) in planes.iter().enumerate() {
+            tiles.paste_node(store, plane, tree, TREE_ORIGIN.map(|at| at - (1 << (tree.level - 1))))?;
+        }
         tiles.put_off_pruning();
         Ok(tiles)
     }
@@ -60,8 +61,8 @@ impl Tiles {
     fn paste_node(
         &mut self,
         store: &Store,
-        level: Level,
-        id: Id,
+        plane: usize,
+        Tree { level, id }: Tree,
         [x, y]: [i64; 2],
     ) -> Result<(), CapacityError> {
         if id.is_empty() {
@@ -72,17 +73,27 @@ impl Tiles {
             } else {
                 store.children(level, id)
             };
-            return self.paste(&Tile::of_leaves(leaves.map(|id| store.leaves.key(id))), [x, y]);
+            return self.paste(plane, &Tile::of_leaves(leaves.map(|id| store.leaves.key(id))), [x, y]);
         }
         (0..).zip(store.children(level, id)).try_for_each(|(quadrant, child): (i64, Id)| {
             let corner = [x + ((quadrant % 2) << (level - 1)), y + ((quadrant / 2) << (level - 1))];
-            self.paste_node(store, level - 1, child, corner)
+            self.paste_node(store, plane, Tree { level: level - 1, id: child }, corner)
         })
     }
 
-    /// The present cells.
-    pub fn to_tree(&self, store: &mut Store) -> Result<Tree, CapacityError> {
-        let first = self.corner([0; 2], self.shown_phase());
+    /// The present cells, and any sweep since [`Tiles::forget_sweep`].
+    pub fn planes(&mut self, store: &mut Store) -> Result<Planes, CapacityError> {
+        self.gather_sweep(store)?;
+        let states = (0..self.layout.states).map(|plane| (&*self, plane));
+        let mut planes = Planes::empty(0);
+        for (tiles, plane) in states.chain(self.trail.as_deref().map(|trail| (trail, 0))) {
+            planes.push(tiles.to_tree(store, plane)?);
+        }
+        Ok(planes)
+    }
+
+    fn to_tree(&self, store: &mut Store, plane: usize) -> Result<Tree, CapacityError> {
+        let first = self.corner([0; 2], self.shown_phase(self.phase));
         let offset = [0, 1].map(|axis| first[axis] - TREE_ORIGIN[axis]);
         let inset = offset.map(|at| at.rem_euclid(SIDE) as usize);
         let place = |number: usize| {
@@ -92,7 +103,7 @@ impl Tiles {
         // The root is 2^(log+1) tiles wide.
         let log = (furthest.unwrap_or(0) + 1).ilog2() + 1;
 
-        let mut nodes = self.with_shown(|shown| {
+        let mut nodes = self.with_shown(plane, |shown| {
             let mut pieces: Array<Placed> = store.array();
             for number in FIRST..self.places.len() {
                 let [column, row] = place(number).map(|at| (at + (1 << log)) as u32);

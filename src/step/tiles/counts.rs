@@ -3,7 +3,7 @@
 use crate::kernel::Tile;
 use crate::store::{Array, CapacityError, Store};
 
-/// The populations of one phase. Only the cells on the grid count, and not those of its margin.
+/// The populations of plane 0 in one phase. Only the cells on the grid count, and not those of its margin.
 pub(super) struct Counts {
     /// For each tile, the number of the mask of its cells that are on the grid.
     pub shown: Array<u8>,
@@ -31,7 +31,7 @@ impl Counts {
     }
 
     #[inline(always)]
-    pub fn update(&mut self, cells: &[Tile], masks: &[Tile]) {
+    pub fn update(&mut self, cells: &[Tile], planes: usize, masks: &[Tile]) {
         let (mut total, each, shown) = (self.total, &mut *self.each, &*self.shown);
         for (group, spoilt) in self.spoilt.iter_mut().enumerate() {
             let mut left = std::mem::take(spoilt);
@@ -39,8 +39,8 @@ impl Counts {
                 let number = 64 * group + left.trailing_zeros() as usize;
                 left &= left - 1;
                 let count = match shown[number] {
-                    0 => cells[number].population(),
-                    mask => (&cells[number] & &masks[usize::from(mask)]).population(),
+                    0 => cells[number * planes].population(),
+                    mask => (&cells[number * planes] & &masks[usize::from(mask)]).population(),
                 };
                 total += u64::from(count);
                 total -= u64::from(std::mem::replace(&mut each[number], count as u16));

@@ -65,7 +65,7 @@ impl Edges {
                 side.min(NARROWEST_MARGIN + spare / 2)
             };
             let margin = sides.into_iter().filter(|&side| side > 0).map(widest).min();
-            edges.margin = margin.filter(|_| grid.copies_keep_step(rule.table())).unwrap_or(1);
+            edges.margin = margin.filter(|_| grid.copies_keep_step(rule)).unwrap_or(1);
             let area = grid.inset(-edges.margin);
             edges.origin = [0, 1].map(|axis| area[axis].as_ref().map_or(0, |it| it.start() - 1));
             edges.copies = grid.tiles(&area);

@@ -12,6 +12,7 @@ use super::edges::{Edges, SIDE};
 use super::novelty::Novelty;
 use crate::Rule;
 use crate::kernel::{Links, Phase, Tile};
+use crate::step::layout::Layout;
 use crate::store::{Array, CapacityError, Charge, Store};
 
 /// A tile's column and row.
@@ -29,7 +30,10 @@ const INDEX_BYTES: usize = 48;
 
 /// One phase of every tile.
 pub(super) struct Half {
+    /// The planes of one tile after another.
     pub cells: Array<Tile>,
+    /// If there is a sweep, the cells of plane 0 that have been here and are not yet on the trail.
+    pub swept: Array<Tile>,
     pub links: Array<Links>,
     /// 1 for each tile that the next pass to this phase must compute.
     pub due: Array<[u8; 64]>,
@@ -37,7 +41,12 @@ pub(super) struct Half {
 
 /// A pattern as tiles. Its memory counts as that of a store.
 pub(crate) struct Tiles {
+    pub(super) layout: Layout,
     pub(super) halves: [Half; 2],
+    /// The rest of the sweep, as tiles that are never stepped.
+    pub(super) trail: Option<Box<Tiles>>,
+    /// For the sweep, a bit for each tile that a pass has just computed.
+    pub(super) computed: Array<u64>,
     /// The one that holds the present generation.
     pub(super) phase: Phase,
     pub(super) places: Array<ColumnAndRow>,
@@ -60,14 +69,17 @@ impl Tiles {
     const BYTES: usize = 1024;
 
     /// The most tiles that leave a store's cap with room for the trees that they come from and go to.
-    pub fn most_in(store: &Store) -> usize {
-        (store.cap() / 3 * 2 / Tiles::BYTES).min(u32::MAX as usize)
+    pub fn most_in(store: &Store, layout: Layout) -> usize {
+        (store.cap() / 3 * 2 / Tiles::BYTES / layout.planes()).min(u32::MAX as usize)
     }
 
-    pub(super) fn new(store: &Store, rule: &Rule) -> Result<Tiles, CapacityError> {
-        let half = || Half { cells: store.array(), links: store.array(), due: store.array() };
+    pub(super) fn new(store: &Store, rule: &Rule, layout: Layout) -> Result<Tiles, CapacityError> {
+        let half = || Half { cells: store.array(), swept: store.array(), links: store.array(), due: store.array() };
         let mut tiles = Tiles {
+            layout,
             halves: [half(), half()],
+            trail: None,
+            computed: store.array(),
             phase: Phase::Aligned,
             places: store.array(),
             index: AHashMap::new(),
@@ -77,7 +89,7 @@ impl Tiles {
             novelty: Novelty::default(),
             generations: 0,
             last_updates: 0,
-            most: Tiles::most_in(store),
+            most: Tiles::most_in(store, layout),
             prune_at: 64,
         };
         tiles.push([0; 2], [Links { neighbours: [0; 3], mask: 0 }; 2], [0; 2])?;
@@ -113,20 +125,25 @@ impl Tiles {
         &self.halves[self.phase as usize]
     }
 
+    /// One plane of the present cells of a tile.
+    pub(super) fn cells(&self, number: usize, plane: usize) -> &Tile {
+        &self.present().cells[number * self.layout.states + plane]
+    }
+
     /// The x and y of a tile's top-left cell.
     pub(super) fn corner(&self, place: ColumnAndRow, phase: Phase) -> [i64; 2] {
         [0, 1].map(|axis| self.edges.origin[axis] + SIDE * i64::from(place[axis]) + phase as i64)
     }
 
-    /// The phase in whose places the present cells are shown. On a torus that is linked round, the
+    /// The phase in whose places the cells of a phase are shown. On a torus that is linked round, the
     /// shifted one would stick out of the grid.
-    pub(super) fn shown_phase(&self) -> Phase {
-        if self.edges.round.is_some() { Phase::Aligned } else { self.phase }
+    pub(super) fn shown_phase(&self, phase: Phase) -> Phase {
+        if self.edges.round.is_some() { Phase::Aligned } else { phase }
     }
 
     /// The tile that shows a cell, and where the cell is in it.
     pub(super) fn locate(&self, cell: [i64; 2]) -> Option<(ColumnAndRow, [usize; 2])> {
-        let first = self.corner([0; 2], self.shown_phase());
+        let first = self.corner([0; 2], self.shown_phase(self.phase));
         let [x, y] = [cell[0].checked_sub(first[0])?, cell[1].checked_sub(first[1])?];
         let place = |at: i64| Some(at.div_euclid(SIDE)).filter(|it| it.abs() < REACH);
         Some(([place(x)? as i32, place(y)? as i32], [x, y].map(|at| at.rem_euclid(SIDE) as usize)))
@@ -175,9 +192,11 @@ impl Tiles {
         shown: [u8; 2],
     ) -> Result<(), CapacityError> {
         self.places.push(place)?;
+        self.computed.pad_to(self.places.len().div_ceil(64) * self.layout.sweeps, 0)?;
         let counts = self.counts.get_mut().expect("counting does not panic");
         for (at, half) in self.halves.iter_mut().enumerate() {
-            half.cells.push(Tile::EMPTY)?;
+            half.cells.pad_to(self.places.len() * self.layout.states, Tile::EMPTY)?;
+            half.swept.pad_to(self.places.len() * self.layout.sweeps, Tile::EMPTY)?;
             half.links.push(links[at])?;
             half.due.pad_to(self.places.len().div_ceil(64), [0; 64])?;
             counts[at].push(shown[at])?;
@@ -207,8 +226,8 @@ impl Tiles {
     }
 
     /// Changes the present cells of a tile.
-    pub(super) fn replace(&mut self, number: usize, cells: Tile) -> Result<(), CapacityError> {
-        let old = &mut self.halves[self.phase as usize].cells[number];
+    pub(super) fn replace(&mut self, number: usize, plane: usize, cells: Tile) -> Result<(), CapacityError> {
+        let old = &mut self.halves[self.phase as usize].cells[number * self.layout.states + plane];
         let change = &std::mem::replace(old, cells) ^ &cells;
         if change.is_empty() {
             return Ok(());
@@ -220,12 +239,12 @@ impl Tiles {
     }
 
     /// Adds the live cells of a square whose top-left cell is anywhere within the edges' margin.
-    pub(super) fn paste(&mut self, square: &Tile, corner: [i64; 2]) -> Result<(), CapacityError> {
+    pub(super) fn paste(&mut self, plane: usize, square: &Tile, corner: [i64; 2]) -> Result<(), CapacityError> {
         let ([column, row], inset) = self.locate(corner).ok_or(CapacityError::Memory)?;
         for (quadrant, part) in parts(square, inset) {
             let number = self.tile_at([column + quadrant as i32 % 2, row + quadrant as i32 / 2])?;
             assert!(number >= FIRST, "cells beyond the margin");
-            self.replace(number, &self.present().cells[number] | &part)?;
+            self.replace(number, plane, self.cells(number, plane) | &part)?;
         }
         Ok(())
     }
@@ -236,28 +255,30 @@ impl Tiles {
         if self.len() < self.prune_at || self.edges.round.is_some() {
             return Ok(());
         }
-        let mut kept = store.array();
+        self.gather_sweep(store)?;
+        let (mut kept, planes) = (store.array(), self.layout.states);
+        let of = |number: usize| number * planes..(number + 1) * planes;
         for number in FIRST..self.places.len() {
             let is_idle =
-                |half: &Half| half.due.as_flattened()[number] == 0 && half.cells[number].is_empty();
+                |half: &Half| half.due.as_flattened()[number] == 0 && half.cells[of(number)].iter().all(Tile::is_empty);
             if !self.halves.iter().all(is_idle) {
                 kept.push(number)?;
             }
         }
         kept.sort_unstable_by_key(|&number| [self.places[number][1], self.places[number][0]]);
-        let mut pruned = Tiles::new(store, rule)?;
+        let mut pruned = Tiles::new(store, rule, self.layout)?;
         pruned.index.try_reserve(kept.len()).map_err(|_| CapacityError::Memory)?;
         for &old in kept.iter() {
             let new = pruned.add(self.places[old])?;
             for (to, from) in pruned.halves.iter_mut().zip(&self.halves) {
-                to.cells[new] = from.cells[old];
+                to.cells[of(new)].copy_from_slice(&from.cells[of(old)]);
                 to.due.as_flattened_mut()[new] = from.due.as_flattened()[old];
             }
         }
         pruned.put_off_pruning();
         pruned.edges.right_for = self.edges.right_for;
         (pruned.phase, pruned.generations) = (self.phase, self.generations);
-        pruned.novelty = std::mem::take(&mut self.novelty);
+        (pruned.novelty, pruned.trail) = (std::mem::take(&mut self.novelty), self.trail.take());
         *self = pruned;
         Ok(())
     }

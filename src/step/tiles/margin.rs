@@ -18,14 +18,16 @@ impl Tiles {
     pub(super) fn renew_margin(&mut self) -> Result<u64, CapacityError> {
         let mut cost = 0;
         if self.edges.margin > 0 && self.edges.right_for == 0 {
-            cost = self.copy_into_margin()?;
+            for plane in 0..self.layout.states {
+                cost += self.copy_into_margin(plane)?;
+            }
             self.edges.right_for = self.edges.margin;
         }
         self.edges.right_for -= i64::from(self.edges.margin > 0);
         Ok(cost)
     }
 
-    fn copy_into_margin(&mut self) -> Result<u64, CapacityError> {
+    fn copy_into_margin(&mut self, plane: usize) -> Result<u64, CapacityError> {
         let mut cost = CLEARING * self.edges.rim.len() as u64;
         let rim = 0..self.edges.rim.len();
         for at in rim.clone() {
@@ -35,13 +37,14 @@ impl Tiles {
                 .shown[number];
             self.replace(
                 number,
-                &self.present().cells[number] & &self.edges.masks[usize::from(shown)],
+                plane,
+ self.cells(number, plane) & &self.edges.masks[usize::from(shown)],
             )?;
         }
         for at in rim {
             let number = self.edges.rim[at] as usize;
             let (cells, corner) =
-                (self.present().cells[number], self.corner(self.places[number], self.phase));
+                (*self.cells(number, plane), self.corner(self.places[number], self.phase));
             if cells.is_empty() {
                 continue;
             }
@@ -54,7 +57,8 @@ impl Tiles {
                     let ends =
                         [corner, corner.map(|at| at + SIDE - 1)].map(|it| orientation.apply(it));
                     self.paste(
-                        &part,
+                        plane,
+ &part,
                         [0, 1].map(|axis| ends[0][axis].min(ends[1][axis]) + offset[axis]),
                     )?;
                 }

@@ -7,7 +7,7 @@ use super::counts::Counts;
 use super::edges::SIDE;
 use super::field::{FIRST, Tiles};
 use crate::Rect;
-use crate::kernel::{Kernel, Tile};
+use crate::kernel::{Kernel, Phase, Tile};
 
 impl Tiles {
     /// The counts, with those of the present phase up to date.
@@ -16,7 +16,7 @@ impl Tiles {
         let present = &mut counts[self.phase as usize];
         Kernel::counting(
             #[inline(always)]
-            || present.update(&self.present().cells, &self.edges.masks),
+            || present.update(&self.present().cells, self.layout.states, &self.edges.masks),
         );
         counts
     }
@@ -25,30 +25,39 @@ impl Tiles {
         self.counted()[self.phase as usize].total
     }
 
-    /// The present cells of a tile that are on the grid.
-    fn shown(&self, counts: &[Counts; 2], number: usize) -> Tile {
-        if self.shown_phase() != self.phase {
+    /// The part of a tile that is on the grid, given the cells of each tile in one phase.
+    pub(super) fn on_grid<'a>(
+        &self,
+        counts: &[Counts; 2],
+        phase: Phase,
+        number: usize,
+        cells: impl Fn(usize) -> &'a Tile,
+    ) -> Tile {
+        if self.shown_phase(phase) != phase {
             let [west, north, north_west] =
                 self.halves[0].links[number].neighbours.map(|it| it as usize);
             let parts = [number, west, north, north_west].into_iter().enumerate();
-            let parts =
-                parts.map(|(quadrant, from)| self.present().cells[from].moved([1, 1], quadrant));
+            let parts = parts.map(|(quadrant, from)| cells(from).moved([1, 1], quadrant));
             return parts.fold(Tile::EMPTY, |all, part| &all | &part);
         }
-        let mask = counts[self.phase as usize].shown[number];
-        &self.present().cells[number] & &self.edges.masks[usize::from(mask)]
+        cells(number) & &self.edges.masks[usize::from(counts[phase as usize].shown[number])]
     }
 
-    /// Runs `read` with a way to get each tile's present cells on the grid.
-    pub(super) fn with_shown<T>(&self, read: impl FnOnce(&dyn Fn(usize) -> Tile) -> T) -> T {
+    /// The same for the present cells of plane 0.
+    fn shown(&self, counts: &[Counts; 2], number: usize) -> Tile {
+        self.on_grid(counts, self.phase, number, |it| self.cells(it, 0))
+    }
+
+    /// Runs `read` with a way to get each tile's present cells on the grid, in one plane.
+    pub(super) fn with_shown<T>(&self, plane: usize, read: impl FnOnce(&dyn Fn(usize) -> Tile) -> T) -> T {
         let counts = self.counts.lock().expect("counting does not panic");
-        read(&|number| self.shown(&counts, number))
+        read(&|number| self.on_grid(&counts, self.phase, number, |it| self.cells(it, plane)))
     }
 
     pub fn is_alive(&self, cell: [i64; 2]) -> bool {
         let found = self.locate(cell).and_then(|(place, inset)| Some((self.find(place)?, inset)));
         found.is_some_and(|(number, [x, y])| {
-            self.with_shown(|shown| shown(number).row(y) >> x & 1 == 1)
+            self.with_shown(0, |shown| shown(number).row(y) >> x & 1 == 1)
         })
     }
 
@@ -56,7 +65,7 @@ impl Tiles {
     pub fn has_live_in(&self, area: &[Range<i64>; 2]) -> bool {
         let counts = self.counts.lock().expect("counting does not panic");
         let has_live = |number: usize| {
-            let corner = self.corner(self.places[number], self.shown_phase());
+            let corner = self.corner(self.places[number], self.shown_phase(self.phase));
             let inside = [0, 1].map(|axis| {
                 area[axis].start.saturating_sub(corner[axis])
                     ..area[axis].end.saturating_sub(corner[axis])
@@ -79,7 +88,7 @@ impl Tiles {
     pub fn bounding_box(&self) -> Option<Rect> {
         let counts = self.counted();
         let each = &counts[self.phase as usize].each;
-        let is_live = |&number: &usize| match self.shown_phase() == self.phase {
+        let is_live = |&number: &usize| match self.shown_phase(self.phase) == self.phase {
             true => each[number] != 0,
             false => !self.shown(&counts, number).is_empty(),
         };
@@ -93,7 +102,7 @@ impl Tiles {
         for number in live() {
             let place = self.places[number];
             if (0..2).any(|axis| place[axis] == first[axis] || place[axis] == last[axis]) {
-                let corner = self.corner(place, self.shown_phase());
+                let corner = self.corner(place, self.shown_phase(self.phase));
                 for (axis, lines) in self.shown(&counts, number).occupied().into_iter().enumerate()
                 {
                     least[axis] = least[axis].min(corner[axis] + i64::from(lines.trailing_zeros()));

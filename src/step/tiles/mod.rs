@@ -11,6 +11,7 @@ mod margin;
 mod measure;
 mod novelty;
 mod stepping;
+mod sweep;
 
 pub(crate) use convert::count_tiles;
 pub(crate) use field::Tiles;

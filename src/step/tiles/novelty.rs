@@ -32,11 +32,12 @@ fn fingerprint(tile: &Tile) -> u64 {
 
 impl Novelty {
     /// Samples the tiles that are due.
-    pub fn sample(&mut self, cells: &[Tile], due: &[u8]) {
+    pub fn sample(&mut self, cells: &[Tile], planes: usize, due: &[u8]) {
         for (eight, &due) in due.as_chunks::<8>().0.iter().enumerate() {
             let mut left = u64::from_le_bytes(due);
             while left != 0 {
-                self.note(fingerprint(&cells[8 * eight + left.trailing_zeros() as usize / 8]));
+                let tile = &cells[(8 * eight + left.trailing_zeros() as usize / 8) * planes..][..planes];
+                self.note(tile.iter().fold(0, |all: u64, plane| all.rotate_left(7) ^ fingerprint(plane)));
                 left &= left - 1;
             }
         }

@@ -31,16 +31,19 @@ impl Tiles {
         rule: &Rule,
         odd: bool,
     ) -> Result<u64, CapacityError> {
+        let weight = if self.layout.states > 1 { context.tile_cost() as usize } else { 1 };
         let margin_cost = self.renew_margin()?;
         self.prune(store, rule)?;
-        let to = self.phase.other();
+        let (to, planes) = (self.phase.other(), self.layout.states);
         let [present, next] =
             self.halves.get_disjoint_mut([self.phase as usize, to as usize]).expect("two phases");
         if self.generations % Tiles::SAMPLE_INTERVAL == Tiles::SAMPLE_INTERVAL - 1 {
-            self.novelty.sample(&present.cells, next.due.as_flattened());
+            self.novelty.sample(&present.cells, planes, next.due.as_flattened());
         }
         let pass = TilePass {
             program: &context.program,
+            transition: context.planes.transition(),
+            planes,
             odd,
             to,
             links: &next.links,
@@ -49,20 +52,22 @@ impl Tiles {
             due_next: atomics(present.due.as_flattened_mut()),
         };
         let counts = self.counts.get_mut().expect("counting does not panic");
-        let mut whole =
-            TileRange::new(0, &mut next.cells, &mut next.due, &mut counts[to as usize].spoilt);
-        let (kernel, threads) =
-            (context.kernel, context.pool.threads_for(self.last_updates, TILES_PER_THREAD));
+        let computed = if self.layout.sweeps > 0 { &mut self.computed } else { &mut counts[to as usize].spoilt };
+        let mut whole = TileRange::new(0, &mut next.cells, &mut next.due, computed);
+        let (kernel, threads) = (context.kernel, context.pool.threads_for(self.last_updates * weight, TILES_PER_THREAD));
         if threads.size == 1 {
             kernel.step_tiles(&pass, &mut whole);
         } else {
-            whole.in_parts(threads.size * RANGES_PER_THREAD, |parts| {
+            whole.in_parts(threads.size * RANGES_PER_THREAD, planes, |parts| {
                 threads.share_items(parts, 1, |_, part| kernel.step_tiles(&pass, &mut part[0]));
             });
         }
         let TileRange { updates, missing, .. } = whole;
         (self.phase, self.last_updates) = (to, updates as usize);
         self.generations += 1;
+        if self.layout.sweeps > 0 {
+            self.sweep();
+        }
         for [number, side] in missing {
             self.wake_neighbour(number as usize, side as usize)?;
         }

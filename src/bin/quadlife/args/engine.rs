@@ -1,10 +1,10 @@
 //! The options that say how patterns are loaded, and which engine settings they get.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use clap::{Args, value_parser};
-use quadlife::{Error, Kernel, Loaded, Loader, Method, Rule, Settings, Universe, Warning};
+use quadlife::{Error, Kernel, Loaded, Loader, Method, Rule, Settings, Universe};
 
 use super::paths::{is_standard_stream, name_of};
 use super::units;
@@ -14,9 +14,13 @@ use crate::report::failure::Failure;
 /// The options that apply to every pattern a command loads.
 #[derive(Args)]
 pub struct EngineOptions {
-    /// Use this rule instead of the file's
+    /// Use this rule instead of the file's: a rule string, a name, or the path of a rule file
     #[arg(long, display_order = 100)]
-    rule: Option<Rule>,
+    rule: Option<String>,
+
+    /// Look for rule files in DIR too, as in the folders of QUADLIFE_RULES
+    #[arg(long, value_name = "DIR", display_order = 100)]
+    rules: Vec<PathBuf>,
 
     /// Keep LifeHistory's states, starting a history if the pattern has none
     #[arg(long, display_order = 100)]
@@ -41,29 +45,33 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
-    pub fn rule(&self) -> Option<Rule> {
-        self.rule.clone()
+    pub fn has_rule(&self) -> bool {
+        self.rule.is_some()
     }
 
-    /// A loader with `--rule` and `--history`.
-    pub fn loader(&self, settings: Settings) -> Loader {
-        let loader = self.rule.iter().cloned().fold(Loader::new().settings(settings), Loader::rule);
-        if self.history { loader.history(true) } else { loader }
+    /// The rule of `--rule`. Its file may be beside this pattern's.
+    pub fn rule(&self, file: Option<&Path>) -> Result<Option<Rule>, Failure> {
+        let beside = file.filter(|it| it.is_file()).and_then(Path::parent).map(|it| Path::new(".").join(it));
+        let loader = beside.iter().chain(&self.rules).fold(Loader::new(), Loader::rules);
+        self.rule.as_ref().map(|text| loader.find_rule(text)).transpose().map_err(|error| match error {
+            Error::Rule(_) => Failure::Usage(format!("--rule: {error}")),
+            _ => error.into(),
+        })
+    }
+
+    /// A loader with `--rule`, `--rules` and `--history`, for this file.
+    pub fn loader(&self, settings: Settings, file: &Path) -> Result<Loader, Failure> {
+        let loader = self.rule(Some(file))?.into_iter().fold(self.plain_loader(settings), Loader::rule);
+        Ok(if self.history { loader.history(true) } else { loader })
+    }
+
+    /// A loader with `--rules` alone.
+    pub fn plain_loader(&self, settings: Settings) -> Loader {
+        self.rules.iter().fold(Loader::new().settings(settings), Loader::rules)
     }
 
     pub fn load(&self, file: &Path, settings: Settings) -> Result<Loaded, Failure> {
-        self.load_with(&self.loader(settings), file)
-    }
-
-    /// The rule that a pattern was loaded under, even if only its live cells were kept.
-    pub fn whole_rule(&self, loaded: &Loaded) -> Rule {
-        let (rule, given) =
-            (loaded.universe.rule(), self.rule.as_ref().or(loaded.file_rule.as_ref()));
-        if self.history || given.is_some_and(Rule::has_history) {
-            rule.with_history()
-        } else {
-            rule.clone()
-        }
+        self.load_with(&self.loader(settings, file)?, file)
     }
 
     pub fn load_with(&self, loader: &Loader, file: &Path) -> Result<Loaded, Failure> {
@@ -75,7 +83,11 @@ impl EngineOptions {
                 outcome => outcome,
             }
         };
-        loaded.map_err(|error| self.explain(error, file))
+        let loaded = loaded.map_err(|error| self.explain(error, file))?;
+        if self.history {
+            expect_history("--history", loaded.universe.rule())?;
+        }
+        Ok(loaded)
     }
 
     pub fn explain(&self, error: Error, file: &Path) -> Failure {
@@ -123,10 +135,10 @@ impl EngineOptions {
     }
 }
 
-/// Drops the warning about marks, for a pattern whose marks nothing is going to look at.
-pub fn about_live_cells(mut loaded: Loaded) -> Loaded {
-    loaded.warnings.retain(|it| !matches!(it, Warning::MarksDropped { .. }));
-    loaded
+/// Refuses an option that needs a trail, under a rule that can have none.
+pub fn expect_history(option: &str, rule: &Rule) -> Result<(), Failure> {
+    let cause = || format!("{option} needs a rule with two states, and {rule} has {}", rule.states());
+    if rule.with_history().has_history() { Ok(()) } else { Err(Failure::Usage(cause())) }
 }
 
 fn memory_cap(text: &str) -> Result<Cap, String> {

@@ -5,10 +5,10 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use quadlife::{Error, Loaded, Loader, Pattern, Rule, Universe};
+use quadlife::{Error, Loaded, Loader, Pattern, Rule, Universe, Warning};
 use same_file::Handle;
 
-use super::engine::{EngineOptions, about_live_cells};
+use super::engine::EngineOptions;
 use super::output::Destination;
 use super::paths::{is_standard_stream, name_of};
 use crate::report::failure::Failure;
@@ -34,17 +34,17 @@ impl Input {
         self.load_for(None)
     }
 
-    /// Loads the pattern for work that is only about its live cells. It also returns the whole rule.
-    pub fn load_live_cells(&self) -> Result<(Universe, Rule), Failure> {
-        let loaded = self.engine.load_with(&self.loader()?.history(false), &self.file)?;
-        Ok(self.live_cells_of(loaded))
+    /// Loads the pattern for work that is about its live cells. Its trail and marks are dropped, unless they are
+    /// to be counted for `json`. It also returns the whole rule.
+    pub fn load_live_cells(&self, json: bool) -> Result<(Universe, Rule), Failure> {
+        self.live_cells_of(self.engine.load_with(&self.loader()?, &self.file)?, json)
     }
 
-    /// Likewise for each pattern of the file in turn.
+    /// Likewise for each pattern of the file in turn, for JSON.
     pub fn each_live_cells(
         &self,
     ) -> Result<impl Iterator<Item = Result<(Universe, Rule), Failure>>, Failure> {
-        let loader = self.loader()?.history(false);
+        let loader = self.loader()?;
         let patterns: Box<dyn Iterator<Item = _>> = if is_standard_stream(&self.file) {
             Box::new(loader.read_each(io::stdin().lock()))
         } else if self.file.exists() && !self.file.is_dir() {
@@ -52,21 +52,23 @@ impl Input {
         } else {
             Box::new([Ok(self.engine.load_with(&loader, &self.file)?)].into_iter())
         };
-        Ok(patterns
-            .map(|it| it.map(|it| self.live_cells_of(it)).map_err(|error| self.explain(error))))
+        Ok(patterns.map(|it| self.live_cells_of(it.map_err(|error| self.explain(error))?, true)))
     }
 
-    fn live_cells_of(&self, loaded: Loaded) -> (Universe, Rule) {
-        let (rule, loaded) = (self.engine.whole_rule(&loaded), about_live_cells(loaded));
-        terminal::warn(&loaded.warnings);
-        (loaded.universe, rule)
+    fn live_cells_of(&self, loaded: Loaded, json: bool) -> Result<(Universe, Rule), Failure> {
+        let Loaded { mut universe, mut warnings, .. } = loaded;
+        let rule = universe.rule().clone();
+        if !json {
+            *universe = universe.without_inert_states().map_err(|error| self.explain(error))?;
+        }
+        warnings.retain(|it| !is_about_marks(it));
+        terminal::warn(&warnings);
+        Ok((universe, rule))
     }
 
     fn loader(&self) -> Result<Loader, Failure> {
-        Ok(self
-            .pattern
-            .into_iter()
-            .fold(self.engine.loader(self.engine.settings()?), Loader::pattern))
+        let loader = self.engine.loader(self.engine.settings()?, &self.file)?;
+        Ok(self.pattern.into_iter().fold(loader, Loader::pattern))
     }
 
     /// Loads a pattern that will be saved. If part of the file was left out, it may not be replaced.
@@ -91,13 +93,12 @@ impl Input {
         if is_standard_stream(object) && is_standard_stream(&self.file) {
             return Err(Failure::Usage("only one pattern can be standard input".into()));
         }
-        let loader = Loader::new()
-            .settings(self.engine.settings_beside(beside)?)
+        let loader = self.engine.plain_loader(self.engine.settings_beside(beside)?)
             .rule(beside.rule().without_grid())
             .history(true);
         let Loaded { mut universe, warnings, file_rule, .. } =
             self.engine.load_with(&loader, object)?;
-        let is_chosen_plain = self.engine.rule().is_some() && !beside.rule().has_history();
+        let is_chosen_plain = self.engine.has_rule() && !beside.rule().has_history();
         universe.keep_history(file_rule.is_some_and(|it| it.has_history()) && !is_chosen_plain);
         terminal::warn(&Vec::from_iter(
             warnings.iter().map(|it| format!("{}: {it}", name_of(object))),
@@ -142,4 +143,9 @@ impl Input {
             self.file.to_str()?.lines().next().map(String::from)
         }
     }
+}
+
+/// Whether a warning does not matter if only the live cells are looked at.
+pub fn is_about_marks(warning: &Warning) -> bool {
+    matches!(warning, Warning::MarksDropped { .. } | Warning::MarksOutsideGrid { .. })
 }

@@ -60,7 +60,7 @@ impl Analyze {
         let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
         let patterns = match self.each {
             true => Either::Left(self.input.each_live_cells()?),
-            false => Either::Right([self.input.load_live_cells()].into_iter()),
+            false => Either::Right([self.input.load_live_cells(self.json)].into_iter()),
         };
         let furthest = BigUint::from(1u64 << FURTHEST_LOG);
         if self.max_generations.as_ref().is_some_and(|limit| *limit > furthest) {

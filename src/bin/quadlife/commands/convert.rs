@@ -87,10 +87,11 @@ impl Convert {
     }
 }
 
-/// How many cells are in states 2 and 4, within `rect` if there is one.
+/// How many cells are dead but not in state 0, within `rect` if there is one.
 fn dead_with_history(pattern: &Pattern, rect: Option<&Rect>) -> Result<BigUint, Error> {
-    let cropped =
-        rect.filter(|_| pattern.history().is_some()).map(|rect| pattern.crop(rect)).transpose()?;
-    let pattern = cropped.as_ref().unwrap_or(pattern);
-    Ok(pattern.history().map_or(BigUint::ZERO, |it| it.touched.population() - pattern.population()))
+    if !pattern.rule().has_history() {
+        return Ok(BigUint::ZERO);
+    }
+    let pattern = rect.map_or(Ok(pattern.clone()), |rect| pattern.crop(rect))?;
+    Ok(pattern.cells_by_state()?.iter().map(|(_, cells)| cells.population()).sum::<BigUint>() - pattern.population())
 }

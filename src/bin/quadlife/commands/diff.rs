@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use quadlife::{Diff, Loaded, Universe};
 
-use crate::args::engine::{EngineOptions, about_live_cells};
+use crate::args::engine::EngineOptions;
+use crate::args::input::is_about_marks;
 use crate::args::paths::{is_standard_stream, name_of};
 use crate::report::diff::DiffReport;
 use crate::report::failure::Failure;
@@ -73,8 +74,9 @@ impl Compare {
             Some(other) => self.engine.settings_beside(other)?,
             None => self.engine.settings()?,
         };
-        let loaded = self.engine.load_with(&self.engine.loader(settings).history(false), file)?;
-        let Loaded { universe, warnings, .. } = about_live_cells(loaded);
+        let Loaded { mut universe, mut warnings, .. } = self.engine.load(file, settings)?;
+        *universe = universe.without_inert_states().map_err(|error| self.engine.explain(error, file))?;
+        warnings.retain(|it| !is_about_marks(it));
         let named = warnings.iter().map(|warning| format!("{}: {warning}", name_of(file)));
         terminal::warn(&named.collect::<Vec<_>>());
         Ok(universe)

@@ -66,7 +66,7 @@ impl Find {
     /// Whether there is a copy.
     fn search(&self) -> Result<bool, Failure> {
         let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
-        let (mut universe, _) = self.input.load_live_cells()?;
+        let (mut universe, _) = self.input.load_live_cells(false)?;
         let object = self.input.load_object(&self.object, &universe)?.without_history();
         let distance = self.goal.distance_from(&universe.generation())?;
         let found = runner.advance(&mut universe, &distance, |pattern, _| {

@@ -47,7 +47,7 @@ impl Info {
         if self.each {
             return self.input.each_live_cells()?.try_for_each(|it| self.describe(it?, started));
         }
-        self.describe(self.input.load_live_cells()?, started)
+        self.describe(self.input.load_live_cells(self.json)?, started)
     }
 
     fn describe(

@@ -74,7 +74,7 @@ impl Plot {
             let output = self.output.display();
             return Err(Failure::Usage(format!("{output} is the input; save under another name")));
         }
-        let (mut universe, rule) = self.input.load_live_cells()?;
+        let (mut universe, rule) = self.input.load_live_cells(self.json)?;
         let mut chart = chart.title(self.title_for(&universe));
         let distance = self.goal.distance_from(&universe.generation())?;
         let recorded = runner

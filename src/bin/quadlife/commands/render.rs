@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use quadlife::{Animation, Drawing, Error, Format, OutputFile, Pattern, Picture};
 
+use crate::args::engine::expect_history;
 use crate::args::goal::Goal;
 use crate::args::input::Input;
 use crate::args::output::Destination;
@@ -105,6 +106,7 @@ impl Render {
         let (image, file) = (self.image()?, self.file()?);
         let mut universe = self.input.load()?;
         if self.envelope {
+            expect_history("--envelope", universe.rule())?;
             universe.keep_history(true);
         }
         let distance = self.goal.distance_from(&universe.generation())?;

@@ -90,7 +90,7 @@ impl Run {
             let rule = universe.rule().clone();
             (universe, rule)
         } else {
-            self.input.load_live_cells()?
+            self.input.load_live_cells(self.json)?
         };
         let distance = self.goal.distance_from(&universe.generation())?;
         let goal = universe.generation() + &distance;

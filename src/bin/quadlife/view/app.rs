@@ -8,6 +8,7 @@ use crossterm::event::{
 use num_traits::ToPrimitive;
 use quadlife::{Rect, Universe, Viewport};
 use ratatui::layout::{Position, Size};
+use ratatui::style::Color;
 
 use super::camera::{Camera, Cell, Scale};
 use super::cursor::Cursor;
@@ -36,6 +37,9 @@ pub struct App<'a> {
     pub frame: Frame,
     pub edges: Edges,
     pub rule: String,
+    /// The colour of each state, if there are more than two, and the state that a click draws in.
+    pub colours: Option<Vec<Color>>,
+    pub pen: u8,
     pub name: Option<String>,
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
@@ -61,7 +65,7 @@ impl<'a> App<'a> {
             camera: Camera::new(),
             cursor: Cursor::default(),
             frame: Frame {
-                pixels: Pixels::new(Vec::new(), Viewport::new(0, 0, 0, 0, 0)),
+                pixels: Pixels::none(),
                 generation: universe.generation(),
                 population: None,
                 live_cell: None,
@@ -69,11 +73,15 @@ impl<'a> App<'a> {
             },
             edges: Edges::of(universe.rule()),
             rule: universe.rule().to_string(),
+            colours: (universe.rule().states() > 2).then(|| {
+                universe.rule().colours().into_iter().map(|[red, green, blue]| Color::Rgb(red, green, blue)).collect()
+            }),
+            pen: 1,
             name: universe.metadata().name.clone(),
             dialog: None,
             notice: None,
             saving,
-            first_fit: Some(universe.bounding_box()),
+            first_fit: Some(universe.extent()),
             drag: None,
             zoomed_from: None,
         }
@@ -162,6 +170,10 @@ impl<'a> App<'a> {
             Action::Zoom(times) => self.zoom(|camera| camera.magnify(times)),
             Action::ZoomToCells => self.zoom(|camera| camera.scale = Scale::BLOCKS),
             Action::MoveCursor(steps) => self.cursor.move_by(steps, &self.camera),
+            Action::Pen(steps) => {
+                let last = self.colours.as_ref().map_or(1, |it| it.len() as i32 - 1);
+                self.pen = ((i32::from(self.pen) - 1 + steps).rem_euclid(last) + 1) as u8;
+            }
             Action::Select if self.cursor.is_selecting() => {
                 drop(self.cursor.end_selection(&self.camera))
             }
@@ -258,7 +270,7 @@ impl<'a> App<'a> {
         if self.camera.scale > Scale::BLOCKS {
             self.notice = Some(Notice::news(format!("zoom in to {} to edit cells", Scale::BLOCKS)));
         } else if let (Some(x), Some(y)) = (x.to_i64(), y.to_i64()) {
-            self.mailbox.give(Order::Toggle(x, y));
+            self.mailbox.give(Order::Toggle(x, y, self.pen));
         } else {
             self.notice = Some(Notice::trouble("cells beyond 2^63 cannot be edited"));
         }

@@ -65,8 +65,17 @@ fn cells(buffer: &mut Buffer, area: Rect, app: &App) {
     let stand_in = (app.frame.pixels.view != view).then(|| app.frame.pixels.seen_through(view));
     let pixels = stand_in.as_ref().unwrap_or(&app.frame.pixels);
     for place @ Position { x, y } in area.positions() {
+        if let Some(colours) = &app.colours {
+            buffer[place].set_bg(colours[0]);
+        }
         match pixels.character(scale, x, y) {
-            Some(character) => buffer[place].set_char(character),
+            Some(character) => match app.colours.as_ref().map(|it| (it, pixels.states_at(scale, x, y))) {
+                None => buffer[place].set_char(character),
+                Some((colours, (state, None))) => buffer[place].set_char(character).set_fg(colours[usize::from(state)]),
+                Some((colours, (upper, Some(lower)))) => {
+                    buffer[place].set_char('▀').set_fg(colours[usize::from(upper)]).set_bg(colours[usize::from(lower)])
+                }
+            },
             None => match background(scale, &grid, place) {
                 Some(character) => buffer[place].set_char(character).set_fg(Color::DarkGray),
                 None => continue,
@@ -121,6 +130,9 @@ fn cursor_line(buffer: &mut Buffer, row: Rect, app: &App) {
     };
     let cursor = app.cursor.area(&app.camera);
     let mut text = format!(" x {}  y {}", signed(&cursor.x), signed(&cursor.y));
+    if app.colours.is_some() {
+        text += &format!("  drawing state {}", app.pen);
+    }
     if let Some(area) = app.cursor.selection(&app.camera) {
         let state = if app.cursor.is_selecting() { "selecting" } else { "selected" };
         text += &format!("  {state} {} by {}", compact(&area.width), compact(&area.height));

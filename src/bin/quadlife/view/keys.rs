@@ -17,6 +17,8 @@ pub enum Action {
     Fit,
     /// By one character, or one cell if that is larger.
     MoveCursor([i32; 2]),
+    /// Goes this far through the states that a click draws in.
+    Pen(i32),
     Select,
     Copy,
     Paste,
@@ -30,7 +32,7 @@ pub enum Action {
     Quit,
 }
 
-pub const HELP: [(&str, &str); 20] = [
+pub const HELP: [(&str, &str); 21] = [
     ("Space", "play or pause"),
     ("n  Enter", "take one step"),
     ("]  [", "faster, slower"),
@@ -49,6 +51,7 @@ pub const HELP: [(&str, &str); 20] = [
     ("s  S", "save, save as"),
     ("drag  wheel", "pan, zoom"),
     ("click", "toggle a cell, from zoom 4:1"),
+    ("d  D", "draw in the next, the previous state"),
     ("?", "this help"),
     ("q", "quit"),
 ];
@@ -74,6 +77,8 @@ pub fn action(key: KeyEvent) -> Option<Action> {
         KeyCode::Char('6') => Action::MoveCursor([1, 0]),
         KeyCode::Char('8') => Action::MoveCursor([0, -1]),
         KeyCode::Char('2') => Action::MoveCursor([0, 1]),
+        KeyCode::Char('d') => Action::Pen(1),
+        KeyCode::Char('D') => Action::Pen(-1),
         KeyCode::Char('v') => Action::Select,
         KeyCode::Char('c') => Action::Copy,
         KeyCode::Char('p') => Action::Paste,

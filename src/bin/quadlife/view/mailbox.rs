@@ -19,7 +19,8 @@ use crate::args::output::Destination;
 pub enum Order {
     Step(BigUint),
     GoTo(BigUint),
-    Toggle(i64, i64),
+    /// Puts a cell in a state, or takes it out of that.
+    Toggle(i64, i64, u8),
     Copy(Rect),
     /// With its top left corner here.
     Paste(Cell),

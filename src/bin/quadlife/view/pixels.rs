@@ -16,20 +16,53 @@ const INLINE: Size = Size::new(78, 20);
 const BRAILLE_BITS: [[u32; 2]; 4] = [[0, 3], [1, 4], [2, 5], [6, 7]];
 const BRAILLE_BLANK: u32 = 0x2800;
 
-/// Which pixels of a viewport hold live cells.
+/// The state that each pixel of a viewport shows.
 pub struct Pixels {
-    alive: Vec<bool>,
+    states: Vec<u8>,
     pub view: Viewport,
 }
 
 impl Pixels {
-    pub fn new(alive: Vec<bool>, view: Viewport) -> Self {
-        Self { alive, view }
+    pub fn none() -> Self {
+        Self { states: Vec::new(), view: Viewport::new(0, 0, 0, 0, 0) }
+    }
+
+    /// With no room to tell the states apart, it shows the live cells.
+    pub fn of(pattern: &Pattern, view: Viewport) -> Self {
+        let states = (pattern.rule().states() > 2).then(|| pattern.pixel_states(&view).ok()).flatten();
+        states.map_or_else(|| Self::of_live_cells(pattern, view.clone()), |states| Self { states, view: view.clone() })
+    }
+
+    fn of_live_cells(pattern: &Pattern, view: Viewport) -> Self {
+        Self { states: pattern.occupancy(&view).into_iter().map(u8::from).collect(), view }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.states.iter().all(|&state| state == 0)
+    }
+
+    fn state(&self, x: u32, y: u32) -> u8 {
+        let (width, height) = (self.view.width(), self.view.height());
+        if x < width && y < height { self.states[y as usize * width as usize + x as usize] } else { 0 }
     }
 
     fn is_alive(&self, x: u32, y: u32) -> bool {
-        let (width, height) = (self.view.width(), self.view.height());
-        x < width && y < height && self.alive[y as usize * width as usize + x as usize]
+        self.state(x, y) != 0
+    }
+
+    /// The lowest state above 0 in these columns and rows, or else 0.
+    fn lowest_state(&self, columns: &Range<u32>, rows: &Range<u32>) -> u8 {
+        let states = rows.clone().flat_map(|y| columns.clone().map(move |x| self.state(x, y)));
+        states.filter(|&state| state != 0).min().unwrap_or(0)
+    }
+
+    /// The state to colour a character by. A half block may also have one for its lower half.
+    pub fn states_at(&self, scale: Scale, column: u16, row: u16) -> (u8, Option<u8>) {
+        let ([x, y], [width, height]) = (scale.whole_pixels(column, row), scale.pixels_in_character());
+        match (self.state(x, y), self.state(x, y + 1)) {
+            (upper @ 1.., lower @ 1..) if scale == Scale::HALF_BLOCKS && upper != lower => (upper, Some(lower)),
+            _ => (self.lowest_state(&(x..x + width), &(y..y + height)), None),
+        }
     }
 
     /// What these pixels tell of another view, to show until its own arrive.
@@ -46,11 +79,8 @@ impl Pixels {
         };
         let columns = sources(to.x - from.x, view.width(), self.view.width());
         let rows = sources(to.y - from.y, view.height(), self.view.height());
-        let any_alive = |xs: &Range<u32>, ys: &Range<u32>| {
-            ys.clone().any(|y| xs.clone().any(|x| self.is_alive(x, y)))
-        };
-        let alive = rows.iter().flat_map(|ys| columns.iter().map(|xs| any_alive(xs, ys))).collect();
-        Self { alive, view }
+        let states = rows.iter().flat_map(|ys| columns.iter().map(|xs| self.lowest_state(xs, ys)));
+        Self { states: states.collect(), view }
     }
 
     /// The character at a place, or `None` if it shows no live cell.
@@ -107,7 +137,7 @@ pub fn inline(pattern: &Pattern, area: &Rect, columns: u16) -> String {
     let [width, height] = scale.whole_pixels(size.width, size.height);
     let view = Viewport::covering(area, width, height);
     let rows = view.height().div_ceil(scale.pixels_in_character()[1]) as u16;
-    let pixels = Pixels::new(pattern.occupancy(&view), view);
+    let pixels = Pixels::of_live_cells(pattern, view);
     let mut text = String::new();
     for row in 0..rows {
         let character = |column| pixels.character(scale, column, row).unwrap_or(' ');
@@ -130,11 +160,11 @@ mod tests {
     fn old_pixels_stand_in_exactly_for_a_moved_or_coarser_view() {
         let mut universe = Universe::load("patterns/r-pentomino.rle").unwrap();
         universe.advance(150).unwrap();
-        let pixels = |view: Viewport| Pixels::new(universe.occupancy(&view), view);
+        let pixels = |view: Viewport| Pixels::of(&universe, view);
         let all = pixels(Viewport::new(-100, -90, 1, 100, 90));
         for (x, y, zoom) in [(-30, -9, 1), (-500, 7, 5), (3, -20, 2), (-1, -1, 300), (900, 0, 1)] {
             let view = Viewport::new(x, y, zoom, 31, 17);
-            assert_eq!(all.seen_through(view.clone()).alive, pixels(view).alive);
+            assert_eq!(all.seen_through(view.clone()).states, pixels(view).states);
         }
     }
 }

@@ -94,23 +94,27 @@ impl UndoableUniverse {
         outcome
     }
 
-    pub fn toggle(&mut self, x: i64, y: i64) -> Result<(), ChangeError> {
-        let cell = Universe::from_iter([(x, y)]);
-        self.edit(|universe| match universe.xor_with(&cell)? {
-            off_grid if off_grid == BigUint::ZERO => Ok(()),
-            _ => Err(ChangeError::OffGrid),
+    pub fn toggle(&mut self, x: i64, y: i64, state: u8) -> Result<(), ChangeError> {
+        self.edit(|universe| {
+            // A birth or a death keeps a cell's mark.
+            let is_on_grid = if state == 1 && universe.rule().has_history() {
+                universe.xor_with(&Universe::from_iter([(x, y)]))? == BigUint::ZERO
+            } else {
+                universe.set_state(x, y, if universe.state(x, y) == state { 0 } else { state })?
+            };
+            if is_on_grid { Ok(()) } else { Err(ChangeError::OffGrid) }
         })
     }
 
     /// Returns how many live cells were copied.
     pub fn copy(&mut self, area: &Rect) -> Result<BigUint, ChangeError> {
-        let cells = self.universe.without_history().crop(area)?;
+        let cells = self.universe.pattern().crop(area)?;
         let count = cells.population();
         self.copied = Some((cells, [area.x.clone(), area.y.clone()]));
         Ok(count)
     }
 
-    /// Adds the live cells that were copied to those that are there.
+    /// Adds the cells that were copied to those that are there.
     pub fn paste(&mut self, [x, y]: &Cell) -> Result<(), ChangeError> {
         let (cells, [left, top]) = self.copied.as_ref().ok_or(ChangeError::NothingCopied)?;
         let moved = cells.translate(x - left, y - top)?;
@@ -216,7 +220,7 @@ mod tests {
         undoable.go_to(&5u8.into()).unwrap();
         let mut edited = r_pentomino_at(5);
         for x in 40..43 {
-            undoable.toggle(x, 0).unwrap();
+            undoable.toggle(x, 0, 1).unwrap();
             edited.set_alive(x, 0);
         }
         (0..HISTORY + 50).for_each(|_| undoable.step(&1u8.into()).unwrap());

@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use quadlife::{BigUint, Pattern, Progress, Universe, Viewport};
+use quadlife::{BigUint, Pattern, Progress, Universe};
 
 use super::events::{Event, Notice};
 use super::mailbox::{Frame, Mailbox, Order, Sight};
@@ -53,7 +53,7 @@ fn work(mut undoable: UndoableUniverse, mailbox: &Mailbox, reporter: &Reporter) 
         let outcome = match order {
             Order::Step(generations) => undoable.step(&generations),
             Order::GoTo(generation) => undoable.go_to(&generation),
-            Order::Toggle(x, y) => undoable.toggle(x, y),
+            Order::Toggle(x, y, state) => undoable.toggle(x, y, state),
             Order::Copy(area) => undoable.copy(&area).map(|count| {
                 let cells = if count == 1u8.into() { "cell" } else { "cells" };
                 let news = format!("copied {} live {cells}; p pastes", compact(&count));
@@ -101,7 +101,7 @@ impl Reporter {
         let cursor = self.mailbox.sight().and_then(|sight| sight.cursor);
         self.post_counted(universe, cursor.and_then(|area| self.namer.label(universe, area)));
         if questions.bounds {
-            self.mailbox.tell(Event::Bounds(universe.bounding_box()));
+            self.mailbox.tell(Event::Bounds(universe.extent()));
         }
     }
 
@@ -114,10 +114,10 @@ impl Reporter {
             self.post_counted(universe, None);
             self.postpone_preview(PREVIEW_INTERVAL.max(started.elapsed() * PREVIEW_COST_FACTOR));
         } else if questions.pixels {
-            self.post(&progress.generation(), None, |view| progress.occupancy(view));
+            self.post(&progress, None);
         }
         if questions.bounds {
-            self.mailbox.tell(Event::Bounds(progress.bounding_box()));
+            self.mailbox.tell(Event::Bounds(progress.extent()));
         }
     }
 
@@ -128,25 +128,20 @@ impl Reporter {
             last.generation.clone_from(&generation);
             last.population = Some(universe.population());
         }
-        self.post(&generation, label, |view| universe.occupancy(view));
+        self.post(universe, label);
     }
 
-    fn post(
-        &self,
-        generation: &BigUint,
-        label: Option<Label>,
-        occupancy: impl Fn(&Viewport) -> Vec<bool>,
-    ) {
+    fn post(&self, pattern: &Pattern, label: Option<Label>) {
+        let generation = pattern.generation();
         let Some(Sight { view, zoomed_from, .. }) = self.mailbox.sight() else { return };
         let last = self.last.lock();
-        let population = last.population.clone().filter(|_| last.generation == *generation);
-        let alive = occupancy(&view);
-        let lost_from = zoomed_from.filter(|_| !alive.contains(&true));
-        let live_cell = lost_from.and_then(|from| nearest::live_cell(&from, &view, occupancy));
-        let pixels = Pixels::new(alive, view);
+        let population = last.population.clone().filter(|_| last.generation == generation);
+        let pixels = Pixels::of(pattern, view.clone());
+        let lost_from = zoomed_from.filter(|_| pixels.is_blank());
+        let live_cell = lost_from.and_then(|from| nearest::live_cell(&from, &view, |it| pattern.occupancy(it)));
         self.mailbox.post(Frame {
             pixels,
-            generation: generation.clone(),
+            generation,
             population,
             live_cell,
             label,

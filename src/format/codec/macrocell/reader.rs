@@ -10,9 +10,9 @@ use crate::format::codec::tail;
 use crate::format::comments::split_mark;
 use crate::format::errors::lines_joined;
 use crate::format::header::Header;
-use crate::format::states::{LEAST_STATES, Reducer};
+use crate::format::states::StateCodes;
 use crate::format::text::{Line, Source, number, quote};
-use crate::rule::States;
+use crate::tree::Planes;
 use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Level, MAX_LEVEL, Store, Tree};
 
 /// Reads a macrocell file into `store`, from its `[M2]` line.
@@ -20,8 +20,8 @@ pub(in crate::format) fn read(
     source: &mut Source,
     store: &mut Store,
     header: &mut Header,
-) -> Result<Tree, Error> {
-    let mut table = NodeList { nodes: store.array(), marks: None, store };
+) -> Result<Planes, Error> {
+    let mut table = NodeList { nodes: store.array(), later: Vec::new(), store };
     let mut has_timeline = false;
     if source.peek_line()?.is_some_and(|line| has_joined_lines(&line.text)) {
         return Err(source.error(lines_joined("macrocell")));
@@ -30,7 +30,7 @@ pub(in crate::format) fn read(
     while let Some(line) = source.peek_line()? {
         match line.text.trim_ascii_start() {
             node @ [b'0'..=b'9' | b'.' | b'*' | b'$', ..] if !line.is_cut => {
-                table.add(node, &mut header.reducer).map_err(|fault| match fault {
+                table.add(node, &mut header.states, line.number).map_err(|fault| match fault {
                     Fault::Invalid(cause) => line.error(cause),
                     Fault::Capacity(full) => full.into(),
                 })?;
@@ -55,12 +55,12 @@ pub(in crate::format) fn read(
         )));
     }
     tail::read(source, header, |line| parse_numbers(line).is_ok())?;
-    let Some(&Node { content, level }) = table.nodes.last() else { return Ok(Tree::EMPTY) };
-    if let Some(&[touched, marked, never_died]) = table.marks.as_ref().and_then(|it| it.last()) {
-        let mut tree = |content| table.root(content, level);
-        header.marks = Some([tree(touched)?, tree(marked)?, tree(never_died)?]);
+    let Some(&Node { content, level }) = table.nodes.last() else { return Ok(Planes::empty(1)) };
+    let mut planes = Planes::empty(0);
+    for content in Vec::from_iter([content].into_iter().chain(table.later.iter().map(|it| it[it.len() - 1]))) {
+        planes.push(table.root(content, level)?);
     }
-    Ok(table.root(content, level)?)
+    Ok(planes)
 }
 
 /// Whether the first line runs on into a directive or a node.
@@ -136,53 +136,50 @@ impl From<CapacityError> for Fault {
 struct NodeList<'s> {
     store: &'s mut Store,
     nodes: Array<Node>,
-    /// If history is kept, each node's content in each layer.
-    marks: Option<Array<[u64; 3]>>,
+    /// Their contents in each plane after the first, as far as the states so far need.
+    later: Vec<Array<u64>>,
 }
 
 impl NodeList<'_> {
-    fn add(&mut self, line: &[u8], reducer: &mut Reducer) -> Result<(), Fault> {
-        if self.nodes.is_empty() && reducer.keeps_history && reducer.states != States::Two {
-            self.marks = Some(self.store.array());
-        }
-        let node = match line {
+    fn add(&mut self, text: &[u8], states: &mut StateCodes, line: u64) -> Result<(), Fault> {
+        let node = match text {
             cells @ [b'.' | b'*' | b'$', ..] => {
-                if let Some(marks) = &mut self.marks {
-                    marks.push([0; 3])?;
-                }
+                self.later.iter_mut().try_for_each(|plane| plane.push(0))?;
                 Node { content: Square::parse(cells)?.0, level: SQUARE_LEVEL }
             }
-            numbers => self.join(parse_numbers(numbers)?, reducer)?,
+            numbers => self.join(parse_numbers(numbers)?, states, line)?,
         };
         Ok(self.nodes.push(node)?)
     }
 
-    /// The node that a line of five numbers describes. Its marks are listed too.
+    /// The node that a line of five numbers describes. Its later planes are listed too.
     fn join(
         &mut self,
         [level, mut numbers @ ..]: [u64; 5],
-        reducer: &mut Reducer,
+        states: &mut StateCodes,
+        line: u64,
     ) -> Result<Node, Fault> {
         let (level, mut quarters) = (check_level(level)?, [0; 4]);
         for (quarter, number) in quarters.iter_mut().zip(&mut numbers) {
             *quarter = if level == 1 {
-                *number = reducer.reduce(*number, &[])?.into();
+                *number = states.code(*number, &[], line)?.into();
+                while *number >> self.later.len() > 1 {
+                    let mut plane = self.store.array();
+                    plane.pad_to(self.nodes.len(), 0)?;
+                    self.later.push(plane);
+                }
                 *number % 2
             } else {
                 self.content(*number, level)?
             };
         }
-        if let Some(marks) = &mut self.marks {
-            let mut layers = [0; 3];
-            for (layer, content) in layers.iter_mut().enumerate() {
-                let quarters = numbers.map(|number| match (level, number) {
-                    (1, state) => (state >= LEAST_STATES[layer].into()).into(),
-                    (_, 0) => 0,
-                    _ => marks[number as usize - 1][layer],
-                });
-                *content = joined(self.store, level, quarters)?;
-            }
-            marks.push(layers)?;
+        for (plane, bit) in self.later.iter_mut().zip(1..) {
+            let quarters = numbers.map(|number| match (level, number) {
+                (1, code) => code >> bit & 1,
+                (_, 0) => 0,
+                _ => plane[number as usize - 1],
+            });
+            plane.push(if quarters == [0; 4] { 0 } else { joined(self.store, level, quarters)? })?;
         }
         Ok(Node { content: joined(self.store, level, quarters)?, level })
     }
@@ -213,7 +210,7 @@ impl NodeList<'_> {
 
     /// How many nodes with live cells or marks no other node uses, apart from the root.
     fn unused(&self) -> u64 {
-        let has_marks = |at: usize| self.marks.as_ref().is_some_and(|marks| marks[at] != [0; 3]);
+        let has_marks = |at: usize| self.later.iter().any(|plane| plane[at] != 0);
         let others = self.nodes.iter().enumerate().rev().skip(1);
         let unused = others.filter(|(_, node)| node.level & Node::USED == 0);
         unused.filter(|&(at, node)| node.content != 0 || has_marks(at)).count() as u64

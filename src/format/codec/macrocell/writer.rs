@@ -20,8 +20,7 @@ use crate::format::file_format::Format;
 use crate::format::warning::Warning;
 use crate::store::{Id, LEAF_LEVEL, Level, Reachable, Store};
 
-/// Writes `pattern` as macrocell: in the multistate form, if it has marks. Those must have
-/// the level of its root.
+/// Writes `pattern` as macrocell. Its planes must have one level.
 pub(in crate::format) fn write(
     out: &mut impl Write,
     pattern: PatternRef,
@@ -32,10 +31,11 @@ pub(in crate::format) fn write(
         let cause = "cannot read macrocell in a B0 rule whose background flashes";
         warnings.push(Warning::UnreadableInGolly { format: Format::Macrocell, cause });
     }
-    let PatternRef { store, root, .. } = pattern;
-    if let Some([touched, marked, never_died]) = pattern.marks {
+    let (PatternRef { store, planes, rule, .. }, root) = (pattern, pattern.planes[0]);
+    // Golly expects this form for any rule that has a file.
+    if rule.states() > 2 || rule.file().is_some() {
         return write_head(out, pattern)
-            .and_then(|()| multistate::write(out, store, [root, touched, marked, never_died]))
+            .and_then(|()| multistate::write(out, store, &planes, rule.encoding()))
             .map_err(write_error);
     }
     let reach = Reachable::of(store, root);
@@ -53,7 +53,8 @@ fn write_head(out: &mut impl Write, pattern: PatternRef) -> io::Result<()> {
     if !generation.is_zero() {
         writeln!(out, "#G {generation}")?;
     }
-    comments::write(out, pattern.metadata)
+    comments::write(out, pattern.metadata)?;
+    pattern.carried_rule().map_or(Ok(()), |text| comments::write_rule(out, text))
 }
 
 fn write_tree(

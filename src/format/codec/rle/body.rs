@@ -7,14 +7,14 @@ use std::hint::select_unpredictable;
 
 use crate::Error;
 use crate::format::codec::limits::SIDE_LIMIT;
-use crate::format::codec::marks::MarkBuilder;
+use crate::format::codec::later_planes::LaterPlanes;
 use crate::format::codec::shape::is_rle_header;
 use crate::format::errors::parse_error;
 use crate::format::header::Header;
-use crate::format::states::{Reducer, lettered};
+use crate::format::states::{StateCodes, lettered};
 use crate::format::text::number::append_digit;
 use crate::format::text::{Source, quote_first};
-use crate::rule::States;
+use crate::rule::Code;
 use crate::store::CapacityError;
 use crate::tree::{Builder, Run};
 
@@ -26,11 +26,11 @@ pub(super) enum Ending {
     Open { rows: u64 },
 }
 
-/// Reads the body into `builder` and `marks`, up to and including its `!` if it has one.
+/// Reads the body into `builder` and `later`, up to and including its `!` if it has one.
 pub(super) fn read(
     source: &mut Source,
     builder: &mut Builder,
-    marks: &mut MarkBuilder,
+    later: &mut LaterPlanes,
     header: &mut Header,
 ) -> Result<Ending, Error> {
     let mut body = Body::default();
@@ -49,7 +49,7 @@ pub(super) fn read(
                 continue;
             }
         }
-        match body.read_line(cells, line.number, builder, marks, &mut header.reducer)? {
+        match body.read_line(cells, line.number, builder, later, &mut header.states)? {
             [] if ends_pattern => source.skip_flowing_text(),
             [] => {
                 starts_line = !line.is_cut;
@@ -99,25 +99,25 @@ impl Body {
         mut text: &'t [u8],
         line: u64,
         builder: &mut Builder,
-        marks: &mut MarkBuilder,
-        reducer: &mut Reducer,
+        later: &mut LaterPlanes,
+        states: &mut StateCodes,
     ) -> Result<&'t [u8], Error> {
         loop {
             text = self.pen.draw(text, builder).map_err(|fault| fault.into_error(line))?;
-            let (state, length) = match *text {
+            let (code, length) = match *text {
                 [] | [b'!', ..] => return Ok(text),
                 [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
-                    (reduce(reducer, &[prefix, letter], line)?, 2)
+                    (code_of(states, &[prefix, letter], line)?, 2)
                 }
-                [letter @ (b'B' | b'O'), ..] if reducer.states == States::Two => {
+                [letter @ (b'B' | b'O'), ..] if states.states() == 2 => {
                     if self.first_capital.is_none() {
-                        self.first_capital = reduce(reducer, &[letter], line).err();
+                        self.first_capital = code_of(states, &[letter], line).err();
                     }
                     self.has_capital_o |= letter == b'O';
-                    (u8::from(letter == b'O'), 1)
+                    (Code::from(letter == b'O'), 1)
                 }
                 [b'x' | b'X', b' ' | b'=', ..] if is_rle_header(text) => return Ok(text),
-                [letter @ b'B'..=b'X', ..] => (reduce(reducer, &[letter], line)?, 1),
+                [letter @ b'B'..=b'X', ..] => (code_of(states, &[letter], line)?, 1),
                 // Old collections colour the parts of a pattern with these letters.
                 [letter @ b'p'..=b'z', ..] => {
                     if !self.has_colours && letter != b'x' && self.gap_row == Some(self.pen.y) {
@@ -140,15 +140,9 @@ impl Body {
                     return Err(parse_error(line, cause));
                 }
             };
-            let (x, symbol) = (self.pen.x, if state % 2 == 1 { b'o' } else { b'b' });
+            let (x, symbol) = (self.pen.x, if code % 2 == 1 { b'o' } else { b'b' });
             self.pen.item(symbol, builder).map_err(|fault| fault.into_error(line))?;
-            if state > 1 {
-                marks.add(
-                    builder.store(),
-                    Run { x, y: self.pen.y, length: self.pen.x - x },
-                    state,
-                )?;
-            }
+            later.add(builder.store(), Run { x, y: self.pen.y, length: self.pen.x - x }, code)?;
             text = &text[length..];
         }
     }
@@ -176,11 +170,11 @@ fn refuse_words(rest: &[u8], line: u64) -> Result<(), Error> {
     Ok(())
 }
 
-/// The state to keep for a symbol of multistate RLE: `A` to `X`, after a prefix that adds 24s.
-fn reduce(reducer: &mut Reducer, symbol: &[u8], line: u64) -> Result<u8, Error> {
+/// The code for a symbol of multistate RLE: `A` to `X`, after a prefix that adds 24s.
+fn code_of(states: &mut StateCodes, symbol: &[u8], line: u64) -> Result<Code, Error> {
     let prefixes = if let [prefix, _] = symbol { prefix - b'p' + 1 } else { 0 };
-    let state = reducer.reduce(lettered(prefixes, symbol[symbol.len() - 1]), symbol);
-    state.map_err(|cause| parse_error(line, cause))
+    let code = states.code(lettered(prefixes, symbol[symbol.len() - 1]), symbol, line);
+    code.map_err(|cause| parse_error(line, cause))
 }
 
 /// Where the next run goes, relative to the pattern's corner, and the count read for it so far.

@@ -204,8 +204,7 @@ impl Head {
         if let Some(position) = self.position.filter(|_| !header.is_placed_like_lifelib()) {
             return position;
         }
-        let file_grid = header.file_rule.as_ref().and_then(|rule| rule.grid());
-        let Some(grid) = file_grid.or(header.rule().grid()) else {
+        let Some(grid) = header.grid() else {
             return (BigInt::ZERO, BigInt::ZERO);
         };
         let fits = |side: u64, room: u32| side > 0 && (room == 0 || side <= room.into());

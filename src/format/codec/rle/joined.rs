@@ -75,7 +75,7 @@ pub(super) fn measure(body: &[u8]) -> Option<(u64, u64)> {
             b'0'..=b'9' => count = Some(append_digit(count.unwrap_or(0), byte)),
             b'$' => (x, height) = (0, height.saturating_add(count.take().unwrap_or(1))),
             b'b' | b'o' | b'.' | b'A'..=b'X' => x = x.saturating_add(count.take().unwrap_or(1)),
-            b' ' => {}
+            b' ' | b'p'..=b'y' => {}
             b'!' => return Some((width, height)),
             _ => return None,
         }

@@ -4,14 +4,14 @@ use super::body::{self, Ending};
 use super::head::{self, FindStart, Layout};
 use super::wrapped;
 use crate::Error;
-use crate::format::codec::marks::MarkBuilder;
+use crate::format::codec::later_planes::LaterPlanes;
 use crate::format::codec::shape::{is_prose, is_rle_rows, starts_pattern};
 use crate::format::codec::signature::RleStart;
 use crate::format::codec::tail;
 use crate::format::header::Header;
 use crate::format::text::Source;
-use crate::store::{Store, Tree};
-use crate::tree::Builder;
+use crate::store::Store;
+use crate::tree::{Builder, Planes};
 
 /// Reads an RLE pattern into `store`.
 pub(in crate::format) fn read(
@@ -20,11 +20,11 @@ pub(in crate::format) fn read(
     header: &mut Header,
     start: RleStart,
     find_start: FindStart,
-) -> Result<Tree, Error> {
+) -> Result<Planes, Error> {
     let Layout { corner: (x, y), height } = head::read(source, header, start, find_start)?;
     let mut builder = Builder::new(store, &x, &y);
-    let mut marks = MarkBuilder::new([x, y]);
-    if let Ending::Open { rows } = body::read(source, &mut builder, &mut marks, header)?
+    let mut later = LaterPlanes::new([x, y]);
+    if let Ending::Open { rows } = body::read(source, &mut builder, &mut later, header)?
         && rows < height
     {
         return Err(source.error(format!(
@@ -32,8 +32,8 @@ pub(in crate::format) fn read(
              the file has been cut short"
         )));
     }
-    let tree = builder.finish()?;
-    header.marks = Some(marks.finish(store)?);
+    let first = builder.finish()?;
+    let planes = later.finish(store, first)?;
     let last_line = source.line_number();
     wrapped::refuse_late_rule(source, header)?;
     // A remark beside the ! is about this pattern, whatever follows.
@@ -45,5 +45,5 @@ pub(in crate::format) fn read(
         source.skip_line()?;
     }
     tail::read(source, header, is_rle_rows)?;
-    Ok(tree)
+    Ok(planes)
 }

@@ -10,7 +10,7 @@ use crate::format::codec::pattern_ref::PatternRef;
 use crate::format::comments;
 use crate::format::errors::{too_large, write_error};
 use crate::format::warning::Warning;
-use crate::tree::Run;
+use crate::tree::{self, Run};
 use crate::{Error, Rect};
 
 /// Past this many live cells, RLE would take gigabytes and minutes to write.
@@ -25,7 +25,7 @@ pub(in crate::format) fn write(
     pattern: PatternRef,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Error> {
-    let bounds = pattern.touched().bounding_box();
+    let bounds = pattern.extent();
     if let Some(bounds) = &bounds {
         check_size(pattern, bounds)?;
         if !golly_can_place(bounds) {
@@ -34,16 +34,23 @@ pub(in crate::format) fn write(
     }
     write_head(out, pattern, bounds.as_ref()).map_err(write_error)?;
     let mut body = Body { out, x: 0, y: 0, column: 0 };
-    match (&bounds, pattern.marks) {
-        (None, _) => {}
-        (Some(bounds), None) => pattern.runs(bounds, "RLE", |run| body.run(run, *b"bo"))?,
-        (Some(bounds), Some(marks)) => {
-            pattern.state_runs(marks, bounds, "RLE", |run, state| {
-                body.run(run, [b'.', b'A' + state - 1])
-            })?;
-        }
+    match &bounds {
+        None => {}
+        Some(bounds) if pattern.rule.states() == 2 => pattern.runs(bounds, "RLE", |run| body.run(run, b"b", b"o"))?,
+        Some(bounds) => pattern.state_runs(bounds, "RLE", |run, state| {
+            let (prefixes, letter) = ((state - 1) / 24, (state - 1) % 24);
+            body.run(run, b".", &[b'o' + prefixes, b'A' + letter][usize::from(prefixes == 0)..])
+        })?,
     }
-    body.finish().map_err(write_error)
+    body.finish().map_err(write_error)?;
+    match pattern.carried_rule() {
+        // A rule below the cells takes up the rest of the file.
+        Some(text) if pattern.metadata.others.as_ref().is_some_and(|it| it.text.is_some()) => {
+            comments::write_rule(out, text).map_err(write_error)
+        }
+        Some(text) => write!(out, "\n{}", text.replace('\0', "\u{fffd}")).map_err(write_error),
+        None => Ok(()),
+    }
 }
 
 /// Runs in reading order as a body alone, on one line.
@@ -51,14 +58,15 @@ pub(crate) fn body(runs: &[Run]) -> String {
     let mut text = Vec::new();
     let mut body = Body { out: &mut text, x: 0, y: 0, column: 0 };
     let written =
-        runs.iter().try_for_each(|&run| body.run(run, *b"bo")).and_then(|()| body.finish());
+        runs.iter().try_for_each(|&run| body.run(run, b"b", b"o")).and_then(|()| body.finish());
     written.expect("a vector takes any bytes");
     text.into_iter().filter(|&byte| byte != b'\n').map(char::from).collect()
 }
 
 fn check_size(pattern: PatternRef, bounds: &Rect) -> Result<(), Error> {
-    let excess = if pattern.touched().population() > BigUint::from(POPULATION_LIMIT) {
-        pattern.marks.map_or("more than 2^32 live cells", |_| "more than 2^32 cells with a history")
+    let count = |&plane| tree::population(pattern.store, plane);
+    let excess = if pattern.planes.iter().map(count).any(|it| it > BigUint::from(POPULATION_LIMIT)) {
+        if pattern.rule.has_history() { "more than 2^32 cells with a history" } else { "more than 2^32 live cells" }
     } else if *(&bounds.width).max(&bounds.height) >= BigUint::from(SIDE_LIMIT) {
         "a side of 2^63 cells or more"
     } else {
@@ -100,9 +108,10 @@ struct Body<'w, W> {
 }
 
 impl<W: Write> Body<'_, W> {
-    fn run(&mut self, run: Run, [gap, symbol]: [u8; 2]) -> io::Result<()> {
+    #[inline(always)]
+    fn run(&mut self, run: Run, gap: &[u8], symbol: &[u8]) -> io::Result<()> {
         if run.y > self.y {
-            self.item(run.y - self.y, b'$')?;
+            self.item(run.y - self.y, b"$")?;
             (self.x, self.y) = (0, run.y);
         }
         if run.x > self.x {
@@ -112,20 +121,21 @@ impl<W: Write> Body<'_, W> {
         self.item(run.length, symbol)
     }
 
-    fn item(&mut self, count: u64, symbol: u8) -> io::Result<()> {
+    #[inline(always)]
+    fn item(&mut self, count: u64, symbol: &[u8]) -> io::Result<()> {
         let mut buffer = itoa::Buffer::new();
         let digits = if count == 1 { "" } else { buffer.format(count) };
-        if self.column + digits.len() + 1 > LINE_LENGTH {
+        if self.column + digits.len() + symbol.len() > LINE_LENGTH {
             self.out.write_all(b"\n")?;
             self.column = 0;
         }
-        self.column += digits.len() + 1;
+        self.column += digits.len() + symbol.len();
         self.out.write_all(digits.as_bytes())?;
-        self.out.write_all(&[symbol])
+        self.out.write_all(symbol)
     }
 
     fn finish(mut self) -> io::Result<()> {
-        self.item(1, b'!')?;
+        self.item(1, b"!")?;
         self.out.write_all(b"\n")
     }
 }
