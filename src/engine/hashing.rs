@@ -15,7 +15,8 @@ impl Advance<'_> {
     pub(super) fn hash(&mut self) -> Result<(), Error> {
         self.begin_hashing();
         let mut slicer = Slicer::new(self.core.options.tuning.slice_work);
-        slicer.align_after(self.core.scheduler.generations_to_align(self.outlook()));
+        let outlook = self.outlook();
+        slicer.align_after(self.core.scheduler.generations_to_align(outlook), outlook.has_planes);
         let grid = self.rule.grid();
         let mut shortcuts =
             grid.filter(|_| !self.remaining.is_one()).map(|it| Shortcuts::new(self, it));

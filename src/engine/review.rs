@@ -23,7 +23,7 @@ fn roughly(number: &BigUint) -> f64 {
 impl Advance<'_> {
     pub(super) fn outlook(&self) -> Outlook {
         let tile_cost = self.core.stepper.context.tile_cost();
-        Outlook { step: roughly(&self.remaining), later: self.later, tile_cost }
+        Outlook { step: roughly(&self.remaining), later: self.later, tile_cost, has_planes: self.run.layout != Layout::PLAIN }
     }
 
     pub(super) fn begin_hashing(&mut self) {

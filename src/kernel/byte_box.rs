@@ -19,9 +19,10 @@ pub(crate) struct ByteBox {
     pub north: [[[u8; SIDE + 2]; 2]; SIDE],
 }
 
-/// A box's cells after the two rows and columns that come before them.
 const STRIDE: usize = 8;
-type Window = [[u8; STRIDE]; SIDE + 2];
+
+/// A box's cells after the two rows and columns that come before them, and a row to spare.
+type Window = [[u8; STRIDE]; SIDE + 3];
 
 impl ByteBox {
     pub const SIDE: usize = 4;
@@ -29,7 +30,7 @@ impl ByteBox {
     /// Takes in the sides of generation `t`, and hands on the last lines in their place.
     #[inline(always)]
     fn exchange(&mut self, t: usize) -> Window {
-        let mut window = [[0; STRIDE]; SIDE + 2];
+        let mut window = [[0; STRIDE]; SIDE + 3];
         for y in 0..SIDE {
             let ([a, b], [c, d, e, f]) = (self.west[t][y], self.cells[y]);
             (window[y + 2], self.west[t][y]) = ([a, b, c, d, e, f, 0, 0], [e, f]);
@@ -49,8 +50,7 @@ impl ByteBox {
         for t in 0..generations.min(SIDE) {
             let window = states.exchange(t);
             let (lookup, window) = (lookups.at(odd ^ (t % 2 == 1)), window.as_flattened());
-            let halves = [0, 2].map(|y| lookup.block::<SIDE, 2, STRIDE>(&window[y * STRIDE..]));
-            states.cells = bytemuck::cast(halves);
+            lookup.rows::<SIDE, STRIDE, { SIDE * STRIDE }>(window, &mut states.cells);
             for ever in &mut *ever {
                 let before = ever.exchange(t);
                 let cell = |x: usize, y: usize| before[y + 1][x + 1] | u8::from(encoding.counts(states.cells[y][x]));

@@ -12,11 +12,10 @@ static SPREAD: [u64; 256] = {
     words
 };
 
-/// The states of eight cells, given their bits in each plane.
+/// What eight bits of one plane add to the states of their cells, with the first in the lowest byte.
 #[inline(always)]
-pub(crate) fn states_of(encoding: Encoding, planes: impl Iterator<Item = u8>) -> [u8; 8] {
-    let parts = (0..).zip(planes).map(|(at, bits)| SPREAD[usize::from(bits)] * u64::from(encoding.state(1 << at)));
-    parts.sum::<u64>().to_le_bytes()
+pub(crate) fn in_plane(encoding: Encoding, plane: usize, bits: u8) -> u64 {
+    SPREAD[usize::from(bits)] * u64::from(encoding.state(1 << plane))
 }
 
 /// The bits in one plane of eight cells, given their states.

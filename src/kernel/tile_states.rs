@@ -59,8 +59,9 @@ pub(super) fn fade<V: Words, const SHIFTED: bool>(
 const LINES: usize = Tile::SIDE + 2;
 const STRIDE: usize = LINES.next_multiple_of(8);
 
-/// Under any rule, by looking up each cell that has anything near it.
+/// Under any rule, by looking up each cell of the rows that have anything near them.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "plain loops are inlined, and become vector code")]
 pub(super) fn look_up<V: Words, const SHIFTED: bool>(
     (lookup, encoding): (&Lookup, Encoding),
     [own, beside, upright, diagonal]: Neighbours,
@@ -69,34 +70,34 @@ pub(super) fn look_up<V: Words, const SHIFTED: bool>(
     let line = |plane: usize, y: usize| {
         let y = if SHIFTED { y } else { y.wrapping_sub(2) };
         let (near, far) = if y < Tile::SIDE { (own, beside) } else { (upright, diagonal) };
-        let [near, far] = [near, far].map(|it| u64::from(it[plane].row(y % Tile::SIDE)));
+        let (near, far) = (u64::from(near[plane].row(y % Tile::SIDE)), u64::from(far[plane].row(y % Tile::SIDE)));
         if SHIFTED { near | (far & 3) << Tile::SIDE } else { near << 2 | far >> (Tile::SIDE - 2) }
     };
-    let (mut window, mut occupied) = ([[0; 8]; LINES * STRIDE / 8], [0; LINES]);
-    for (y, eights) in window.as_chunks_mut::<{ STRIDE / 8 }>().0.iter_mut().enumerate() {
-        let mut lines = [0; MOST_STATE_PLANES];
-        let lines = &mut lines[..own.len()];
-        lines.iter_mut().enumerate().for_each(|(plane, bits)| *bits = line(plane, y));
-        occupied[y] = lines.iter().fold(0, |all, bits| all | bits);
-        for (at, states) in eights.iter_mut().enumerate().filter(|_| occupied[y] != 0) {
-            *states = bytes::states_of(encoding, lines.iter().map(|bits| (bits >> (8 * at)) as u8));
+    let (mut window, mut occupied) = ([[0; STRIDE / 8]; LINES], [0; LINES]);
+    for plane in 0..own.len() {
+        for y in 0..LINES {
+            let bits = line(plane, y);
+            occupied[y] |= bits;
+            for at in 0..STRIDE / 8 {
+                window[y][at] += bytes::in_plane(encoding, plane, (bits >> (8 * at)) as u8).to_le();
+            }
         }
     }
-    // In the order of a tile's rows.
-    let mut states = [[[0; 8]; Tile::SIDE / 8]; Tile::SIDE];
-    for y in 0..Tile::SIDE {
-        let near = occupied[y] | occupied[y + 1] | occupied[y + 2];
-        for at in (0..Tile::SIDE / 8).filter(|at| near >> (8 * at) & 0x3ff != 0) {
-            let window = &window.as_flattened()[y * STRIDE + 8 * at..];
-            [states[y % 2 * Tile::SIDE / 2 + y / 2][at]] = lookup.block::<8, 1, STRIDE>(window);
+    let first = occupied.iter().position(|&it| it != 0).map_or(0, |y| y.saturating_sub(2));
+    let end = occupied.iter().rposition(|&it| it != 0).map_or(0, |y| Tile::SIDE.min(y + 1));
+    let (window, mut states) = (&bytemuck::bytes_of(&window)[first * STRIDE..], [[0; Tile::SIDE]; Tile::SIDE]);
+    lookup.rows::<{ Tile::SIDE }, STRIDE, { Tile::SIDE * STRIDE }>(window, &mut states[first..end]);
+    for (at, states) in bytemuck::cast_slice::<_, [u8; 64]>(&states).iter().enumerate() {
+        let (mut codes, mut bytes) = ([0; 64], [0; 64]);
+        for x in 0..64 {
+            codes[x] = encoding.code(states[x]);
         }
-    }
-    let pairs_of_rows: &[[u8; 64]] = bytemuck::cast_slice(&states);
-    for (at, states) in pairs_of_rows.iter().enumerate() {
-        let codes = states.map(|state| encoding.code(state));
         for (plane, tile) in next.iter_mut().enumerate() {
-            let bits = V::bits_of(&codes.map(|code| (code >> plane & 1) as u8));
-            tile.0.as_flattened_mut()[2 * at..][..2].copy_from_slice(&[bits as u32, (bits >> 32) as u32]);
+            for x in 0..64 {
+                bytes[x] = u8::from(codes[x] & 1 << plane != 0);
+            }
+            let bits = V::bits_of(&bytes);
+            (tile.0[0][at], tile.0[1][at]) = (bits as u32, (bits >> 32) as u32);
         }
     }
 }

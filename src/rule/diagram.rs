@@ -5,12 +5,11 @@ use std::hash::Hash;
 use ahash::AHashMap;
 
 /// A cell of the 3x3 square, from 0 to 8 in reading order.
-pub(crate) type Place = u8;
+pub(super) type Place = u8;
 
 pub(super) const MIDDLE: Place = 4;
 
-#[derive(PartialEq, Eq)]
-pub(crate) struct Diagram {
+pub(super) struct Diagram {
     /// The cell that each level reads.
     pub order: Vec<Place>,
     /// A node is where its entries start, of which it has one for each state. An entry is a node of the next

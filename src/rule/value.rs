@@ -222,7 +222,7 @@ impl Rule {
                 phases.iter().map(|base| marks.diagram(base, neighbours)).collect()
             }
         };
-        Some(Transition::Lookup(Lookups::Made(diagrams.into_iter().map(Lookup::Diagram).collect())))
+        Some(Transition::Lookup(Lookups::Made(diagrams.iter().map(|it| Lookup::of(it, self.states())).collect())))
     }
 
     /// Whether turning a pattern this way is known to turn its whole future the same way.

@@ -71,7 +71,7 @@ impl Allocation {
         is_mapped(self.bytes) && is_mapped(bytes)
     }
 
-    /// Changes the size and keeps the contents. A block that was empty comes back zeroed.
+    /// Changes the size and keeps the contents. Any bytes that it adds are zero.
     /// On failure nothing changes.
     pub fn resize(&mut self, bytes: usize) -> Option<()> {
         #[cfg(target_os = "linux")]

@@ -135,6 +135,17 @@ impl<T: Pod> Array<T> {
         Ok(())
     }
 
+    /// Lengthens the array to about `len` with zeroed items, and touches no new page.
+    pub fn extend_zeroed(&mut self, len: usize) -> Result<(), CapacityError> {
+        let (old, bytes) = (self.len, len.saturating_mul(size_of::<T>()));
+        let used = self.capacity().min(len);
+        let step = bytes.saturating_sub(self.block.bytes());
+        self.set_bytes(Allocation::prefer_huge_pages(self.block.bytes(), step))?;
+        self.len = self.capacity().min(len);
+        self[old..used].fill(T::zeroed());
+        Ok(())
+    }
+
     /// Has a helper take the page faults for `extra` more items and for those that will soon follow,
     /// unless memory is short. `backed` is how many bytes have been seen to.
     #[inline]

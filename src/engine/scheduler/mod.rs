@@ -81,6 +81,8 @@ pub(super) struct Outlook {
     pub later: f64,
     /// The cost of updating a tile, under the rule and on this processor.
     pub tile_cost: f64,
+    /// Whether more than one plane is stepped, which makes each slice of hashing cost more.
+    pub has_planes: bool,
 }
 
 /// How many tiles a pattern fills.

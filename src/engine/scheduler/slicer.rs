@@ -19,6 +19,8 @@ pub(in crate::engine) struct Slicer {
     log: Option<u64>,
     /// The generations done since then, with which slices are aligned.
     done: BigUint,
+    /// When those reach this, the whole amount is tried again.
+    aligned_at: Option<BigUint>,
     /// The log and the work of the slice before.
     last: Option<(u64, u64)>,
     /// How many more slices pass before growing is allowed, and before shrinking is.
@@ -38,7 +40,10 @@ impl Slicer {
 
     /// If the step has had some generations already, the first slices make those up to a round number. A
     /// single slice would take its odd generations last, when the pattern may be much larger.
-    pub fn align_after(&mut self, done: u64) {
+    ///
+    /// If slices `are_costly`, that ends at a few times the generations done, which still meets what was learnt.
+    pub fn align_after(&mut self, done: u64, are_costly: bool) {
+        self.aligned_at = are_costly.then(|| BigUint::from(done) * 8u8);
         (self.log, self.done) = ((done > 0).then_some(u64::BITS.into()), done.into());
     }
 
@@ -63,6 +68,10 @@ impl Slicer {
         let Some(planned) = self.log else { return };
         let log = amount.bits() - 1;
         self.done += amount;
+        if self.aligned_at.take_if(|it| self.done >= *it).is_some() {
+            self.log = None;
+            return;
+        }
         let (last_log, last_work) = self.last.replace((log, work)).unwrap_or((log, work));
         self.steady = if log == last_log { self.steady + 1 } else { 0 };
         self.no_growing = self.no_growing.saturating_sub(1);
@@ -88,6 +97,6 @@ impl Slicer {
     pub fn shorten(&mut self, amount: &BigUint, log: u64) {
         self.no_growing = if self.log.is_some() { STEADY_SLICES / 2 } else { 0 };
         self.log = Some(log.min(amount.bits() - 2));
-        self.last = None;
+        (self.last, self.aligned_at) = (None, None);
     }
 }

@@ -89,7 +89,7 @@ pub(in crate::format) fn read(
             let start =
                 |room: u32, side| (BigInt::from(room) + 1 - BigInt::from(side)) / 2 - room / 2;
             let offset =
-                [start(width, cells.width) - cells.x, start(height, cells.height) - cells.y];
+                [start(width, cells.width), start(height, cells.height)];
             Ok(planes.try_map(|it| translate(store, it, &offset))?)
         }
         None => Ok(planes),

@@ -70,7 +70,7 @@ impl Transitions {
         }
         let (tails, start) = Tails::of(&self, any);
         match Diagram::of(&tails, start, self.order, self.states, MOST_WORK) {
-            Some(diagram) => Ok(Lookup::Diagram(diagram)),
+            Some(diagram) => Ok(Lookup::of(&diagram, self.states)),
             None if self.outputs.len() * self.states <= MOST_WITHOUT_DIAGRAM => {
                 Ok(Lookup::Masks(self.masks()))
             }

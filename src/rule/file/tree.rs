@@ -77,7 +77,7 @@ impl NodeList {
         let (order, root) = (ORDER[8 - neighbours..].to_vec(), ((count - 1) * states) as u32);
         let diagram = Diagram { order, entries: self.entries, root };
         match diagram.next([0; 9]) {
-            0 => Ok((states, Lookup::Diagram(diagram))),
+            0 => Ok((states, Lookup::of(&diagram, states))),
             state => Err(restless(state)),
         }
     }

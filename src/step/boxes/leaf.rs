@@ -63,7 +63,7 @@ impl<'a> Leaves<'a> {
     pub fn cost(&self) -> f64 {
         match self.form {
             Form::Bits { .. } => self.program.cost() + (self.layout.planes() - 1) as f64,
-            Form::Bytes(lookups, _) => lookups.at(false).cost() as f64 / 5.0,
+            Form::Bytes(lookups, _) => 2.0 + lookups.at(false).cost() as f64 / 3.0,
         }
     }
 
@@ -128,7 +128,8 @@ impl<'a> Leaves<'a> {
                         let [upper, lower] = [0, 1].map(|row| rows[y + at % 2 * 2 + row] >> x & 15);
                         (upper | lower << 4) as u8
                     };
-                    *eight = bytes::states_of(encoding, [states, sweep][at / 2].iter().map(bits));
+                    let planes = [states, sweep][at / 2].iter().map(bits).enumerate();
+                    *eight = planes.map(|(plane, bits)| bytes::in_plane(encoding, plane, bits)).sum::<u64>().to_le_bytes();
                 }
                 tables.leaf_of(&words[..BYTE_WORDS[0] * (1 + sweep.len())])
             });

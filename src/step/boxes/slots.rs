@@ -7,6 +7,8 @@ use crate::store::{Array, CapacityError, Pool, prefetch};
 /// The most entries for every eight slots.
 const LOAD: usize = 5;
 
+const LARGE: usize = 16 << 20;
+
 /// An entry. All zeros is a free slot.
 pub(super) trait Slot: Pod {
     fn is_free(&self) -> bool;
@@ -85,17 +87,31 @@ impl<S: Slot> Slots<S> {
         if needed <= size {
             return Ok(());
         }
-        self.grow(needed.max(2 * size), pool).or_else(|_| self.grow(needed.max(size / 4 * 5), pool))
+        // A large table grows by less, since the last step decides the peak of memory.
+        let step = if size * size_of::<S>() < LARGE { size } else { size / 2 };
+        self.grow(needed.max(size + step), pool).or_else(|_| self.grow(needed.max(size / 4 * 5), pool))
     }
 
+    /// Grows in place. The entries are in order of hash, so from the last one back, nearly all move to
+    /// slots that are new or already left.
     #[cold]
     fn grow(&mut self, size: usize, pool: &mut Pool) -> Result<(), CapacityError> {
-        let mut larger = Slots::new(self.slots.sibling());
-        larger.slots.reset_zeroed(u32::try_from(size).or(Err(CapacityError::Memory))? as usize)?;
-        // The new table fills from its start, as the old one is in order of hash.
-        larger.slots.back_from(size / 4, pool);
-        self.iter().for_each(|entry| larger.insert(*entry));
-        *self = larger;
+        let old = self.slots.len();
+        self.slots.extend_zeroed(u32::try_from(size).or(Err(CapacityError::Memory))? as usize)?;
+        self.slots.back_from(old, pool);
+        let mut waiting = Vec::new();
+        for at in (0..old).rev() {
+            let entry = std::mem::replace(&mut self.slots[at], S::zeroed());
+            if !entry.is_free() {
+                let home = self.home(entry.hash());
+                match self.slots[home..].iter_mut().find(|slot| slot.is_free()).filter(|_| home >= at) {
+                    Some(slot) => *slot = entry,
+                    None => waiting.push(entry),
+                }
+            }
+        }
+        self.len -= waiting.len();
+        waiting.into_iter().for_each(|entry| self.insert(entry));
         Ok(())
     }
 
