@@ -19,10 +19,13 @@ pub fn check_file(opening: &str, input: &[u8]) -> Option<Universe> {
     let Loaded { universe, warnings, .. } = loaded.inspect_err(assert_one_line).ok()?;
     warnings.iter().for_each(assert_one_line);
     check_whole_round_trip(&universe, Format::Macrocell);
-    if universe.population().to_u64().is_some_and(|cells| cells <= MOST_CELLS) {
+    let counts = universe.cells_by_state().ok()?.into_iter().map(|(_, cells)| cells.population());
+    if counts.sum::<quadlife::BigUint>() <= MOST_CELLS.into() {
         check_whole_round_trip(&universe, Format::Rle);
-        check_life_106(&universe);
-        check_plaintext(&universe);
+        if universe.rule().states() == 2 {
+            check_life_106(&universe);
+            check_plaintext(&universe);
+        }
     }
     Some(universe)
 }
@@ -34,7 +37,7 @@ pub fn check_history(opening: &str, input: &[u8]) {
     let Ok(Loaded { universe, warnings, .. }) = loaded.inspect_err(assert_one_line) else { return };
     warnings.iter().for_each(assert_one_line);
     assert!(load(&file, 8 * MEMORY_CAP).unwrap().universe == universe, "history changed the cells");
-    let history = universe.pattern().history().unwrap();
+    let Some(history) = universe.pattern().history() else { return };
     let is_small = history.touched.population().to_u64().is_some_and(|cells| cells <= MOST_CELLS);
     for format in [Format::Macrocell].into_iter().chain(is_small.then_some(Format::Rle)) {
         if let Some(copy) = round_trip(&universe, format) {
@@ -94,7 +97,6 @@ fn round_trip(universe: &Universe, format: Format) -> Option<Universe> {
     }
     // Another reader may need more room for the same pattern.
     let Loaded { universe: copy, warnings, .. } = loader(8 * MEMORY_CAP)
-        .history(universe.pattern().history().is_some())
         .read(&file[..])
         .unwrap_or_else(|error| panic!("{error}, in\n{}", String::from_utf8_lossy(&file)));
     // RLE keeps the later patterns of a file.

@@ -49,8 +49,7 @@ impl Placement {
     /// Those of [`Pattern::advance`] and [`Pattern::translate`].
     pub fn apply(&self, object: &Pattern) -> Result<Pattern, Error> {
         let turned = object.off_grid().advance(self.phase)?.orient(self.orientation)?;
-        let moved = match turned.bounding_box().or_else(|| turned.extent())
-        {
+        let moved = match turned.bounding_box().or_else(|| turned.extent()) {
             Some(bounds) => turned.translate(&self.x - bounds.x, &self.y - bounds.y)?,
             None => turned,
         };

@@ -65,10 +65,26 @@ pub(super) fn around((x, y): Cell) -> impl Iterator<Item = Cell> {
 
 impl Forms {
     /// Objects are brought into the store of `engine`.
-    pub fn new(engine: Engine, rule: ListRule, folders: Folders, keeps_marks: bool, rule_folders: &[PathBuf]) -> Forms {
-        let loader = [&folders.home].into_iter().chain(rule_folders).fold(Loader::new(), Loader::rules);
+    pub fn new(
+        engine: Engine,
+        rule: ListRule,
+        folders: Folders,
+        keeps_marks: bool,
+        rule_folders: &[PathBuf],
+    ) -> Forms {
+        let loader =
+            [&folders.home].into_iter().chain(rule_folders).fold(Loader::new(), Loader::rules);
         let cap = engine.read().store.cap();
-        Forms { rule, engine, cap, folders, keeps_marks, loader, objects: AHashMap::new(), bytes: 0 }
+        Forms {
+            rule,
+            engine,
+            cap,
+            folders,
+            keeps_marks,
+            loader,
+            objects: AHashMap::new(),
+            bytes: 0,
+        }
     }
 
     pub fn of(&mut self, row: &Row, warnings: &mut Warnings) -> Result<Form, Error> {
@@ -153,7 +169,9 @@ impl Forms {
         self.follow_rule();
         // Comments would be held outside the cap.
         let mut object = pattern.with_metadata(Default::default());
-        if !file_rule.is_some_and(|it| it.has_history()) && object.try_tree_state()?.later_planes.is_empty() {
+        if !file_rule.is_some_and(|it| it.has_history())
+            && object.try_tree_state()?.later_planes.is_empty()
+        {
             object = object.without_history();
         }
         self.engine.empty().unbounded().import(&object)

@@ -100,8 +100,13 @@ impl Loader {
         let keeps_marks = self.history.unwrap_or(self.rule.as_ref().is_none_or(Rule::has_history));
         let rule = self.rule.clone().map_or(ListRule::Open, ListRule::Chosen);
         let engine = Engine::with_settings(rule.rule().without_history(), self.settings.clone());
-        let forms =
-            Forms::new(engine.clone(), rule, Folders::new(folder, &self.includes)?, keeps_marks, &self.rule_folders);
+        let forms = Forms::new(
+            engine.clone(),
+            rule,
+            Folders::new(folder, &self.includes)?,
+            keeps_marks,
+            &self.rule_folders,
+        );
         engine.empty().add_parts(list, forms, on_part)
     }
 }

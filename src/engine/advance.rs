@@ -149,8 +149,9 @@ impl Advance<'_> {
     }
 
     fn may_defer_tree(&self) -> bool {
-        let is_small =
-            |tiles: &Tiles| tiles.len() <= Tiles::most_in(&self.core.store, self.run.layout) / PART_OF_ROOM;
+        let is_small = |tiles: &Tiles| {
+            tiles.len() <= Tiles::most_in(&self.core.store, self.run.layout) / PART_OF_ROOM
+        };
         Arc::strong_count(&self.run.state) <= MOST_DEFERRED
             && (self.later > 0.0 || self.run.tiles.as_deref().is_some_and(is_small))
     }

@@ -142,7 +142,8 @@ impl Core {
         if let Some(run) = self.run.as_mut().filter(|run| run.is_needed())
             && let Some(tiles) = &mut run.tiles
             && let Ok(stepped) = tiles.planes(&mut self.store)
-            && let Ok(trees) = run.state.later_trees(&mut self.store, (&run.rule, run.layout), stepped)
+            && let Ok(trees) =
+                run.state.later_trees(&mut self.store, (&run.rule, run.layout), stepped)
         {
             self.scheduler.converted(tiles.len() * run.layout.planes());
             run.take_tree(Reached(trees.iter().map(|&tree| self.registry.pin(tree)).collect()));
@@ -240,4 +241,3 @@ impl Core {
         }
     }
 }
-

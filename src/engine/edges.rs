@@ -8,9 +8,9 @@ use num_traits::{One, ToPrimitive};
 
 use super::leap::{Abandoned, Advance};
 use super::{Core, Pin};
+use crate::Rule;
 use crate::rule::{Area, Grid};
 use crate::store::CapacityError;
-use crate::Rule;
 use crate::tree::{self, Planes};
 
 /// A leap through joined edges covers this part of the shorter side. A longer one would spend
@@ -44,12 +44,13 @@ impl Advance<'_> {
     /// How many empty lines lie between the cells in any state but 0, if there are any, and the nearest edge.
     pub(super) fn gap(&self, planes: &Planes, grid: Grid) -> Option<u64> {
         let states = planes[..self.run.layout.states].iter();
-        let gaps = states.filter_map(|&it| tree::bounding_box(&self.core.store, it)).flat_map(|cells| {
-            let extents = [(cells.x.clone(), cells.right()), (cells.y.clone(), cells.bottom())];
-            grid.ranges().into_iter().zip(extents).filter_map(|(range, (first, last))| {
-                range.map(|range| (first - range.start()).min(range.end() - last))
-            })
-        });
+        let gaps =
+            states.filter_map(|&it| tree::bounding_box(&self.core.store, it)).flat_map(|cells| {
+                let extents = [(cells.x.clone(), cells.right()), (cells.y.clone(), cells.bottom())];
+                grid.ranges().into_iter().zip(extents).filter_map(|(range, (first, last))| {
+                    range.map(|range| (first - range.start()).min(range.end() - last))
+                })
+            });
         gaps.min()?.to_u64()
     }
 
@@ -81,9 +82,9 @@ impl Advance<'_> {
             && gap < margin.into()
         {
             let area = grid.inset(-i64::from(margin));
-            cells = self
-                .core
-                .with_room(cells, |store, cells| cells.try_map(|it| tree::tiled(store, it, grid, &area)))?;
+            cells = self.core.with_room(cells, |store, cells| {
+                cells.try_map(|it| tree::tiled(store, it, grid, &area))
+            })?;
         }
         let cells = self.leap(cells, generations, odd, work_limit)?;
         Ok(self.core.confine(cells, &grid.ranges())?)
@@ -105,15 +106,18 @@ impl Core {
         planes: Planes,
         rule: &Rule,
     ) -> Result<(Vec<Pin>, OffGrid), CapacityError> {
-        let Some(grid) = rule.grid() else { return Ok((self.commit_planes(planes)?, OffGrid::default())) };
+        let Some(grid) = rule.grid() else {
+            return Ok((self.commit_planes(planes)?, OffGrid::default()));
+        };
         let (kept, off_grid) = self.with_room(planes, |store, planes| {
             let kept = planes.try_map(|it| tree::within(store, it, &grid.ranges()))?;
             let occupied = [planes.occupied(store)?, kept.occupied(store)?];
             store.check_room_for_queries()?;
-            let [counted, all] = [[planes[0], kept[0]], occupied].map(|[before, after]| match before == after {
-                true => BigUint::ZERO,
-                false => tree::population(store, before) - tree::population(store, after),
-            });
+            let [counted, all] =
+                [[planes[0], kept[0]], occupied].map(|[before, after]| match before == after {
+                    true => BigUint::ZERO,
+                    false => tree::population(store, before) - tree::population(store, after),
+                });
             Ok((kept, OffGrid { others: all - &counted, counted }))
         })?;
         Ok((self.commit_planes(kept)?, off_grid))

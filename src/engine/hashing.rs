@@ -83,7 +83,8 @@ impl Advance<'_> {
         if self.run.state.marks.is_some() && self.run.layout.planes() > 2 {
             let layout = self.core.layout_of(&self.run.state, self.rule)?;
             if std::mem::replace(&mut self.run.layout, layout) != layout {
-                *shortcuts = shortcuts.as_ref().and(self.rule.grid()).map(|it| Shortcuts::new(self, it));
+                *shortcuts =
+                    shortcuts.as_ref().and(self.rule.grid()).map(|it| Shortcuts::new(self, it));
             }
         }
         Ok(())

@@ -119,7 +119,8 @@ impl<'a> Advance<'a> {
         let core = &mut *self.core;
         core.stepper.abandon(&mut core.store);
         let level = for_time.max(start.top_level() + 2);
-        let root = core.with_room(start, |store, start| start.try_map(|it| tree::pad(store, it, level)))?;
+        let root =
+            core.with_room(start, |store, start| start.try_map(|it| tree::pad(store, it, level)))?;
         self.last_method = self.hashing_method();
         let core = &mut *self.core;
         core.note_use(self.last_method);

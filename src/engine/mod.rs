@@ -24,16 +24,17 @@ mod shortcuts;
 mod slice;
 mod state;
 mod stats;
+mod stepped;
 mod sweeps;
 mod system;
 mod tiles;
 
 pub(crate) use self::core::Core;
 pub use control::{CancelHandle, Control};
+pub(crate) use edges::OffGrid;
 pub use handle::Engine;
 pub(crate) use options::Options;
 pub(crate) use pin::Pin;
 pub use settings::Settings;
 pub(crate) use state::{LazyState, State};
 pub use stats::Stats;
-pub(crate) use edges::OffGrid;

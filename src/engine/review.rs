@@ -23,7 +23,12 @@ fn roughly(number: &BigUint) -> f64 {
 impl Advance<'_> {
     pub(super) fn outlook(&self) -> Outlook {
         let tile_cost = self.core.stepper.context.tile_cost();
-        Outlook { step: roughly(&self.remaining), later: self.later, tile_cost, has_planes: self.run.layout != Layout::PLAIN }
+        Outlook {
+            step: roughly(&self.remaining),
+            later: self.later,
+            tile_cost,
+            has_planes: self.run.layout != Layout::PLAIN,
+        }
     }
 
     pub(super) fn begin_hashing(&mut self) {
@@ -91,7 +96,8 @@ impl Advance<'_> {
         scheduler.review_hashing(unfinished, outlook, |most| {
             if self.tile_count.is_none() && may_have_tiles {
                 let all = count_tiles(store, &cells, most.min(Tiles::most_in(store, layout) / 2))?;
-                let distinct = |&it: &Tree| Reachable::of(store, it).count(it.level.min(Tile::SIDE.ilog2()));
+                let distinct =
+                    |&it: &Tree| Reachable::of(store, it).count(it.level.min(Tile::SIDE.ilog2()));
                 let distinct = cells.iter().map(distinct).fold(0, usize::max);
                 self.tile_count = Some(TileCount { all, distinct });
             }
@@ -99,12 +105,10 @@ impl Advance<'_> {
         });
         let choice = &scheduler.among_hashing;
         if layout == Layout::PLAIN
- && choice.is_due(counts)
+            && choice.is_due(counts)
             && (scheduler.has_far_to_go(outlook, work_in_turn) || choice.has_short_leaps(counts))
         {
-            scheduler.among_hashing.review(counts, || match self
-                .last_method
-            {
+            scheduler.among_hashing.review(counts, || match self.last_method {
                 _ if !self.rule.table().needs_three_for_birth() => 0.0,
                 Method::Boxes => stepper.share_of_opposed_boxes(),
                 _ => survey.share_of_opposed(store, &stepper.context),

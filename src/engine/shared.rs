@@ -24,7 +24,8 @@ impl Shared {
     }
 
     pub(super) fn rule_of(&self, &State { is_off_grid, marks, .. }: &State) -> &Rule {
-        self.variants[usize::from(is_off_grid)][marks.map_or(0, |it| it as usize + 1)]
-            .get_or_init(|| self.rule.with_marks(marks).on(self.rule.grid().filter(|_| !is_off_grid)))
+        self.variants[usize::from(is_off_grid)][marks.map_or(0, |it| it as usize + 1)].get_or_init(
+            || self.rule.with_marks(marks).on(self.rule.grid().filter(|_| !is_off_grid)),
+        )
     }
 }

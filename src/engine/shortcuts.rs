@@ -151,7 +151,10 @@ impl Advance<'_> {
         let mut sweeps = Vec::new();
         if self.run.layout.sweeps > 0 {
             let lap = self.leaps_on(grid, period)?;
-            let (lap, mut done) = (self.core.commit_planes(Planes::of(lap[states..].iter().copied()))?, BigUint::one());
+            let (lap, mut done) = (
+                self.core.commit_planes(Planes::of(lap[states..].iter().copied()))?,
+                BigUint::one(),
+            );
             sweeps = lap.clone();
             for bit in (0..laps.bits() - 1).rev() {
                 let one_more = laps.bit(bit).then(|| (lap.clone(), BigUint::one()));
@@ -171,16 +174,19 @@ impl Advance<'_> {
             }
         }
         let now = self.states();
-        let later = self.core.with_room(now, |store, it| it.try_map(|it| moved(store, it, laps)))?;
+        let later =
+            self.core.with_room(now, |store, it| it.try_map(|it| moved(store, it, laps)))?;
         Ok(Planes::of(later.iter().copied().chain(sweeps.iter().map(Pin::tree))))
     }
 
     /// The stepped planes after any number of generations on a grid.
     fn leaps_on(&mut self, grid: Grid, generations: &BigUint) -> Result<Planes, Abandoned> {
-        let (mut planes, mut odd, mut remaining) = (self.stepped(), self.is_odd(), generations.clone());
+        let (mut planes, mut odd, mut remaining) =
+            (self.stepped(), self.is_odd(), generations.clone());
         while !remaining.is_zero() {
             self.check_cancelled()?;
-            let amount = if odd { BigUint::one() } else { self.longest_leap(&planes, grid, &remaining) };
+            let amount =
+                if odd { BigUint::one() } else { self.longest_leap(&planes, grid, &remaining) };
             let later = self.leap_on(grid, planes, &amount, odd, u64::MAX)?;
             planes = trees(&self.core.commit_planes(later)?);
             odd ^= self.rule.alternates() && amount.bit(0);
@@ -210,7 +216,9 @@ impl Advance<'_> {
             let inner = self.core.commit_planes(inner)?;
             let rim = self.combined(Operation::DIFFERENCE, self.stepped(), &inner)?;
             let rim = self.core.commit_planes(rim)?;
-            let Some((period, rim)) = self.period_alone(&rim, grid, longest_period)? else { continue };
+            let Some((period, rim)) = self.period_alone(&rim, grid, longest_period)? else {
+                continue;
+            };
             // In one period the rim cannot spread further than that, and two cells that are
             // three apart have no neighbour in common.
             let clear = gap.saturating_sub(width + period + 2).min(remaining);
@@ -226,7 +234,12 @@ impl Advance<'_> {
         Ok(None)
     }
 
-    fn combined(&mut self, how: Operation, ours: Planes, theirs: &[Pin]) -> Result<Planes, CapacityError> {
+    fn combined(
+        &mut self,
+        how: Operation,
+        ours: Planes,
+        theirs: &[Pin],
+    ) -> Result<Planes, CapacityError> {
         self.core.with_room(ours, |store, mut planes| {
             for (ours, theirs) in planes.iter_mut().zip(theirs) {
                 *ours = tree::combine(store, how, [*ours, theirs.tree()])?;

@@ -7,8 +7,8 @@ use super::leap::{Abandoned, Advance};
 use super::shortcuts::Shortcuts;
 use super::sweeps::Reached;
 use crate::Error;
-use crate::tree::{self, Planes};
 use crate::store::CapacityError;
+use crate::tree::{self, Planes};
 
 /// A leap has work to do at every level, however regular the pattern, and cutting it up would
 /// multiply that. So it gets another short slice's work for this many bits of its length.

@@ -36,7 +36,16 @@ impl State {
 
     pub fn at(cells: Pin, generation: Arc<BigUint>, metadata: Arc<Metadata>) -> State {
         let (later_planes, marks, envelope, watched) = Default::default();
-        State { cells, later_planes, marks, envelope, watched, generation, metadata, is_off_grid: false }
+        State {
+            cells,
+            later_planes,
+            marks,
+            envelope,
+            watched,
+            generation,
+            metadata,
+            is_off_grid: false,
+        }
     }
 
     pub fn pins(&self) -> impl Iterator<Item = &Pin> {
@@ -58,7 +67,6 @@ impl State {
     pub fn is_odd(&self, rule: &Rule) -> bool {
         rule.alternates() && self.generation.bit(0)
     }
-
 }
 
 /// A state whose tree may not have been made yet, because tiles hold its cells.

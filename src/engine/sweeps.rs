@@ -8,45 +8,15 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{Core, State};
+use super::{Pin, State};
 use crate::Rule;
 use crate::rule::Encoding;
 use crate::step::Layout;
 use crate::store::{CapacityError, Store, Tree};
 use crate::tree::{self, Operation, Planes};
 
-impl Core {
-    pub(super) fn layout_of(&mut self, state: &State, rule: &Rule) -> Result<Layout, CapacityError> {
-        let sweeps = usize::from(state.envelope.is_some() || state.watched.is_some());
-        let (all, live) = (Layout { states: rule.planes(), sweeps }, Layout { states: 1, sweeps: 1 });
-        Ok(match (state.marks.map(|it| it.encoding()), state.later_planes.len()) {
-            (Some(Encoding::One), 0) => Layout { states: 1, sweeps },
-            (Some(Encoding::Odd), 0 | 1) => live,
-            (Some(Encoding::Odd), 2) => {
-                let [five, six] = self.with_room(state.planes(3), |store, planes| {
-                    let mut with_four = |at| tree::combine(store, Operation::INTERSECTION, [planes[at], planes[2]]);
-                    Ok([with_four(0)?, with_four(1)?].map(|it| !it.id.is_empty()))
-                })?;
-                if six { all } else { Layout { sweeps: 1 + usize::from(five), ..live } }
-            }
-            _ => all,
-        })
-    }
-
-    /// The state some generations on, given what has become of [`State::to_step`].
-    pub(super) fn later(
-        &mut self,
-        state: &State,
-        (rule, layout): (&Rule, Layout),
-        stepped: Planes,
-    ) -> Result<Reached, CapacityError> {
-        let trees = self.with_room(stepped, |store, it| state.later_trees(store, (rule, layout), it))?;
-        Ok(Reached(trees.iter().map(|&tree| self.pin(tree)).collect()))
-    }
-}
-
 /// The planes of a pattern at a later generation, and then its envelope if it has one.
-pub(super) struct Reached(pub Vec<super::Pin>);
+pub(super) struct Reached(pub Vec<Pin>);
 
 impl State {
     /// The planes that an advance starts from. The engine must be locked.
@@ -69,7 +39,11 @@ impl State {
             add_history(store, &mut trees, &stepped)?;
         }
         if let Some(envelope) = &self.envelope {
-            trees.push(tree::combine(store, Operation::UNION, [envelope.tree(), stepped[layout.states]])?);
+            trees.push(tree::combine(
+                store,
+                Operation::UNION,
+                [envelope.tree(), stepped[layout.states]],
+            )?);
         }
         let trees = trees.try_map(|tree| tree::trim(store, tree))?;
         store.check_room_for_queries().map(|()| trees)
@@ -84,9 +58,14 @@ impl State {
 }
 
 /// Brings LifeHistory's states up to some live cells and their sweeps.
-fn add_history(store: &mut Store, planes: &mut Planes, stepped: &Planes) -> Result<(), CapacityError> {
+fn add_history(
+    store: &mut Store,
+    planes: &mut Planes,
+    stepped: &Planes,
+) -> Result<(), CapacityError> {
     const ODD: Encoding = Encoding::Odd;
-    let (alive, ever, always) = (stepped[0], stepped[1], stepped.get(2).copied().unwrap_or(Tree::EMPTY));
+    let (alive, ever, always) =
+        (stepped[0], stepped[1], stepped.get(2).copied().unwrap_or(Tree::EMPTY));
     let died = tree::combine(store, Operation::DIFFERENCE, [planes[0], always])?;
     planes.remap(store, ODD, died, |state| ODD.killed(state))?;
     planes.remap(store, ODD, ever, |state| if state == 0 { 2 } else { state })?;

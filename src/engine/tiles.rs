@@ -56,7 +56,9 @@ impl Advance<'_> {
                 self.review_tiles();
             }
             let tree_cost =
-                self.run.tiles.as_ref().map_or(0, |tiles| tiles.len() * self.run.layout.planes()) as f64 * CONVERSION;
+                self.run.tiles.as_ref().map_or(0, |tiles| tiles.len() * self.run.layout.planes())
+                    as f64
+                    * CONVERSION;
             let interval = (tuning.slice_work as f64 * WORK / TREES_IN_A_SLICE)
                 .max(tree_cost * STEPPING_FOR_EACH_TREE);
             if self.run.since_tree >= interval {
@@ -78,7 +80,8 @@ impl Advance<'_> {
             .unwrap_or(usize::MAX);
         let (state, layout) = (&self.run.state, self.run.layout);
         let room = Tiles::most_in(&core.store, layout);
-        let Some(count) = count_tiles(&core.store, &state.planes(layout.states), most.min(room)) else {
+        let Some(count) = count_tiles(&core.store, &state.planes(layout.states), most.min(room))
+        else {
             self.run.may_have_tiles = most < room;
             return core.scheduler.prefer_hashing();
         };
@@ -138,8 +141,11 @@ impl Advance<'_> {
         let Some(tiles) = self.run.tiles.as_mut().filter(|_| self.run.generations > 0) else {
             return;
         };
-        let (made, layout) = (self.core.with_room([], |store, []| tiles.planes(store)), self.run.layout);
-        let Ok(reached) = made.and_then(|it| self.core.later(&self.run.state, (self.rule, layout), it)) else {
+        let (made, layout) =
+            (self.core.with_room([], |store, []| tiles.planes(store)), self.run.layout);
+        let Ok(reached) =
+            made.and_then(|it| self.core.later(&self.run.state, (self.rule, layout), it))
+        else {
             return self.give_up_tiles();
         };
         self.core.scheduler.converted(tiles.len() * layout.planes());

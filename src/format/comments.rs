@@ -45,7 +45,8 @@ impl Comments {
         if line.starts_with(b"#@ @RULE ") {
             self.rule.get_or_insert_default();
         }
-        if let (Some(rule), (Some(mark @ (b'@' | b'+')), text)) = (&mut self.rule, split_mark(line)) {
+        if let (Some(rule), (Some(mark @ (b'@' | b'+')), text)) = (&mut self.rule, split_mark(line))
+        {
             if rule.len() <= RuleFile::MOST_BYTES {
                 rule.extend((mark == b'@' && !rule.is_empty()).then_some('\n'));
                 *rule += &String::from_utf8_lossy(text);

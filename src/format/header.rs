@@ -67,7 +67,9 @@ impl Header {
         let (from, to) = match (&self.file_rule, &self.unknown_rule, &self.chosen_rule) {
             (Some(rule), ..) => (rule.clone(), self.rule()),
             (_, Some(_), None) => (Rule::with_most_states(), Rule::with_most_states()),
-            (_, Some(_), Some(_)) if given.states() == 2 => (Rule::with_most_states(), self.rule().without_history()),
+            (_, Some(_), Some(_)) if given.states() == 2 => {
+                (Rule::with_most_states(), self.rule().without_history())
+            }
             _ => (given, self.rule()),
         };
         self.states.set_rules(from, to);
@@ -79,9 +81,14 @@ impl Header {
         self.state_grid(text.split_once(':').map_or("", |(_, grid)| grid));
         match text.parse() {
             Ok(rule) => self.set_file_rule(Some(rule), None),
-            Err(refusal) => self.set_file_rule(None, Some(UnknownRule { text, line, refusal, definition: None })),
+            Err(refusal) => self
+                .set_file_rule(None, Some(UnknownRule { text, line, refusal, definition: None })),
         }
-        if self.states.is_stale { Err(parse_error(line, "the rule must come before the cells")) } else { Ok(()) }
+        if self.states.is_stale {
+            Err(parse_error(line, "the rule must come before the cells"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Call at the end of the pattern. A rule that cannot be run is an error, unless the caller has chosen another.
@@ -91,7 +98,9 @@ impl Header {
         };
         let definition = definition.or_else(|| self.comments.rule.take().map(|it| (it, line + 1)));
         let found = match (Rule::split_grid(&text), definition) {
-            (Ok((name, grid)), Some((definition, first))) => Ok(carried(name, &definition, first)?.on(grid)),
+            (Ok((name, grid)), Some((definition, first))) => {
+                Ok(carried(name, &definition, first)?.on(grid))
+            }
             (Ok((name, grid)), _) if self.default_rule.file().is_some_and(|it| it.name == name) => {
                 Ok(self.default_rule.on(grid))
             }
@@ -101,7 +110,9 @@ impl Header {
             },
         };
         self.file_rule = match found {
-            Err(cause) if self.chosen_rule.is_none() => return Err(parse_error(line, cause.to_string())),
+            Err(cause) if self.chosen_rule.is_none() => {
+                return Err(parse_error(line, cause.to_string()));
+            }
             found => found.ok(),
         };
         let (state, line) = self.states.highest;
@@ -111,6 +122,15 @@ impl Header {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Like [`Header::find_rule`], before the cells of a format that cannot carry a rule.
+    pub fn find_rule_now(&mut self, search: &RuleSearch) -> Result<(), Error> {
+        self.find_rule(search)?;
+        if self.file_rule.is_some() {
+            self.set_file_rule(self.file_rule.clone(), None);
+        }
+        Ok(())
     }
 
     /// The grid that the cells are centred on, if any.
@@ -160,7 +180,9 @@ impl Header {
         let rule = rule.unwrap_or(&self.default_rule);
         let marks = [Some(rule), self.file_rule.as_ref(), Some(&self.default_rule)];
         match self.wants_history {
-            Some(true) => rule.with_marks(marks.into_iter().flatten().find_map(Rule::marks).or(Some(Marks::History))),
+            Some(true) => rule.with_marks(
+                marks.into_iter().flatten().find_map(Rule::marks).or(Some(Marks::History)),
+            ),
             Some(false) => rule.without_history(),
             None => rule.clone(),
         }
@@ -169,13 +191,18 @@ impl Header {
 
 /// The rule whose text a pattern's file has from line `first`.
 fn carried(name: &str, text: &str, first: u64) -> Result<Rule, Error> {
-    let own = text.lines().next().and_then(|line| line.strip_prefix("@RULE")).unwrap_or_default().trim();
+    let own =
+        text.lines().next().and_then(|line| line.strip_prefix("@RULE")).unwrap_or_default().trim();
     if text.len() > RuleFile::MOST_BYTES {
         return Err(parse_error(first, rule_search::too_long()));
     } else if own != name && RuleFile::name_in(text) != Some(name) {
         let [own, name] = [own, name].map(|it| quote(it.as_bytes()));
-        return Err(parse_error(first, format!("this is the rule {own}, but the pattern names {name}")));
+        return Err(parse_error(
+            first,
+            format!("this is the rule {own}, but the pattern names {name}"),
+        ));
     }
-    let rule = RuleFile::parse(name, text).map_err(|Fault { line, cause }| parse_error(first + line - 1, cause))?;
+    let rule = RuleFile::parse(name, text)
+        .map_err(|Fault { line, cause }| parse_error(first + line - 1, cause))?;
     Ok(Rule::of_file(rule))
 }

@@ -10,8 +10,8 @@ use super::cancellable::Cancellable;
 use super::errors::parse_error;
 use super::rule_search::{self, RuleSearch};
 use super::text::{LOOKAHEAD, Source, ZIP_MAGIC, take_magic, unpacking_limit};
-use crate::{Control, Error};
 use crate::rule::RuleFile;
+use crate::{Control, Error};
 
 /// The files of an archive that are taken for patterns. Scripts and all else are left alone.
 const PATTERN_EXTENSIONS: [&str; 6] = ["rle", "mc", "mcl", "lif", "life", "cells"];
@@ -45,9 +45,16 @@ fn damaged(error: impl std::fmt::Display) -> Error {
 
 impl<'a> Input<'a> {
     /// `path` is where the input is from. Rules are looked for beside that, and then in `folders`.
-    pub fn open(mut input: impl Read + 'a, path: Option<&Path>, folders: &[PathBuf]) -> Result<Self, Error> {
-        let beside = path.and_then(Path::parent).map(|it| if it == Path::new("") { Path::new(".") } else { it });
-        let folders = beside.into_iter().map(PathBuf::from).chain(folders.iter().cloned()).collect();
+    pub fn open(
+        mut input: impl Read + 'a,
+        path: Option<&Path>,
+        folders: &[PathBuf],
+    ) -> Result<Self, Error> {
+        let beside = path
+            .and_then(Path::parent)
+            .map(|it| if it == Path::new("") { Path::new(".") } else { it });
+        let folders =
+            beside.into_iter().map(PathBuf::from).chain(folders.iter().cloned()).collect();
         let mut rules = RuleSearch { folders, archived: Vec::new() };
         let magic = take_magic(&mut input).map_err(read_error)?;
         let (is_archive, mut input) = (magic == ZIP_MAGIC, Cursor::new(magic).chain(input));
@@ -73,7 +80,9 @@ impl<'a> Input<'a> {
         read: impl FnOnce(&mut Source, &RuleSearch) -> Result<(T, Option<u64>), Error>,
     ) -> Result<(T, bool), Error> {
         let Archive { zip, patterns } = match &mut self.content {
-            Content::Text(source) => return read(source, &self.rules).map(|(it, line)| (it, line.is_some())),
+            Content::Text(source) => {
+                return read(source, &self.rules).map(|(it, line)| (it, line.is_some()));
+            }
             Content::Archive(archive) => archive,
         };
         let (number, name) = patterns.pop().expect("a pattern that follows");
@@ -97,7 +106,8 @@ impl Archive {
         let (mut zip, mut patterns) = (ZipArchive::new(file).map_err(damaged)?, Vec::new());
         let mut rule_bytes = 0;
         for number in 0..zip.len() {
-            let name = zip.by_index_raw(number).map_err(damaged)?.name().map_err(damaged)?.to_string();
+            let name =
+                zip.by_index_raw(number).map_err(damaged)?.name().map_err(damaged)?.to_string();
             let file = name.rsplit(['/', '\\']).next().unwrap_or(&name).to_owned();
             let extension = file.rsplit_once('.').map_or("", |it| it.1).to_ascii_lowercase();
             if name.starts_with("__MACOSX/") || file.starts_with('.') {
@@ -105,7 +115,8 @@ impl Archive {
             } else if PATTERN_EXTENSIONS.contains(&&*extension) {
                 patterns.push((number, name));
             } else if rule_search::EXTENSIONS.contains(&&*extension) {
-                let text = rule_search::read_text(unpacked(&mut zip, number)?).map_err(read_error)?;
+                let text =
+                    rule_search::read_text(unpacked(&mut zip, number)?).map_err(read_error)?;
                 rule_bytes += text.len();
                 if rule_bytes > RuleFile::MOST_BYTES {
                     return Err(read_error(io::Error::other(rule_search::too_long())));
@@ -126,7 +137,8 @@ impl Archive {
 fn unpacked(zip: &mut ZipArchive<Box<dyn Seekable>>, number: usize) -> Result<impl Read, Error> {
     let mut file = zip.by_index(number).map_err(damaged)?;
     let (size, magic) = (file.size(), take_magic(&mut file).map_err(damaged)?);
-    unpacking_limit("a file of the zip archive", file.compressed_size(), size).map_err(read_error)?;
+    unpacking_limit("a file of the zip archive", file.compressed_size(), size)
+        .map_err(read_error)?;
     if magic.starts_with(b"\x1f\x8b") {
         return Err(damaged("a file in it is packed twice"));
     }

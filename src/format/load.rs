@@ -128,7 +128,9 @@ impl Loader {
             Some((Path::new(path), Rule::split_grid(&format!(":{grid}")).ok()?.1))
         });
         let (path, grid) = with_grid.unwrap_or((Path::new(text), None));
-        if path.extension().is_some_and(|it| rule_search::EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known))) {
+        if path.extension().is_some_and(|it| {
+            rule_search::EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known))
+        }) {
             return Ok(Rule::of_file(rule_search::load(path, None)?).on(grid));
         }
         self.named_rule(text)
@@ -168,7 +170,8 @@ impl Loader {
     }
 
     fn read_wanted(&self, input: &mut dyn Read, path: Option<&Path>) -> Result<Reading, Error> {
-        let (mut input, wanted) = (Input::open(input, path, &self.rule_folders)?, self.number.map_or(1, u64::from));
+        let (mut input, wanted) =
+            (Input::open(input, path, &self.rule_folders)?, self.number.map_or(1, u64::from));
         for count in 1..wanted {
             let missing = || format!("there is no pattern {wanted}; the file has {count}");
             if let Content::Archive(archive) = &mut input.content {
@@ -192,7 +195,9 @@ impl Loader {
         }
         let warning = match &input.content {
             Content::Text(_) => next_line.map(|line| Warning::SeveralPatterns { line }),
-            Content::Archive(it) => Some(Warning::SeveralInArchive { count: it.patterns.len() + 1 }),
+            Content::Archive(it) => {
+                Some(Warning::SeveralInArchive { count: it.patterns.len() + 1 })
+            }
         };
         loaded.warnings.extend(warning.filter(|_| is_first_of_many));
         Ok(loaded)
@@ -205,7 +210,10 @@ impl Loader {
             let mut header = Header::new(Rule::default(), self.rule.clone(), self.history);
             header.like_lifelib = self.like_lifelib;
             let state = read_into(&mut core, (source, rules), &mut header, |_| Ok(()))?;
-            let pattern = Pattern::new(Engine::around(core, header.rule(), self.settings.control.clone()), state);
+            let pattern = Pattern::new(
+                Engine::around(core, header.rule(), self.settings.control.clone()),
+                state,
+            );
             let Header { warnings, file_rule, next_pattern, .. } = header;
             Ok(((Reading { pattern, warnings, file_rule }, next_pattern), next_pattern))
         })
@@ -219,7 +227,9 @@ fn other_patterns(
     keeps_text: bool,
 ) -> Result<OtherPatterns, Error> {
     let file = path.and_then(|it| it.canonicalize().ok());
-    let Content::Text(source) = &mut input.content else { return Ok(OtherPatterns { file, text: None }) };
+    let Content::Text(source) = &mut input.content else {
+        return Ok(OtherPatterns { file, text: None });
+    };
     let mut text = keeps_text.then(|| Ok(tempfile::spooled_tempfile(LOOKAHEAD)));
     source.finish(|bytes| {
         if let Some(Ok(file)) = &mut text
@@ -248,17 +258,19 @@ fn read_into(
     check: impl FnOnce(&Rule) -> Result<(), Error>,
 ) -> Result<State, Error> {
     header.comments = Comments::within(core.store.cap());
-    let planes = core.load(|store| read_cells(source, store, header));
+    let planes = core.load(|store| read_cells(source, store, header, rules));
     // A rule that cannot be run is the likelier cause of any fault in the cells.
-    let is_whole = planes.is_ok() || header.unknown_rule.as_ref().is_some_and(|it| it.is_malformed());
-    let loaded = is_whole.then(|| header.find_rule(rules)).transpose().and(planes).and_then(|planes| {
-        if header.next_pattern.is_none() {
-            source.finish(|_| {})?;
-        }
-        let rule = header.rule();
-        check(&rule)?;
-        Ok((core.commit_on_grid(planes.resized(rule.planes()), &rule)?, rule))
-    });
+    let is_whole =
+        planes.is_ok() || header.unknown_rule.as_ref().is_some_and(|it| it.is_malformed());
+    let loaded =
+        is_whole.then(|| header.find_rule(rules)).transpose().and(planes).and_then(|planes| {
+            if header.next_pattern.is_none() {
+                source.finish(|_| {})?;
+            }
+            let rule = header.rule();
+            check(&rule)?;
+            Ok((core.commit_on_grid(planes.resized(rule.planes()), &rule)?, rule))
+        });
     core.restore_room();
     core.collect_after_edit();
     let ((pins, OffGrid { counted, others }), rule) = loaded?;
@@ -283,10 +295,17 @@ fn read_into(
     Ok(State { marks: rule.marks(), ..state })
 }
 
-fn read_cells(source: &mut Source, store: &mut Store, header: &mut Header) -> Result<Planes, Error> {
+fn read_cells(
+    source: &mut Source,
+    store: &mut Store,
+    header: &mut Header,
+    rules: &RuleSearch,
+) -> Result<Planes, Error> {
     let cells = match detect::format(source, &mut header.comments)? {
-        InputFormat::Rle(start) => return rle::read(source, store, header, start, detect::rle_start),
-        InputFormat::MCell => return mcell::read(source, store, header),
+        InputFormat::Rle(start) => {
+            return rle::read(source, store, header, start, detect::rle_start);
+        }
+        InputFormat::MCell => return mcell::read(source, store, header, rules),
         InputFormat::Macrocell => {
             let planes = macrocell::read(source, store, header)?;
             let offset = [0, -i8::from(header.is_placed_like_lifelib())].map(Into::into);

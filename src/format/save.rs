@@ -199,10 +199,16 @@ impl Pattern {
         let mut planes = state.planes(1 + state.later_planes.len());
         if format == Format::Macrocell && planes.len() > 1 {
             let top = planes.top_level();
-            planes = core.with_room(planes, |store, planes| planes.try_map(|it| tree::pad(store, it, top)))?;
+            planes = core.with_room(planes, |store, planes| {
+                planes.try_map(|it| tree::pad(store, it, top))
+            })?;
         }
         let core = RwLockWriteGuard::downgrade(core);
-        write_pattern(&mut out, PatternRef { store: &core.store, planes, rule, generation, metadata }, format)
+        write_pattern(
+            &mut out,
+            PatternRef { store: &core.store, planes, rule, generation, metadata },
+            format,
+        )
     }
 }
 
@@ -218,7 +224,8 @@ fn write_pattern(
     let needs_more = has_states || pattern.rule.file().is_some_and(|it| it.text.is_some());
     if !format.is_lossless() && pattern.rule.is_multistate() && needs_more {
         let name = if format == Format::Plaintext { "plaintext" } else { "Life 1.06" };
-        let cause = format!("{name} holds only two states; RLE (.rle) and macrocell (.mc) hold them all");
+        let cause =
+            format!("{name} holds only two states; RLE (.rle) and macrocell (.mc) hold them all");
         return Err(Error::TooLarge { cause });
     }
     match format {

@@ -24,7 +24,10 @@ impl StateCodes {
             let kept = to.state_from(&from, state);
             (kept.map(|it| to.encoding().code(it)), kept != Some(state))
         };
-        let (codes, read) = (Vec::from_iter((0..from.states()).map(|state| code(state as u8))), ..=self.highest.0.into());
+        let (codes, read) = (
+            Vec::from_iter((0..from.states()).map(|state| code(state as u8))),
+            ..=self.highest.0.into(),
+        );
         self.is_stale |= self.highest.0 > 1 && codes.get(read) != self.codes.get(read);
         (self.codes, self.rules) = (codes, Some([from, to]));
     }
@@ -53,7 +56,8 @@ impl StateCodes {
 
 #[cold]
 pub(super) fn no_such_state(state: u64, symbol: &[u8], rule: Option<&Rule>) -> String {
-    let symbol = if symbol.is_empty() { String::new() } else { format!(" ({})", symbol.escape_ascii()) };
+    let symbol =
+        if symbol.is_empty() { String::new() } else { format!(" ({})", symbol.escape_ascii()) };
     let rule = match rule {
         Some(rule) if rule.states() == 2 => {
             "a two-state rule; if the cells have marks, give the rule LifeHistory".into()

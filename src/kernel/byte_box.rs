@@ -45,7 +45,13 @@ impl ByteBox {
     /// Takes a box of states through some generations. A second box, of zeros and ones, gains the cells
     /// that are counted in any of them.
     #[inline(always)]
-    pub fn run(layers: &mut [ByteBox], lookups: &Lookups, encoding: Encoding, generations: usize, odd: bool) {
+    pub fn run(
+        layers: &mut [ByteBox],
+        lookups: &Lookups,
+        encoding: Encoding,
+        generations: usize,
+        odd: bool,
+    ) {
         let (states, ever) = layers.split_first_mut().expect("the states");
         for t in 0..generations.min(SIDE) {
             let window = states.exchange(t);
@@ -53,7 +59,9 @@ impl ByteBox {
             lookup.rows::<SIDE, STRIDE, { SIDE * STRIDE }>(window, &mut states.cells);
             for ever in &mut *ever {
                 let before = ever.exchange(t);
-                let cell = |x: usize, y: usize| before[y + 1][x + 1] | u8::from(encoding.counts(states.cells[y][x]));
+                let cell = |x: usize, y: usize| {
+                    before[y + 1][x + 1] | u8::from(encoding.counts(states.cells[y][x]))
+                };
                 ever.cells = std::array::from_fn(|y| std::array::from_fn(|x| cell(x, y)));
             }
         }

@@ -4,8 +4,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::tile_pass::TileJob;
 use super::program::{Program, UsesLogic};
+use super::tile_pass::TileJob;
 #[cfg(target_arch = "x86_64")]
 use super::x86;
 use super::{Leaf, LeafBox, PlaneBoxes, TilePass, TileRange, Work, portable};

@@ -100,7 +100,8 @@ impl<V: Words> Underway<V> {
         let mut groups = [[top_half; 4]; 2];
         for at in 0..Self::VECTORS {
             let ([even, odd], [even_before, odd_before]) = (rows[at], before[at]);
-            groups[at] = [even.after_last_of(even_before), odd.after_last_of(odd_before), even, odd];
+            groups[at] =
+                [even.after_last_of(even_before), odd.after_last_of(odd_before), even, odd];
         }
         groups
     }
@@ -132,7 +133,8 @@ fn with_sums<V: Cells>([a, b, c, d]: [V; 4]) -> Group<V> {
 impl UsesLogic for &mut LeafBox {
     #[inline(always)]
     fn run<V: Vector<N>, const N: usize>(self, mut logic: impl Logic<V>) {
-        let (mut underway, generations) = (Underway::load(self), (self.generations as usize).min(16));
+        let (mut underway, generations) =
+            (Underway::load(self), (self.generations as usize).min(16));
         for t in 0..generations {
             let groups = underway.exchange(t, &mut self.north);
             logic.groups(
@@ -164,7 +166,12 @@ impl UsesLogic for PlaneBoxes<'_> {
         // The commonest case has a copy of its own, whose planes stay in registers.
         match (self.state_planes, self.planes.len()) {
             (1, 2) => run_planes::<V, 2>(&mut self.planes[..2], 2, 1, logic),
-            _ => run_planes::<V, { MOST_STATE_PLANES + 1 }>(self.planes, self.states, self.state_planes, logic),
+            _ => run_planes::<V, { MOST_STATE_PLANES + 1 }>(
+                self.planes,
+                self.states,
+                self.state_planes,
+                logic,
+            ),
         }
     }
 }
@@ -194,7 +201,11 @@ fn run_planes<V: Words, const MOST: usize>(
             |at| {
                 let mut rows = groups[0][at];
                 for row in 0..4 {
-                    rows[row] = fading::alive(state_planes, #[inline(always)] |plane| groups[plane][at][row]);
+                    rows[row] = fading::alive(
+                        state_planes,
+                        #[inline(always)]
+                        |plane| groups[plane][at][row],
+                    );
                 }
                 with_sums(rows)
             },

@@ -42,10 +42,10 @@ mod work;
 mod x86;
 
 pub(crate) use board::{Board, TileSet, bits};
+pub(crate) use byte_box::ByteBox;
 pub use instructions::Kernel;
 pub(crate) use leaf::Leaf;
 pub(crate) use leaf_box::{LeafBox, PlaneBoxes};
-pub(crate) use byte_box::ByteBox;
 pub(crate) use program::Program;
 pub(crate) use tile::{Phase, Tile};
 pub(crate) use tile_pass::{Links, TilePass, TileRange};

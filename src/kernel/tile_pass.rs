@@ -21,8 +21,8 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable};
 
 use super::logic::Logic;
-use super::tile_rows::rows;
 use super::program::{Program, UsesLogic};
+use super::tile_rows::rows;
 use super::vector::{Vector, Words, row_sum};
 use super::{Phase, Tile, tile_states};
 use crate::rule::{Encoding, MOST_STATE_PLANES, Transition};
@@ -86,9 +86,11 @@ impl<'a> TileRange<'a> {
         let groups = self.due.len().div_ceil(count);
         let flags = self.due.chunks_mut(groups).zip(self.computed.chunks_mut(groups));
         let firsts = (self.first..).step_by(64 * groups);
-        let mut parts: Vec<_> = (firsts.zip(self.tiles.chunks_mut(64 * groups * planes)).zip(flags))
-            .map(|((first, tiles), (due, computed))| TileRange::new(first, tiles, due, computed))
-            .collect();
+        let mut parts: Vec<_> = (firsts
+            .zip(self.tiles.chunks_mut(64 * groups * planes))
+            .zip(flags))
+        .map(|((first, tiles), (due, computed))| TileRange::new(first, tiles, due, computed))
+        .collect();
         work(&mut parts);
         for part in parts {
             self.updates += part.updates;
@@ -98,7 +100,10 @@ impl<'a> TileRange<'a> {
 }
 
 /// A pass whose tiles have one plane, or else several.
-pub(super) struct TileJob<'a, 'b, const MANY: bool>(pub &'a TilePass<'a>, pub &'a mut TileRange<'b>);
+pub(super) struct TileJob<'a, 'b, const MANY: bool>(
+    pub &'a TilePass<'a>,
+    pub &'a mut TileRange<'b>,
+);
 
 impl<const MANY: bool> UsesLogic for TileJob<'_, '_, MANY> {
     #[inline(always)]
@@ -165,21 +170,32 @@ fn run<V: Words, const SHIFTED: bool, const MANY: bool>(
             let Links { neighbours, mask } = links[number];
             let [beside, upright, diagonal] =
                 [neighbours[0] as usize, neighbours[1] as usize, neighbours[2] as usize];
-            let (mask, mut changes) = ((mask != 0).then(|| &masks[mask as usize]), Changes::default());
+            let (mask, mut changes) =
+                ((mask != 0).then(|| &masks[mask as usize]), Changes::default());
             if MANY && let Some((transition, encoding)) = pass.transition {
-                let around = [number, beside, upright, diagonal].map(|it| &present[it * planes..][..planes]);
+                let around =
+                    [number, beside, upright, diagonal].map(|it| &present[it * planes..][..planes]);
                 let next = &mut next[..planes];
                 match transition {
                     &Transition::Fading { states } => {
                         tile_states::fade::<V, SHIFTED>(&mut logic, states, around, next);
                     }
                     Transition::Lookup(lookups) => {
-                        tile_states::look_up::<V, SHIFTED>((lookups.at(pass.odd), encoding), around, next);
+                        tile_states::look_up::<V, SHIFTED>(
+                            (lookups.at(pass.odd), encoding),
+                            around,
+                            next,
+                        );
                     }
                 }
                 for (tile, Tile([even, odd])) in tiles[in_range * planes..].iter_mut().zip(&*next) {
                     for at in (0..Tile::SIDE / 2).step_by(V::WORDS) {
-                        changes.write::<V, SHIFTED>(tile, at, [V::read(&even[at..]), V::read(&odd[at..])], mask);
+                        changes.write::<V, SHIFTED>(
+                            tile,
+                            at,
+                            [V::read(&even[at..]), V::read(&odd[at..])],
+                            mask,
+                        );
                     }
                 }
             } else if !MANY {
@@ -225,4 +241,3 @@ fn note_missing(
     let sides = (0..).zip([beside, upright, diagonal]).filter(|&(_, reader)| reader == 0);
     missing.extend(sides.map(|(side, _)| [number as u32, side]));
 }
-

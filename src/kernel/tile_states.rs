@@ -22,7 +22,11 @@ pub(super) fn fade<V: Words, const SHIFTED: bool>(
     for (alive, planes) in alive.iter_mut().zip(tiles) {
         for parity in 0..2 {
             for at in (0..Tile::SIDE / 2).step_by(V::WORDS) {
-                let cells = fading::alive(count, #[inline(always)] |plane| V::read(&planes[plane].0[parity][at..]));
+                let cells = fading::alive(
+                    count,
+                    #[inline(always)]
+                    |plane| V::read(&planes[plane].0[parity][at..]),
+                );
                 cells.write(&mut alive.0[parity][at..]);
             }
         }
@@ -34,14 +38,16 @@ pub(super) fn fade<V: Words, const SHIFTED: bool>(
         #[inline(always)]
         |group| {
             let [own, beside, upright, diagonal] = &alive;
-            let rows @ [a, b, c, d] = rows::<V, SHIFTED>([own, beside], [upright, diagonal], group * V::WORDS);
+            let rows @ [a, b, c, d] =
+                rows::<V, SHIFTED>([own, beside], [upright, diagonal], group * V::WORDS);
             (rows, [row_sum(a), row_sum(b), row_sum(c), row_sum(d)])
         },
         #[inline(always)]
         |group, lives| {
             let ([own, beside, upright, diagonal], at) = (tiles, group * V::WORDS);
             for plane in 0..count {
-                let (near, far) = ([&own[plane], &beside[plane]], [&upright[plane], &diagonal[plane]]);
+                let (near, far) =
+                    ([&own[plane], &beside[plane]], [&upright[plane], &diagonal[plane]]);
                 let [_, even, odd, _] = rows::<V, SHIFTED>(near, far, at);
                 (cells[0][plane], cells[1][plane]) = (even[1], odd[1]);
             }
@@ -70,7 +76,8 @@ pub(super) fn look_up<V: Words, const SHIFTED: bool>(
     let line = |plane: usize, y: usize| {
         let y = if SHIFTED { y } else { y.wrapping_sub(2) };
         let (near, far) = if y < Tile::SIDE { (own, beside) } else { (upright, diagonal) };
-        let (near, far) = (u64::from(near[plane].row(y % Tile::SIDE)), u64::from(far[plane].row(y % Tile::SIDE)));
+        let (near, far) =
+            (u64::from(near[plane].row(y % Tile::SIDE)), u64::from(far[plane].row(y % Tile::SIDE)));
         if SHIFTED { near | (far & 3) << Tile::SIDE } else { near << 2 | far >> (Tile::SIDE - 2) }
     };
     let (mut window, mut occupied) = ([[0; STRIDE / 8]; LINES], [0; LINES]);
@@ -85,7 +92,8 @@ pub(super) fn look_up<V: Words, const SHIFTED: bool>(
     }
     let first = occupied.iter().position(|&it| it != 0).map_or(0, |y| y.saturating_sub(2));
     let end = occupied.iter().rposition(|&it| it != 0).map_or(0, |y| Tile::SIDE.min(y + 1));
-    let (window, mut states) = (&bytemuck::bytes_of(&window)[first * STRIDE..], [[0; Tile::SIDE]; Tile::SIDE]);
+    let (window, mut states) =
+        (&bytemuck::bytes_of(&window)[first * STRIDE..], [[0; Tile::SIDE]; Tile::SIDE]);
     lookup.rows::<{ Tile::SIDE }, STRIDE, { Tile::SIDE * STRIDE }>(window, &mut states[first..end]);
     for (at, states) in bytemuck::cast_slice::<_, [u8; 64]>(&states).iter().enumerate() {
         let (mut codes, mut bytes) = ([0; 64], [0; 64]);

@@ -28,7 +28,6 @@ fn in_batches<T>(
 }
 
 impl Pattern {
-
     /// The pattern with the cell at `x`, `y` in a state of the rule.
     ///
     /// # Errors
@@ -48,7 +47,9 @@ impl Pattern {
     ) -> Result<Pattern, Error> {
         let (mut pattern, encoding) = (self.clone(), self.rule().encoding());
         in_batches(cells.into_iter().filter(|&(x, y, _)| self.is_on_grid(x, y)), |batch| {
-            if let Some(&(.., state)) = batch.iter().find(|it| usize::from(it.2) >= self.rule().states()) {
+            if let Some(&(.., state)) =
+                batch.iter().find(|it| usize::from(it.2) >= self.rule().states())
+            {
                 return Err(no_such_state(state, self.rule()));
             }
             batch.reverse();
@@ -57,7 +58,8 @@ impl Pattern {
             pattern = pattern.changed(|store, mut planes| {
                 for (bit, plane) in planes.iter_mut().enumerate() {
                     let [mut off, mut on] = [0, 1].map(|wanted| {
-                        let chosen = batch.iter().filter(|it| encoding.code(it.2) >> bit & 1 == wanted);
+                        let chosen =
+                            batch.iter().filter(|it| encoding.code(it.2) >> bit & 1 == wanted);
                         chosen.map(|&(x, y, _)| (x, y)).collect()
                     });
                     let off = tree::scatter(store, Tree::EMPTY, &mut off)?;
@@ -77,7 +79,9 @@ impl Pattern {
     /// If the memory cap has no room for it. [`Pattern::with_state`] returns an error instead.
     pub fn with_cell(&self, x: i64, y: i64, alive: bool) -> Pattern {
         match self.is_on_grid(x, y) {
-            true => or_panic(self.with_counted(|store, root| tree::with_cell(store, root, x, y, alive))),
+            true => {
+                or_panic(self.with_counted(|store, root| tree::with_cell(store, root, x, y, alive)))
+            }
             false => self.clone(),
         }
     }

@@ -44,7 +44,8 @@ impl Pattern {
         let both = [self.without_inert_states()?, other.without_inert_states()?];
         let encodings = both.each_ref().map(|it| it.rule().encoding());
         let compare = |store: &mut Store, [a, b]: [Planes; 2]| {
-            let [a, b] = [numbered_alike(store, a, encodings[0])?, numbered_alike(store, b, encodings[1])?];
+            let [a, b] =
+                [numbered_alike(store, a, encodings[0])?, numbered_alike(store, b, encodings[1])?];
             compare(store, [a, b].map(|it| it.resized(a.len().max(b.len()))))
         };
         both[0].work_with_planes(&both[1], compare, |_, diff| Ok(diff))
@@ -55,13 +56,22 @@ impl Pattern {
         if self.population() != other.population() {
             return Ok(None);
         }
-        let offset = |store: &mut Store, [a, b]: [Planes; 2]| a.offset_to(store, &b.resized(a.len()));
-        self.without_inert_states()?.work_with_planes(&other.without_inert_states()?, offset, |_, it| Ok(it))
+        let offset =
+            |store: &mut Store, [a, b]: [Planes; 2]| a.offset_to(store, &b.resized(a.len()));
+        self.without_inert_states()?.work_with_planes(
+            &other.without_inert_states()?,
+            offset,
+            |_, it| Ok(it),
+        )
     }
 }
 
 /// The same states as trimmed planes, of which the first has every cell that is not in state 0.
-fn numbered_alike(store: &mut Store, planes: Planes, encoding: Encoding) -> Result<Planes, CapacityError> {
+fn numbered_alike(
+    store: &mut Store,
+    planes: Planes,
+    encoding: Encoding,
+) -> Result<Planes, CapacityError> {
     if encoding == Encoding::NonZero {
         return Ok(planes);
     }
@@ -95,5 +105,9 @@ fn compare(store: &mut Store, [a, b]: [Planes; 2]) -> Result<Diff, CapacityError
     };
     let [in_one, in_any] = [changes[0], differing].map(|cells| tree::population(store, cells));
     let (in_both, in_a_alone) = (in_any - &in_one, (&in_one + in_a - in_b) / 2u8);
-    Ok(Diff::Different { only_in_b: in_one - &in_a_alone + &in_both, only_in_a: in_a_alone + in_both, bounding_box })
+    Ok(Diff::Different {
+        only_in_b: in_one - &in_a_alone + &in_both,
+        only_in_a: in_a_alone + in_both,
+        bounding_box,
+    })
 }

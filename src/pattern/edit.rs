@@ -155,10 +155,15 @@ impl Pattern {
     }
 
     /// The same with these marks, if the engine's rule can have any.
-    pub(crate) fn import_as(&self, pattern: &Pattern, marks: Option<Marks>) -> Result<Pattern, Error> {
+    pub(crate) fn import_as(
+        &self,
+        pattern: &Pattern,
+        marks: Option<Marks>,
+    ) -> Result<Pattern, Error> {
         let (state, mut blank) = (pattern.try_tree_state()?, self.blank());
         blank.tree_state_mut().marks = marks.filter(|_| !self.rule().is_multistate());
-        let envelope = pattern.envelope_so_far().map(|it| self.blank().try_union(&it)).transpose()?;
+        let envelope =
+            pattern.envelope_so_far().map(|it| self.blank().try_union(&it)).transpose()?;
         let mut imported = blank.apply_under_own_rule(&Edit::Combine(Operation::UNION, pattern))?.0;
         let new = imported.tree_state_mut();
         (new.generation, new.metadata) = (state.generation.clone(), state.metadata.clone());
@@ -187,7 +192,9 @@ impl Pattern {
             check_soup(rect, density)?;
         }
         match edit {
-            Edit::Combine(Operation::UNION, other) if other.rule().has_history() && self.rule().states() == 2 => {
+            Edit::Combine(Operation::UNION, other)
+                if other.rule().has_history() && self.rule().states() == 2 =>
+            {
                 let state = State { marks: other.rule().marks(), ..self.try_tree_state()?.clone() };
                 self.in_state(state).apply_under_own_rule(&edit)
             }
@@ -196,7 +203,8 @@ impl Pattern {
     }
 
     fn apply_under_own_rule(&self, edit: &Edit) -> Result<(Pattern, BigUint), Error> {
-        let (other, mut lacking) = (if let Edit::Combine(_, other) = *edit { other } else { self }, None);
+        let (other, mut lacking) =
+            (if let Edit::Combine(_, other) = *edit { other } else { self }, None);
         let (pins, off_grid) = self.work_with_planes(
             other,
             |store, planes| edit.on_planes(store, self.rule(), planes, &mut lacking),
@@ -207,7 +215,11 @@ impl Pattern {
         }
         let edited = self.with_planes(pins)?.with_envelope_after(Some(edit))?;
         let is_move_on_grid = matches!(edit, Edit::Move(..)) && self.rule().grid().is_some();
-        let lost = if is_move_on_grid { self.population() - edited.population() } else { off_grid.counted };
+        let lost = if is_move_on_grid {
+            self.population() - edited.population()
+        } else {
+            off_grid.counted
+        };
         Ok((edited, lost))
     }
 
@@ -256,7 +268,9 @@ impl Edit<'_> {
                     return ours.try_map(|it| moved(store, it));
                 }
                 // Cells that go round an edge may land on others.
-                for (state, cells) in std::mem::replace(&mut ours, Planes::empty(rule.planes())).by_state(store, encoding)? {
+                for (state, cells) in std::mem::replace(&mut ours, Planes::empty(rule.planes()))
+                    .by_state(store, encoding)?
+                {
                     let cells = moved(store, cells)?;
                     ours.add(store, encoding, [(state, cells)])?;
                 }
@@ -265,7 +279,9 @@ impl Edit<'_> {
             Edit::Crop(rect) => return ours.try_map(|it| tree::crop(store, it, rect)),
             Edit::Clear(rect) => return ours.try_map(|it| tree::without(store, it, rect)),
             Edit::Clip => return Ok(ours),
-            Edit::FillRandom { rect, .. } if (&rect.width * &rect.height).is_zero() => return Ok(ours),
+            Edit::FillRandom { rect, .. } if (&rect.width * &rect.height).is_zero() => {
+                return Ok(ours);
+            }
             Edit::FillRandom { rect, density, seed } => {
                 let around = tree::without(store, ours[0], rect)?;
                 if rule.is_multistate() {
@@ -279,10 +295,15 @@ impl Edit<'_> {
                 tree::combine(store, Operation::UNION, [ours[0], solid])?
             }
             Edit::Combine(how, other) => {
-                let (counted, from) = (tree::combine(store, how, [ours[0], theirs[0]])?, other.rule());
-                let adds_states = how == Operation::UNION || how == Operation::XOR && rule.is_multistate();
+                let (counted, from) =
+                    (tree::combine(store, how, [ours[0], theirs[0]])?, other.rule());
+                let adds_states =
+                    how == Operation::UNION || how == Operation::XOR && rule.is_multistate();
                 if adds_states && rule.states() > 2 && from.states() > 2 {
-                    if ours.has_no_cells() && from.encoding() == encoding && from.states() <= rule.states() {
+                    if ours.has_no_cells()
+                        && from.encoding() == encoding
+                        && from.states() <= rule.states()
+                    {
                         return Ok(theirs.resized(ours.len()));
                     }
                     for (state, cells) in theirs.by_state(store, from.encoding())? {

@@ -17,7 +17,9 @@ impl Pattern {
             return self.is_alive(x, y).into();
         }
         let code = |store: &Store, planes: &Planes| {
-            planes.iter().rfold(0, |code, &it| 2 * code + Code::from(tree::is_alive(store, it, x, y)))
+            planes
+                .iter()
+                .rfold(0, |code, &it| 2 * code + Code::from(tree::is_alive(store, it, x, y)))
         };
         self.rule().encoding().state(self.query_planes(code))
     }
@@ -37,7 +39,9 @@ impl Pattern {
         let split = |store: &mut Store, [planes, _]: [Planes; 2]| {
             let parts = planes.by_state(store, self.rule().encoding())?.into_iter();
             let parts = parts.map(|(state, cells)| Ok((state, tree::trim(store, cells)?)));
-            parts.collect::<Result<Vec<InState>, _>>().and_then(|it| store.check_room_for_queries().map(|()| it))
+            parts
+                .collect::<Result<Vec<InState>, _>>()
+                .and_then(|it| store.check_room_for_queries().map(|()| it))
         };
         let pins = self.work_with_planes(self, split, |core, parts| {
             Ok(Vec::from_iter(parts.into_iter().map(|(state, cells)| (state, core.pin(cells)))))
@@ -69,7 +73,9 @@ impl Pattern {
         };
         if view.zoom() == 0 {
             for (plane, cells) in self.try_tree_state()?.pins().enumerate() {
-                paint(&self.with_cells(cells.clone()), &|it| it + self.rule().encoding().state(1 << plane));
+                paint(&self.with_cells(cells.clone()), &|it| {
+                    it + self.rule().encoding().state(1 << plane)
+                });
             }
         } else {
             let mut parts = self.crop(&view.area())?.cells_by_state()?;
@@ -89,7 +95,8 @@ impl Pattern {
         let mut state = self.try_tree_state()?.clone();
         if marks.encoding() == Encoding::Odd {
             let keep_six = |store: &mut Store, [planes, _]: [Planes; 2]| {
-                let mut six = tree::combine(store, Operation::INTERSECTION, [planes[1], planes[2]])?;
+                let mut six =
+                    tree::combine(store, Operation::INTERSECTION, [planes[1], planes[2]])?;
                 for &plane in planes[..1].iter().chain(&planes[3..]) {
                     six = tree::combine(store, Operation::DIFFERENCE, [six, plane])?;
                 }
@@ -139,7 +146,10 @@ impl Pattern {
         mut operation: impl FnMut(&mut Store, [Planes; 2]) -> Result<T, CapacityError>,
         finish: impl FnOnce(&mut Core, T) -> Result<U, CapacityError>,
     ) -> Result<U, Error> {
-        let both = [(self.try_tree_state()?, self.rule().planes()), (other.try_tree_state()?, other.rule().planes())];
+        let both = [
+            (self.try_tree_state()?, self.rule().planes()),
+            (other.try_tree_state()?, other.rule().planes()),
+        ];
         let (mut core, their_core) = self.engine.lock_both(Engine::write, &other.engine);
         let outcome = core.with_room([], |store, []| {
             let [ours, mut theirs] = both.map(|(state, count)| state.planes(count));
@@ -173,7 +183,8 @@ impl Pattern {
 impl Rule {
     /// Fails if it has more than two states of its own. `what` needs two.
     pub(crate) fn expect_two_states(&self, what: &str) -> Result<(), Error> {
-        let cause = || format!("{what} needs a rule with two states, and {self} has {}", self.states());
+        let cause =
+            || format!("{what} needs a rule with two states, and {self} has {}", self.states());
         if self.is_multistate() { Err(Error::Setting { cause: cause() }) } else { Ok(()) }
     }
 }

@@ -112,6 +112,10 @@ impl Summary {
 
 /// It is null if the memory cap has no room to count them.
 fn count_states<S: Serializer>(pattern: &Option<Pattern>, out: S) -> Result<S::Ok, S::Error> {
-    let Some(Ok(states)) = pattern.as_ref().map(Pattern::cells_by_state) else { return out.serialize_none() };
-    out.collect_map(states.iter().map(|(state, cells)| (state.to_string(), cells.population().to_string())))
+    let Some(Ok(states)) = pattern.as_ref().map(Pattern::cells_by_state) else {
+        return out.serialize_none();
+    };
+    out.collect_map(
+        states.iter().map(|(state, cells)| (state.to_string(), cells.population().to_string())),
+    )
 }

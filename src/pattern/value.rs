@@ -126,12 +126,19 @@ impl Pattern {
         let both = [self, other].map(|it| or_panic(it.without_inert_states()));
         let [ours, theirs] = both.each_ref().map(|it| or_panic(it.try_tree_state()));
         let count = ours.later_planes.len();
-        if count != theirs.later_planes.len() || count > 0 && both[0].rule().encoding() != both[1].rule().encoding() {
+        if count != theirs.later_planes.len()
+            || count > 0 && both[0].rule().encoding() != both[1].rule().encoding()
+        {
             return false;
         }
         let (core, their_core) = self.engine.lock_both(Engine::read, &other.engine);
         ours.pins().zip(theirs.pins()).all(|(ours, theirs)| match &their_core {
-            Some(their_core) => tree::equal(&core.store, core.tree(ours), &their_core.store, their_core.tree(theirs)),
+            Some(their_core) => tree::equal(
+                &core.store,
+                core.tree(ours),
+                &their_core.store,
+                their_core.tree(theirs),
+            ),
             None => core.tree(ours) == core.tree(theirs),
         })
     }
@@ -190,7 +197,11 @@ impl Pattern {
     pub(crate) fn counted(&self) -> Pattern {
         let State { marks, envelope, watched, .. } = self.some_state();
         let is_bare = marks.is_none() && envelope.is_none() && watched.is_none();
-        if is_bare && self.rule().states() == 2 { self.clone() } else { self.with_cells(self.cells().clone()) }
+        if is_bare && self.rule().states() == 2 {
+            self.clone()
+        } else {
+            self.with_cells(self.cells().clone())
+        }
     }
 
     /// No cells and no history at generation 0, in the same engine and on the same grid.

@@ -147,7 +147,10 @@ fn find_loop(pattern: &Pattern, step: &BigUint) -> Result<Option<Drift>, Error> 
     if pattern.is_dead() {
         return Ok(Some(Drift::NONE));
     }
-    let (rule, size) = (pattern.rule().clone(), pattern.query(|store, root| Reachable::of(store, root).total() as u64));
+    let (rule, size) = (
+        pattern.rule().clone(),
+        pattern.query(|store, root| Reachable::of(store, root).total() as u64),
+    );
     let (start, mut pattern) = (pattern, pattern.clone());
     let work_before = pattern.stats().nodes_computed;
     for steps in 1..=MOST_STEPS {
@@ -172,7 +175,6 @@ fn find_loop(pattern: &Pattern, step: &BigUint) -> Result<Option<Drift>, Error> 
     }
     Ok(None)
 }
-
 
 /// The generations to a frame, for a loop of this period.
 fn stride_for(period: u32) -> u32 {

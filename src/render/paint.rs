@@ -2,7 +2,8 @@
 
 use super::layout::Layout;
 use super::palette::{
-    self, ALIVE, BOUNDARY, DEAD, GRID, Ink, MARKED_ALIVE, MARKED_DEAD, NEVER_DIED, OUTSIDE, SPARSEST, TRAIL,
+    self, ALIVE, BOUNDARY, DEAD, GRID, Ink, MARKED_ALIVE, MARKED_DEAD, NEVER_DIED, OUTSIDE,
+    SPARSEST, TRAIL,
 };
 use super::shading::Shading;
 use crate::{Error, Pattern, Viewport};
@@ -10,9 +11,12 @@ use crate::{Error, Pattern, Viewport};
 /// Cells of this many pixels or more give their last row and column to a grid line.
 const GRID_FROM: usize = 5;
 
-
 /// Paints the present cells. The shading matters only where they share pixels.
-pub(super) fn frame(pattern: &Pattern, layout: &Layout, shading: &Shading) -> Result<Vec<Ink>, Error> {
+pub(super) fn frame(
+    pattern: &Pattern,
+    layout: &Layout,
+    shading: &Shading,
+) -> Result<Vec<Ink>, Error> {
     let mut inks = squares(pattern, &layout.viewport(), shading)?;
     if layout.scale.zoom == 0 {
         inks = enlarged(&inks, layout);

@@ -39,8 +39,11 @@ pub(super) fn ink_of(state: u8) -> Ink {
 pub(super) fn colours(theme: Theme, rule: &Rule) -> Vec<u8> {
     if has_own_colours(rule) {
         let states = rule.colours();
-        let [grid, outside] = [0.1, 0.25].map(|share| blend(states[0], states[0].map(|it| it ^ 0x80), share));
-        let inks = [states[0], grid, outside, states[0], states[0]].into_iter().chain(states.into_iter().skip(1));
+        let [grid, outside] =
+            [0.1, 0.25].map(|share| blend(states[0], states[0].map(|it| it ^ 0x80), share));
+        let inks = [states[0], grid, outside, states[0], states[0]]
+            .into_iter()
+            .chain(states.into_iter().skip(1));
         return inks.take(256).flatten().collect();
     }
     let ([dead, grid, outside, halo], ramp) = match theme {

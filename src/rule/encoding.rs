@@ -76,5 +76,4 @@ impl Encoding {
             _ => theirs,
         }
     }
-
 }

@@ -29,7 +29,8 @@ pub(super) fn parse(text: &str) -> Result<(RuleTable, u32), String> {
     let (mut counts, mut list) = ([None::<u32>; 2], None);
     for field in text.split(',').skip(1) {
         let malformed = || format!("{field:?} is not a part of a Larger than Life rule");
-        let (key, value) = field.split_at(usize::from(field.starts_with(|it: char| it.is_ascii_alphabetic())));
+        let (key, value) =
+            field.split_at(usize::from(field.starts_with(|it: char| it.is_ascii_alphabetic())));
         list = ["b", "s"].iter().position(|it| *it == key).or(list.filter(|_| key.is_empty()));
         match (key, value, list) {
             (_, "", Some(list)) => counts[list] = counts[list].or(Some(0)),

@@ -56,16 +56,26 @@ impl Lookup {
         // The nodes of the present level, and the entries that so far hold their positions in that list.
         let (mut nodes, mut parents, mut unread) = (vec![diagram.root], 0..0, &diagram.order[..]);
         while !unread.is_empty() {
-            let fits = |&count: &usize| count <= unread.len() && nodes.len() * states.pow(count as u32) <= MOST_MERGED;
+            let fits = |&count: &usize| {
+                count <= unread.len() && nodes.len() * states.pow(count as u32) <= MOST_MERGED
+            };
             let count = [3, 2].into_iter().find(fits).unwrap_or(1);
-            let weight = |at: usize| count.checked_sub(at + 1).map_or(0, |power| states.pow(power as u32) as u16);
+            let weight = |at: usize| {
+                count.checked_sub(at + 1).map_or(0, |power| states.pow(power as u32) as u16)
+            };
             levels.push(from_fn(|at| (unread[at.min(count - 1)], weight(at))));
             unread = &unread[count..];
             let (first, width) = (entries.len(), states.pow(count as u32));
-            entries[parents].iter_mut().for_each(|entry| *entry = (first + *entry as usize * width) as u32);
+            entries[parents]
+                .iter_mut()
+                .for_each(|entry| *entry = (first + *entry as usize * width) as u32);
             let mut children = std::mem::take(&mut nodes);
             for _ in 0..count {
-                children = children.iter().flat_map(|&it| &diagram.entries[it as usize..][..states]).copied().collect();
+                children = children
+                    .iter()
+                    .flat_map(|&it| &diagram.entries[it as usize..][..states])
+                    .copied()
+                    .collect();
             }
             let mut positions = AHashMap::new();
             entries.extend(children.into_iter().map(|child| match unread.is_empty() {
@@ -84,7 +94,8 @@ impl Lookup {
     pub fn next(&self, square: [u8; 9]) -> u8 {
         match self {
             Lookup::Diagram(Merged { levels, entries }) => levels.iter().fold(0, |node, level| {
-                let parts = level.map(|(place, weight)| u16::from(square[usize::from(place)]) * weight);
+                let parts =
+                    level.map(|(place, weight)| u16::from(square[usize::from(place)]) * weight);
                 entries[node as usize + usize::from(parts.iter().sum::<u16>())]
             }) as u8,
             Lookup::Masks(masks) => masks.next(square),
@@ -123,8 +134,11 @@ impl Lookup {
         let (mut nodes, mut choices, len) = ([0u32; MOST], [0u16; MOST], states.len() * STRIDE);
         let (nodes, choices) = (nodes[..len].as_chunks_mut::<STRIDE>().0, &mut choices[..len]);
         for &[(a, a_weight), (b, b_weight), (c, c_weight)] in levels {
-            let cells = |place: Place| window[start(place.into())..].iter().map(|&it| u16::from(it));
-            for (((choice, a), b), c) in choices.iter_mut().zip(cells(a)).zip(cells(b)).zip(cells(c)) {
+            let cells =
+                |place: Place| window[start(place.into())..].iter().map(|&it| u16::from(it));
+            for (((choice, a), b), c) in
+                choices.iter_mut().zip(cells(a)).zip(cells(b)).zip(cells(c))
+            {
                 *choice = a * a_weight + b * b_weight + c * c_weight;
             }
             for (nodes, choices) in nodes.iter_mut().zip(choices.as_chunks::<STRIDE>().0) {

@@ -48,8 +48,12 @@ pub(super) fn parse_map(text: &str, hex_order: HexOrder) -> Result<(RuleTable, S
 /// In [`HexOrder::Reading`], for a table that heeds only these neighbours.
 pub(super) fn write_map(table: &RuleTable, neighbours: Square) -> String {
     let order = reading_order(neighbours);
-    let square = |index: usize| order.iter().rev().zip(0..).map(|(cell, bit)| cell * (index >> bit & 1)).sum();
-    let byte = |at: usize| (0..8).fold(0, |byte, bit| 2 * byte + u8::from(table.get(square(8 * at + bit))));
+    let square = |index: usize| {
+        order.iter().rev().zip(0..).map(|(cell, bit)| cell * (index >> bit & 1)).sum()
+    };
+    let byte = |at: usize| {
+        (0..8).fold(0, |byte, bit| 2 * byte + u8::from(table.get(square(8 * at + bit))))
+    };
     format!("MAP{}", BASE64.encode(Vec::from_iter((0..1 << (order.len() - 3)).map(byte))))
 }
 

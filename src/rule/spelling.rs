@@ -73,17 +73,20 @@ impl Rule {
         let name = match &self.family {
             Family::TwoStates => counts.or_else(wolfram).unwrap_or_else(|| map(NEIGHBOURS)),
             &Family::Marked(marks, neighbours) => {
-                let base = counts.or_else(|| wolfram().filter(|_| neighbours == usual_neighbours(&self.table)));
+                let base = counts
+                    .or_else(|| wolfram().filter(|_| neighbours == usual_neighbours(&self.table)));
                 let base = base.unwrap_or_else(|| map(neighbours));
                 format!("{}{}", if base == "B3/S23" { "Life" } else { &base }, marks.suffix())
             }
-            Family::Generations { states } => match counts.as_ref().and_then(|it| it[1..].split_once("/S")) {
-                Some((births, rest)) => {
-                    let survivals = rest.trim_end_matches(['V', 'H']);
-                    format!("{survivals}/{births}/{states}{}", &rest[survivals.len()..])
+            Family::Generations { states } => {
+                match counts.as_ref().and_then(|it| it[1..].split_once("/S")) {
+                    Some((births, rest)) => {
+                        let survivals = rest.trim_end_matches(['V', 'H']);
+                        format!("{survivals}/{births}/{states}{}", &rest[survivals.len()..])
+                    }
+                    None => format!("{}/{states}", map(NEIGHBOURS)),
                 }
-                None => format!("{}/{states}", map(NEIGHBOURS)),
-            },
+            }
             Family::VonNeumann(rule) => rule.name().into(),
             Family::File(file) => file.name.clone(),
         };
@@ -94,7 +97,8 @@ impl Rule {
 /// Reads a rule without its grid.
 fn parse(name: &str) -> Result<Rule, String> {
     static WIREWORLD: LazyLock<Rule> = LazyLock::new(|| {
-        let file = RuleFile::parse("WireWorld", include_str!("WireWorld.rule")).expect("a sound rule");
+        let file =
+            RuleFile::parse("WireWorld", include_str!("WireWorld.rule")).expect("a sound rule");
         Rule::of_file(RuleFile { text: None, ..file })
     });
     if let Some(rule) = VonNeumann::named(name) {
@@ -106,7 +110,9 @@ fn parse(name: &str) -> Result<Rule, String> {
     let order = if marks.is_some() { HexOrder::Reading } else { HexOrder::HashLife };
     let Base { table, states, neighbours } = parse_base(name, order)?;
     let family = match (marks, states) {
-        (Some(marks), 2) => Family::Marked(marks, neighbours.unwrap_or_else(|| usual_neighbours(&table))),
+        (Some(marks), 2) => {
+            Family::Marked(marks, neighbours.unwrap_or_else(|| usual_neighbours(&table)))
+        }
         (Some(marks), _) => return Err(format!("{} needs a rule with two states", marks.suffix())),
         (None, 2) => Family::TwoStates,
         (None, 3..=256) if table.get(0) => return Err("a Generations rule cannot have B0".into()),
@@ -119,7 +125,8 @@ fn parse(name: &str) -> Result<Rule, String> {
 fn without_marks(name: &str) -> (&str, Option<Marks>) {
     let is_whole_map = name.starts_with("MAP") && [6, 22, 86].contains(&(name.len() - 3));
     for marks in Marks::ALL {
-        if let Some((base, end)) = name.split_at_checked(name.len().saturating_sub(marks.suffix().len()))
+        if let Some((base, end)) =
+            name.split_at_checked(name.len().saturating_sub(marks.suffix().len()))
             && end.eq_ignore_ascii_case(marks.suffix())
             && !base.is_empty()
             && !is_whole_map
@@ -158,7 +165,11 @@ fn parse_base(name: &str, order: HexOrder) -> Result<Base, String> {
     } else if lower.is_empty() {
         Err("it is empty".into())
     } else if starts_numbered('w') && lower[1..].bytes().all(|byte| byte.is_ascii_digit()) {
-        numbered::parse_wolfram(&lower[1..]).map(|table| Base { table, states: 2, neighbours: None })
+        numbered::parse_wolfram(&lower[1..]).map(|table| Base {
+            table,
+            states: 2,
+            neighbours: None,
+        })
     } else if larger::resembles(lower) {
         larger::parse(lower).map(|(table, states)| Base { table, states, neighbours: None })
     } else if lower.matches(['/', '_']).count() == 2 && counts::resembles(&lower.replace('g', ""))
@@ -194,7 +205,8 @@ fn parse_generations(text: &str) -> Result<Base, String> {
     let marked = fields.iter().position(|field| field.starts_with(['c', 'g']));
     let states = fields.remove(marked.unwrap_or(fields.len() - 1));
     let states = states.strip_prefix(['c', 'g']).unwrap_or(states).parse();
-    let states = states.map_err(|_| "a Generations rule needs a number of states, as in 345/2/4")?;
+    let states =
+        states.map_err(|_| "a Generations rule needs a number of states, as in 345/2/4")?;
     Ok(Base::of(counts::parse(&(fields.join("/") + neighbourhood))?, states))
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::colours;
 use super::counts::{HEXAGONAL, VON_NEUMANN};
 use super::encoding::Encoding;
 use super::file::RuleFile;
@@ -10,7 +11,6 @@ use super::lookup::Lookup;
 use super::marks::Marks;
 use super::table::{CENTRE, NEIGHBOURS, RuleTable, Square, turned};
 use super::von_neumann::VonNeumann;
-use super::colours;
 use crate::Orientation;
 
 /// How cells change, and the shape of the grid that they do it on.
@@ -41,7 +41,9 @@ pub(super) enum Family {
     TwoStates,
     /// The square holds the neighbours, on which some of the added states act.
     Marked(Marks, Square),
-    Generations { states: usize },
+    Generations {
+        states: usize,
+    },
     VonNeumann(VonNeumann),
     File(Arc<RuleFile>),
 }
@@ -181,7 +183,9 @@ impl Rule {
         let family = match (&self.family, marks) {
             (&Family::Marked(_, neighbours), Some(marks)) => Family::Marked(marks, neighbours),
             (Family::Marked(..), None) => Family::TwoStates,
-            (_, Some(marks)) if self.states() == 2 => Family::Marked(marks, usual_neighbours(&self.table)),
+            (_, Some(marks)) if self.states() == 2 => {
+                Family::Marked(marks, usual_neighbours(&self.table))
+            }
             (family, _) => family.clone(),
         };
         Rule { family, ..*self }
@@ -222,7 +226,9 @@ impl Rule {
                 phases.iter().map(|base| marks.diagram(base, neighbours)).collect()
             }
         };
-        Some(Transition::Lookup(Lookups::Made(diagrams.iter().map(|it| Lookup::of(it, self.states())).collect())))
+        Some(Transition::Lookup(Lookups::Made(
+            diagrams.iter().map(|it| Lookup::of(it, self.states())).collect(),
+        )))
     }
 
     /// Whether turning a pattern this way is known to turn its whole future the same way.
@@ -232,7 +238,8 @@ impl Rule {
             Family::Generations { .. } => true,
             _ => self.states() == 2,
         };
-        orientation == Orientation::Identity || holds_for_states && self.table.is_symmetric(orientation)
+        orientation == Orientation::Identity
+            || holds_for_states && self.table.is_symmetric(orientation)
     }
 
     /// For x and for y, whether the grid has an end that way.
@@ -248,7 +255,8 @@ impl Rule {
 
 /// The fewest neighbours that a table can be spelt with. One that heeds none has all eight.
 pub(super) fn usual_neighbours(table: &RuleTable) -> Square {
-    let suffices = |cells: Square| (0..512).all(|it| table.get(it) == table.get(it & (cells | CENTRE)));
+    let suffices =
+        |cells: Square| (0..512).all(|it| table.get(it) == table.get(it & (cells | CENTRE)));
     let fewest = [0, VON_NEUMANN, HEXAGONAL].into_iter().find(|&cells| suffices(cells));
     fewest.filter(|&cells| cells != 0).unwrap_or(NEIGHBOURS)
 }

@@ -92,8 +92,10 @@ impl Reader for VonNeumann {
         match Arrow::of(seen.cell) {
             Some(arrow) if arrow.heading == side => seen.front = state.min(SPECIAL + EXCITED),
             Some(arrow) => {
-                seen.is_driven |= matches!((state, side % 2), (27 | 28 | 31, _) | (29, 0) | (30, 1))
-                    || inlet.is_some_and(|it| it.is_excited && it.is_special == arrow.is_special);
+                seen.is_driven |=
+                    matches!((state, side % 2), (27 | 28 | 31, _) | (29, 0) | (30, 1))
+                        || inlet
+                            .is_some_and(|it| it.is_excited && it.is_special == arrow.is_special);
             }
             None => {}
         }
@@ -190,7 +192,8 @@ fn every_neighbourhood_has_the_outcome_that_it_has_in_golly() {
     ] {
         let (diagram, states, mut digest) = (rule.diagram(), rule.states(), Sha256::new());
         for sides in 0..states.pow(4) {
-            let [south, west, north, east] = [0, 1, 2, 3].map(|at| (sides / states.pow(at) % states) as u8);
+            let [south, west, north, east] =
+                [0, 1, 2, 3].map(|at| (sides / states.pow(at) % states) as u8);
             let next = |cell| diagram.next([0, north, 0, west, cell as u8, east, 0, south, 0]);
             digest.update(Vec::from_iter((0..states).map(next)));
         }

@@ -70,8 +70,12 @@ impl Context {
         };
         match self.planes.transition() {
             None => vectors * self.program.cost(),
-            Some((Transition::Fading { .. }, _)) => vectors * (self.program.cost() + self.planes.layout.states as f64),
-            Some((Transition::Lookup(lookups), _)) => 20.0 * self.planes.layout.states as f64 + 40.0 * lookups.at(false).cost() as f64,
+            Some((Transition::Fading { .. }, _)) => {
+                vectors * (self.program.cost() + self.planes.layout.states as f64)
+            }
+            Some((Transition::Lookup(lookups), _)) => {
+                20.0 * self.planes.layout.states as f64 + 40.0 * lookups.at(false).cost() as f64
+            }
         }
     }
 

@@ -87,7 +87,11 @@ impl Stepper {
     /// Works until the root's result is known, and returns it, or until this much more work has
     /// been done. When it returns anything but the result, the descent can be collected, resumed or
     /// abandoned.
-    pub fn resume(&mut self, store: &mut Store, work: u64) -> Result<Option<Planes>, CapacityError> {
+    pub fn resume(
+        &mut self,
+        store: &mut Store,
+        work: u64,
+    ) -> Result<Option<Planes>, CapacityError> {
         let (planes, method) = self.descent.as_ref().expect("a descent has begun");
         let (root, method) = (planes[0], *method);
         let (context, hash) = (&mut self.context, &mut self.hash);
@@ -168,7 +172,10 @@ struct Held<'a, Roots> {
 impl<Roots: FnMut(&mut dyn FnMut(Level, &mut Id))> Holder for Held<'_, Roots> {
     fn visit_ids(&mut self, visit: &mut dyn FnMut(Level, &mut Id)) {
         (self.roots)(visit);
-        self.root.iter_mut().flat_map(|it| it.0.iter_mut()).for_each(|root| visit(root.level, &mut root.id));
+        self.root
+            .iter_mut()
+            .flat_map(|it| it.0.iter_mut())
+            .for_each(|root| visit(root.level, &mut root.id));
         self.descents.iter_mut().for_each(|it| it.visit_ids(visit));
     }
 

@@ -38,6 +38,7 @@ pub(crate) use digest::digest;
 pub(crate) use grid::{moved_on, tiled, within};
 pub(crate) use noise::{LARGEST_NOISE_LOG, noise};
 pub(crate) use orient::orient;
+pub(crate) use planes::{InState, MOST_PLANES, Planes};
 pub(crate) use population::{PopulationCache, population};
 pub use raster::Viewport;
 #[cfg(feature = "render")]
@@ -47,7 +48,6 @@ pub(crate) use rebuild::{TreeOp, rebuild};
 pub(crate) use root::{corner, pad, trim};
 pub(crate) use rows::{Rows, Run};
 pub(crate) use scatter::scatter;
+pub(crate) use stacks::{Stacked, number_stacks};
 pub(crate) use stencil::{Offset, Stencil};
 pub(crate) use translate::{offset, translate, window};
-pub(crate) use planes::{InState, MOST_PLANES, Planes};
-pub(crate) use stacks::{Stacked, number_stacks};

@@ -53,7 +53,10 @@ impl Planes {
         self.iter().fold(0, |top, tree| tree.level.max(top))
     }
 
-    pub fn try_map<E>(mut self, mut change: impl FnMut(Tree) -> Result<Tree, E>) -> Result<Planes, E> {
+    pub fn try_map<E>(
+        mut self,
+        mut change: impl FnMut(Tree) -> Result<Tree, E>,
+    ) -> Result<Planes, E> {
         self.iter_mut().try_for_each(|tree| change(*tree).map(|changed| *tree = changed))?;
         Ok(self)
     }
@@ -86,7 +89,11 @@ impl Planes {
     }
 
     /// The cells of each state above 0 that occurs.
-    pub fn by_state(&self, store: &mut Store, encoding: Encoding) -> Result<Vec<InState>, CapacityError> {
+    pub fn by_state(
+        &self,
+        store: &mut Store,
+        encoding: Encoding,
+    ) -> Result<Vec<InState>, CapacityError> {
         let occupied = self.occupied(store)?;
         self.split(store, encoding, occupied)
     }
@@ -101,8 +108,11 @@ impl Planes {
     ) -> Result<(), CapacityError> {
         for (state, cells) in self.split(store, encoding, area)? {
             let [old, new] = [state, change(state)].map(|it| encoding.code(it));
-            for (bit, plane) in self.iter_mut().enumerate().filter(|it| (old ^ new) >> it.0 & 1 == 1) {
-                let how = if new >> bit & 1 == 1 { Operation::UNION } else { Operation::DIFFERENCE };
+            for (bit, plane) in
+                self.iter_mut().enumerate().filter(|it| (old ^ new) >> it.0 & 1 == 1)
+            {
+                let how =
+                    if new >> bit & 1 == 1 { Operation::UNION } else { Operation::DIFFERENCE };
                 *plane = combine(store, how, [*plane, cells])?;
             }
         }
@@ -122,11 +132,17 @@ impl Planes {
     }
 
     /// The move that takes these planes to others, if there is one. Those must be trimmed.
-    pub fn offset_to(&self, store: &mut Store, other: &Planes) -> Result<Option<[BigInt; 2]>, CapacityError> {
+    pub fn offset_to(
+        &self,
+        store: &mut Store,
+        other: &Planes,
+    ) -> Result<Option<[BigInt; 2]>, CapacityError> {
         let Some(first) = self.iter().position(|it| !it.id.is_empty()) else { return Ok(None) };
         let Some(offset) = offset(store, [self[first], other[first]])? else { return Ok(None) };
         for (at, (&ours, &theirs)) in self.iter().zip(other.iter()).enumerate() {
-            if at != first && translate(store, ours, &offset).and_then(|it| trim(store, it))? != theirs {
+            if at != first
+                && translate(store, ours, &offset).and_then(|it| trim(store, it))? != theirs
+            {
                 return Ok(None);
             }
         }

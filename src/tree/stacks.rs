@@ -72,7 +72,8 @@ pub(crate) fn number_stacks<E>(
 ) -> Result<u64, E> {
     let (top, count) = (planes.top_level(), planes.len());
     let levels = vec![AHashMap::new(); (top - LEAF_LEVEL + 1) as usize];
-    let mut numbers = Numbers { levels, room: FEWEST, bytes_left: bytes, charge: store.charge(0).ok() };
+    let mut numbers =
+        Numbers { levels, room: FEWEST, bytes_left: bytes, charge: store.charge(0).ok() };
     let roots = std::array::from_fn(|at| planes.get(at).map_or(Id::EMPTY, |tree| tree.id));
     let (mut tasks, mut finished) = (vec![Task::Visit(top, roots)], Vec::new());
     while let Some(task) = tasks.pop() {

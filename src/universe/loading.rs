@@ -84,7 +84,8 @@ impl Loader {
         path: P,
     ) -> Result<impl Iterator<Item = Result<Loaded, Error>> + use<P>, Error> {
         let path = path.into();
-        let patterns = self.read_patterns(with_file(&path, Ok)?, Some(&path)).map(|it| it.map(loaded));
+        let patterns =
+            self.read_patterns(with_file(&path, Ok)?, Some(&path)).map(|it| it.map(loaded));
         Ok(patterns.map(move |loaded| loaded.map_err(|error| in_file(error, &path))))
     }
 }

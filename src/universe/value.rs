@@ -81,7 +81,8 @@ impl Universe {
         old.engine.write().free_all_unused();
         let room = settings.options.cap().saturating_sub(old.stats().memory_bytes);
         let empty = Engine::with_settings(rule, settings.clone().memory_cap(room)).empty();
-        let (moved, off_grid) = empty.unbounded().import_as(old, marks)?.onto_grid_of(&empty, Edit::Clip)?;
+        let (moved, off_grid) =
+            empty.unbounded().import_as(old, marks)?.onto_grid_of(&empty, Edit::Clip)?;
         self.pattern = moved;
         self.set_settings(settings);
         Ok(off_grid)

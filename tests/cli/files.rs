@@ -76,7 +76,9 @@ fn a_simple_format_says_what_it_cannot_hold() {
 #[cfg(unix)]
 #[test]
 fn an_input_that_was_read_in_part_is_not_overwritten() {
-    for text in ["x = 3, y = 1, rule = LifeSuper\nABG!", "x = 9, y = 1, rule = B3/S23:P4,4\n9o!"] {
+    for text in
+        ["x = 3, y = 1, rule = LifeSuper:P1,1\nABG!", "x = 9, y = 1, rule = B3/S23:P4,4\n9o!"]
+    {
         let sandbox = Sandbox::new();
         sandbox.write("in.rle", text);
         fs::hard_link(sandbox.path("in.rle"), sandbox.path("hard.rle")).unwrap();

@@ -76,8 +76,8 @@ fn the_kernel_can_be_forced_by_option_or_environment() {
 #[test]
 fn the_rule_option_replaces_the_files() {
     let sandbox = Sandbox::new();
-    sandbox.write("other.rle", &format!("x = 3, y = 3, rule = WireWorld\n{GLIDER}"));
-    sandbox.run("run other.rle -g 4").failure(1, &["other.rle", "WireWorld"]);
+    sandbox.write("other.rle", &format!("x = 3, y = 3, rule = NoSuchRule\n{GLIDER}"));
+    sandbox.run("run other.rle -g 4").failure(1, &["other.rle", "NoSuchRule"]);
     let summary = sandbox.json("run other.rle -g 4 --rule b3/s23");
     assert_eq!([&summary["rule"], &summary["population"]], ["B3/S23", "5"]);
 }

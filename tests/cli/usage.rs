@@ -26,7 +26,7 @@ fn wrong_usage_exits_2_and_says_what_is_wrong() {
         ("run glider.rle -g 1 --format mc", "-o"),
         ("run glider.rle -g 1 -o out.xyz", "--format"),
         ("run glider.rle -g 1 --kernel sse9", "portable"),
-        ("run glider.rle -g 1 --rule WireWorld", "WireWorld"),
+        ("run glider.rle -g 1 --rule NoSuchRule", "NoSuchRule"),
         ("run glider.rle -g 1 --memory 31M", "32M"),
         ("info glider.rle --memory 512", "32M"),
         ("convert glider.rle a.rle --memory lots", "512M"),

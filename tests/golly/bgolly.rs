@@ -60,14 +60,19 @@ pub fn cells(file: &Path, algorithm: &str, bounded: bool, steps: &[u64]) -> Vec<
     lists
 }
 
-/// The macrocell file that `bgolly` writes at a generation.
-pub fn macrocell(file: &Path, algorithm: &str, generation: u64) -> String {
+/// The macrocell file that `bgolly` writes at a generation, after one step of this size. It takes any rule files beside the
+/// pattern in place of its own.
+pub fn macrocell(file: &Path, algorithm: &str, generation: u64, step: u64) -> String {
     let folder = tempfile::tempdir().unwrap();
     let saved = folder.path().join("saved.mc");
     let mut command = Command::new("bgolly");
     command.args(["-q", "-q", "-a", algorithm, "-m", &generation.to_string()]);
-    command.args(["-i", &generation.max(1).to_string()]);
-    command.arg("-s").arg(patterns().join("../Rules/")).arg("-o").arg(&saved).arg(file);
+    command.args(["-i", &step.max(1).to_string()]);
+    let mut beside = file.parent().unwrap().read_dir().unwrap();
+    let has_rules = beside.any(|it| it.unwrap().path().extension().is_some_and(|it| it == "rule"));
+    let rules =
+        if has_rules { file.with_file_name("").join("") } else { patterns().join("../Rules/") };
+    command.arg("-s").arg(rules).arg("-o").arg(&saved).arg(file);
     let said = run(&mut command);
     fs::read_to_string(saved).unwrap_or_else(|_| panic!("bgolly saved nothing: {said}"))
 }

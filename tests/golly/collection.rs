@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
-use quadlife::{Error, Loader, Universe};
+use quadlife::{Error, Loaded, Loader, Universe};
 
 use crate::quadtree::Quadtree;
 use crate::{assert_cells, bgolly, check_all};
@@ -42,10 +42,8 @@ fn two_state_patterns_give_the_same_cells() {
     assert_eq!(patterns.len(), 206);
     check_all(&patterns, Pattern::name, |pattern| {
         let loaded = Loader::new().load(&pattern.path).unwrap();
-        if pattern.rule.contains("History") {
-            compare_trees(loaded.universe, &pattern.path, "RuleLoader");
-        } else if pattern.is_macrocell {
-            compare_trees(loaded.universe, &pattern.path, "HashLife");
+        if pattern.rule.contains("History") || pattern.is_macrocell {
+            compare_trees(loaded.universe, &pattern.path, &GENERATIONS);
         } else {
             compare_lists(loaded.universe, pattern);
         }
@@ -54,14 +52,65 @@ fn two_state_patterns_give_the_same_cells() {
 
 #[test]
 #[ignore = "needs Golly"]
+fn multistate_patterns_give_the_same_states_and_golly_reads_what_we_save() {
+    let mut patterns = collection();
+    patterns.retain(|pattern| [Kind::Generations, Kind::RuleTable].contains(&pattern.kind));
+    assert_eq!(patterns.len(), 117);
+    check_all(&patterns, Pattern::name, |pattern| {
+        let universe = Loader::new().load(&pattern.path).unwrap().universe;
+        let (folder, later) =
+            (tempfile::tempdir().unwrap(), compare_trees(universe, &pattern.path, &[0, 1, 300]));
+        let names = if later.population() > MOST_LISTED.into() {
+            &["a.mc"][..]
+        } else {
+            &["a.mc", "a.rle"]
+        };
+        for path in names.iter().map(|name| folder.path().join(name)) {
+            later.with_generation(0u8.into()).save(&path).unwrap();
+            compare_trees(later.with_generation(0u8.into()).into(), &path, &[0]);
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn archives_give_the_same_states() {
+    let mut archives = collection();
+    archives.retain(|it| it.kind == Kind::Zip);
+    assert_eq!(archives.len(), 10);
+    check_all(&archives, Pattern::name, |archive| {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut zip, mut files) =
+            (zip::ZipArchive::new(fs::File::open(&archive.path).unwrap()).unwrap(), Vec::new());
+        for number in 0..zip.len() {
+            let mut file = zip.by_index(number).unwrap();
+            let path = folder.path().join(file.enclosed_name().unwrap().file_name().unwrap());
+            std::io::copy(&mut file, &mut fs::File::create(&path).unwrap()).unwrap();
+            files.extend(
+                path.extension().is_some_and(|it| it == "rle" || it == "mc").then_some(path),
+            );
+        }
+        let ours: Result<Vec<Loaded>, _> =
+            Loader::new().load_each(&archive.path).unwrap().collect();
+        if files.is_empty() {
+            return assert!(ours.unwrap_err().to_string().contains("no pattern file"));
+        }
+        assert_eq!(ours.as_ref().unwrap().len(), files.len());
+        for (ours, file) in ours.unwrap().into_iter().zip(files) {
+            compare_trees(ours.universe, &file, &[0, 1, 300]);
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs Golly"]
 fn other_files_are_refused_with_their_reason() {
     let mut patterns = collection();
-    patterns.retain(|pattern| pattern.kind != Kind::TwoState);
+    patterns.retain(|pattern| [Kind::LargerThanLife, Kind::Script].contains(&pattern.kind));
+    // One of them has range 1.
+    patterns.retain(|pattern| !pattern.rule.starts_with("R1,"));
     let reasons = BTreeMap::from([
-        (Kind::Generations, (17, "Generations")),
-        (Kind::LargerThanLife, (18, "Larger than Life")),
-        (Kind::RuleTable, (100, "rule table")),
-        (Kind::Zip, (10, "zip")),
+        (Kind::LargerThanLife, (17, "only range 1")),
         (Kind::Script, (2, "no pattern format")),
     ]);
     for (kind, (count, _)) in &reasons {
@@ -113,22 +162,34 @@ fn compare_lists(mut universe: Universe, pattern: &Pattern) {
 
 /// Equality through our own reader covers every cell, but would pass if the reader misplaced both
 /// sides alike. The second reader's cells, all of them or an even spread, rule that out.
-fn compare_trees(mut universe: Universe, file: &Path, algorithm: &str) {
-    for generation in GENERATIONS {
+fn compare_trees(mut universe: Universe, file: &Path, generations: &[u64]) -> Universe {
+    let rule = universe.rule().without_grid().to_string();
+    let algorithm = match rule.matches('/').count() {
+        _ if ["JvN29", "Nobili32", "Hutton32"].contains(&&*rule) => "JvN",
+        0 => "RuleLoader",
+        1 => "HashLife",
+        _ => "Generations",
+    };
+    let start = u64::try_from(universe.generation()).unwrap();
+    for steps in generations {
+        let generation = start + steps;
         universe.advance_to(&generation.into()).unwrap();
-        let text = bgolly::macrocell(file, algorithm, generation);
-        let theirs: Universe = text.parse().unwrap();
+        let text = bgolly::macrocell(file, algorithm, generation, *steps);
+        let theirs = universe.engine().parse(&text).unwrap();
         assert_eq!(theirs.generation(), universe.generation());
-        assert!(theirs == universe, "generation {generation} differs");
+        let [ours, theirs] = [universe.pattern(), &theirs].map(|it| it.cells_by_state().unwrap());
+        assert!(theirs == ours, "generation {generation} differs");
 
         let tree = Quadtree::parse(&text);
-        assert_eq!(universe.population(), (tree.population()).into(), "generation {generation}");
+        let occupied: quadlife::BigUint = ours.iter().map(|(_, cells)| cells.population()).sum();
+        assert_eq!(occupied, tree.population().into(), "generation {generation}");
         let stride = tree.population().div_ceil(MOST_LISTED).max(1);
         for index in (0..tree.population()).step_by(stride as usize) {
-            let (x, y) = tree.cell(index);
-            assert!(universe.is_alive(x, y), "generation {generation} lacks {x},{y}");
+            let (x, y, state) = tree.cell(index);
+            assert_eq!(universe.state(x, y), state, "generation {generation} at {x},{y}");
         }
     }
+    universe
 }
 
 fn collection() -> Vec<Pattern> {

@@ -17,7 +17,8 @@ fn golly_reads_our_states_and_advances_them_alike() {
             ours.save(&path).unwrap();
             for generation in [0u32, 1, 2, 37, 300] {
                 ours.advance_to(&generation.into()).unwrap();
-                let saved = bgolly::macrocell(&path, "RuleLoader", generation.into());
+                let saved =
+                    bgolly::macrocell(&path, "RuleLoader", generation.into(), generation.into());
                 let theirs = oracle::load(saved, Settings::new());
                 let [ours, theirs] = [&ours, &theirs].map(|it| states_of(it.pattern()));
                 assert!(generation > 0 || theirs == start, "{rule} in {name}");

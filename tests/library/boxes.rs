@@ -119,10 +119,10 @@ fn the_engine_takes_to_boxes_only_where_lists_are_short() {
 }
 
 #[test]
-fn a_run_that_keeps_an_envelope_is_hashed() {
-    let mut universe = advanced(&common::pattern("r-pentomino"), by(Method::Boxes), &[]);
+fn a_run_that_keeps_an_envelope_takes_boxes_for_hashing() {
+    let mut universe = advanced(&common::pattern("r-pentomino"), by(Method::Hash), &[]);
     universe.start_envelope();
     universe.advance(1103).unwrap();
-    assert_eq!(universe.stats().methods, [Method::Hash]);
+    assert_eq!(universe.stats().methods, [Method::Boxes]);
     assert_eq!(universe.take_envelope().unwrap().population(), 8403u32.into());
 }

@@ -25,6 +25,7 @@ mod raster;
 mod released;
 mod rules;
 mod search;
+mod states;
 mod streams;
 mod tiles;
 mod values;

@@ -81,11 +81,7 @@ impl HashingChoice {
     }
 
     /// `share_opposed` gives the share of the method's new nodes that hold nothing but opposed ships.
-    pub fn review(
-        &mut self,
-        counts: Counts,
-        share_opposed: impl FnOnce() -> f64,
-    ) {
+    pub fn review(&mut self, counts: Counts, share_opposed: impl FnOnce() -> f64) {
         let has_short_leaps = self.has_short_leaps(counts);
         let recent = counts.since(std::mem::replace(&mut self.last, counts));
         self.is_crowded |= recent.crowded > 0;

@@ -38,7 +38,12 @@ impl Costs {
             let end = now + total / steps;
             scheduler.begin_step(end == total);
             while now < end {
-                let outlook = |now| Outlook { step: end - now, later: total - end, tile_cost: 1.0, has_planes: false };
+                let outlook = |now| Outlook {
+                    step: end - now,
+                    later: total - end,
+                    tile_cost: 1.0,
+                    has_planes: false,
+                };
                 let all = self.tiles_at(now) as usize;
                 if scheduler.most_tiles().is_some() != has_tiles {
                     has_tiles = !has_tiles;
@@ -174,8 +179,10 @@ fn each_change_waits_longer() {
 
 #[test]
 fn tiles_are_not_taken_back_again_until_hashing_has_something_to_save() {
-    let (mut scheduler, outlook) =
-        (Scheduler::default(), Outlook { step: 1e30, later: 0.0, tile_cost: 1.0, has_planes: false });
+    let (mut scheduler, outlook) = (
+        Scheduler::default(),
+        Outlook { step: 1e30, later: 0.0, tile_cost: 1.0, has_planes: false },
+    );
     scheduler.tune(Tuning::SHIPPED);
     let mut turn = |hashed| {
         scheduler.hashed(1.0, hashed);

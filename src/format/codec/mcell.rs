@@ -9,19 +9,20 @@
 
 use num_bigint::BigInt;
 
-use super::limits::SIDE_LIMIT;
 use super::later_planes::LaterPlanes;
+use super::limits::SIDE_LIMIT;
 use super::shape::{is_prose, starts_pattern};
 use super::signature::signature;
 use super::tail;
-use crate::{Error, Rect};
 use crate::format::errors::{lines_joined, parse_error};
 use crate::format::header::Header;
+use crate::format::rule_search::RuleSearch;
 use crate::format::states::{StateCodes, lettered};
 use crate::format::text::number::append_digit;
 use crate::format::text::{Source, quote, quote_first, split_word};
 use crate::store::Store;
 use crate::tree::{Builder, Planes, Run, bounding_box, translate};
+use crate::{Error, Rect};
 
 /// Keywords that say only how MCell shows the pattern.
 const DISPLAY_KEYWORDS: [&[u8]; 4] = [b"#SPEED", b"#CCOLORS", b"#COLORING", b"#PALETTE"];
@@ -34,6 +35,7 @@ pub(in crate::format) fn read(
     source: &mut Source,
     store: &mut Store,
     header: &mut Header,
+    rules: &RuleSearch,
 ) -> Result<Planes, Error> {
     let first = source.peek_line()?.map(|line| line.text).unwrap_or_default();
     if signature(&first).is_some_and(|(_, rest)| rest.contains(&b'#')) {
@@ -53,7 +55,9 @@ pub(in crate::format) fn read(
             b"#L" => {
                 if pen.is_none() {
                     setup.state_rule(header)?;
-                    pen = Some(Pen { swaps_marks: setup.history() == Some(true), ..Pen::default() });
+                    header.find_rule_now(rules)?;
+                    pen =
+                        Some(Pen { swaps_marks: setup.history() == Some(true), ..Pen::default() });
                 }
                 pen.get_or_insert_default().draw(
                     value,
@@ -88,8 +92,7 @@ pub(in crate::format) fn read(
         Some((([width, height], _), cells)) => {
             let start =
                 |room: u32, side| (BigInt::from(room) + 1 - BigInt::from(side)) / 2 - room / 2;
-            let offset =
-                [start(width, cells.width), start(height, cells.height)];
+            let offset = [start(width, cells.width), start(height, cells.height)];
             Ok(planes.try_map(|it| translate(store, it, &offset))?)
         }
         None => Ok(planes),
@@ -142,7 +145,9 @@ impl Setup {
         {
             header.state_grid(grid.as_ref().map_or("", |(grid, _)| grid));
             let game = quote(game.as_bytes());
-            let cause = format!("cannot run MCell's {game} family of rules, unless a #GOLLY line names the rule");
+            let cause = format!(
+                "cannot run MCell's {game} family of rules, unless a #GOLLY line names the rule"
+            );
             return header.refuse_rule(cause, *line);
         }
         let life = ("B3/S23".to_owned(), 1);
@@ -202,7 +207,8 @@ impl Pen {
                         _ if state >= states.states() as u64 => 1,
                         _ => state,
                     };
-                    let code = states.code(state, &[], line).map_err(|cause| parse_error(line, cause))?;
+                    let code =
+                        states.code(state, &[], line).map_err(|cause| parse_error(line, cause))?;
                     let start = self.x;
                     self.x = self.advance(start)?;
                     let run = Run { x: start, y: self.y, length: self.x - start };

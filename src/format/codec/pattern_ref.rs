@@ -64,7 +64,8 @@ impl PatternRef<'_> {
         format: &str,
         mut write: impl FnMut(Run, u8) -> io::Result<()>,
     ) -> Result<(), Error> {
-        let mut rows = Vec::from_iter(self.planes.iter().map(|&it| Rows::new(self.store, it, bounds)));
+        let mut rows =
+            Vec::from_iter(self.planes.iter().map(|&it| Rows::new(self.store, it, bounds)));
         // What is left of each plane's next run.
         let mut heads: Vec<Option<Run>> = vec![None; rows.len()];
         loop {
@@ -81,7 +82,8 @@ impl PatternRef<'_> {
             let length = changes.fold(u64::MAX, u64::min);
             let code = heads.iter_mut().rfold(0, |code, head| {
                 let here = head.as_mut().filter(|run| (run.y, run.x) == (y, x));
-                let rest = here.map(|run| *run = Run { x: x + length, y, length: run.length - length });
+                let rest =
+                    here.map(|run| *run = Run { x: x + length, y, length: run.length - length });
                 code << 1 | u16::from(rest.is_some())
             });
             write(Run { x, y, length }, self.rule.encoding().state(code)).map_err(write_error)?;

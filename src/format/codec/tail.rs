@@ -3,9 +3,9 @@
 use super::shape::starts_pattern;
 use crate::Error;
 use crate::format::comments::decode;
-use crate::rule::RuleFile;
 use crate::format::header::Header;
 use crate::format::text::Source;
+use crate::rule::RuleFile;
 
 /// Keeps the rest of the file as comments, since old files give credit there. If it leads up to
 /// another pattern, it is left for that one. The text of the rule may end it. `is_cells` knows a line of the format that was read.
@@ -18,9 +18,15 @@ pub(super) fn read(
     source.peek_content()?;
     let first_line = source.line_number();
     while let Some(line) = source.peek_line()? {
-        if let Some(rule) = header.unknown_rule.as_mut().filter(|_| line.text.starts_with(b"@RULE ")) {
+        if let Some(rule) =
+            header.unknown_rule.as_mut().filter(|_| line.text.starts_with(b"@RULE "))
+        {
             let (first, mut text) = (line.number, Vec::new());
-            source.finish(|bytes| text.extend(bytes.iter().take((RuleFile::MOST_BYTES + 1).saturating_sub(text.len()))))?;
+            source.finish(|bytes| {
+                text.extend(
+                    bytes.iter().take((RuleFile::MOST_BYTES + 1).saturating_sub(text.len())),
+                )
+            })?;
             rule.definition = Some((decode(&text).trim_start().into(), first));
             break;
         } else if starts_pattern(&line.text) || is_cells(&line.text) {

@@ -14,8 +14,8 @@ pub(super) mod number;
 mod source;
 mod words;
 
-pub(super) use decode::{FREE_UNPACKED_BYTES, ZIP_MAGIC, take_magic, unpacking_limit};
 pub(crate) use decode::text as decoded_text;
+pub(super) use decode::{FREE_UNPACKED_BYTES, ZIP_MAGIC, take_magic, unpacking_limit};
 pub(super) use line::Line;
 pub(super) use source::{LOOKAHEAD, Lookahead, Source};
 pub(crate) use words::quote;

@@ -30,4 +30,3 @@ pub(super) fn restless(state: u8) -> String {
 pub(super) fn quoted(text: &str) -> String {
     format!("{:?}", text.trim().chars().take(40).collect::<String>())
 }
-

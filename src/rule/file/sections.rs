@@ -23,7 +23,10 @@ impl RuleFile {
 
     /// The name in a line such as `@RULE WireWorld`.
     pub fn name_in(line: &str) -> Option<&str> {
-        line.strip_prefix("@RULE").filter(|it| it.starts_with(char::is_whitespace))?.split_whitespace().next()
+        line.strip_prefix("@RULE")
+            .filter(|it| it.starts_with(char::is_whitespace))?
+            .split_whitespace()
+            .next()
     }
 
     /// Reads a rule, whose text may also be a bare table or tree, as in the files of old versions of Golly.
@@ -31,17 +34,23 @@ impl RuleFile {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let lines = || (1..).zip(text.lines().map(str::trim));
         let opening = |names: &[&str]| {
-            lines().find(|(_, line)| line.split_whitespace().next().is_some_and(|it| names.contains(&it)))
+            lines().find(|(_, line)| {
+                line.split_whitespace().next().is_some_and(|it| names.contains(&it))
+            })
         };
-        let below = |start: u64| lines().skip(start as usize).take_while(|it| !it.1.starts_with('@'));
+        let below =
+            |start: u64| lines().skip(start as usize).take_while(|it| !it.1.starts_with('@'));
         let is_bare = !lines().any(|it| it.1.starts_with('@'));
         let (start, heading) = match opening(&["@TABLE", "@TREE"]) {
             Some(line) => line,
-            None if !is_bare => return Err(on_line(1)("the rule has no @TABLE and no @TREE".into())),
+            None if !is_bare => {
+                return Err(on_line(1)("the rule has no @TABLE and no @TREE".into()));
+            }
             None if lines().any(|it| it.1.starts_with("num_nodes")) => (0, "@TREE"),
             None => (0, "@TABLE"),
         };
-        let uncommented = below(start).map(|(at, it)| (at, it.split('#').next().unwrap_or(it).trim()));
+        let uncommented =
+            below(start).map(|(at, it)| (at, it.split('#').next().unwrap_or(it).trim()));
         let content = uncommented.filter(|it| !it.1.is_empty());
         let (states, lookup) = match heading.starts_with("@TREE") {
             true => tree::parse(content, start.max(1))?,
@@ -51,7 +60,8 @@ impl RuleFile {
         if let Some((start, _)) = opening(&["@COLORS"]) {
             below(start).for_each(|(_, line)| set_colours(&mut colours, line));
         }
-        let head = match lines().find(|it| !it.1.is_empty()).and_then(|it| RuleFile::name_in(it.1)) {
+        let head = match lines().find(|it| !it.1.is_empty()).and_then(|it| RuleFile::name_in(it.1))
+        {
             Some(own) if own == name => String::new(),
             _ if is_bare => format!("@RULE {name}\n{heading}\n"),
             _ => format!("@RULE {name}\n"),
@@ -63,7 +73,8 @@ impl RuleFile {
 
 /// Obeys a line with a state and its colour, or with the two ends of a gradient.
 fn set_colours(colours: &mut [Colour], line: &str) {
-    let numbers = line.split([' ', '\t', ',']).filter(|it| !it.is_empty()).map_while(|it| it.parse().ok());
+    let numbers =
+        line.split([' ', '\t', ',']).filter(|it| !it.is_empty()).map_while(|it| it.parse().ok());
     match numbers.take(6).collect::<Vec<u8>>()[..] {
         [a, b, c, d, e, f] => colours::blend(&mut colours[1..], [a, b, c], [d, e, f]),
         [state, red, green, blue, ..] if usize::from(state) < colours.len() => {

@@ -18,7 +18,11 @@ const NEIGHBOURHOODS: [(&str, &[Place], &[&str]); 4] = [
         &[MIDDLE, 1, 2, 5, 8, 7, 6, 3, 0],
         &["rotate4", "rotate4reflect", "reflect_horizontal", "rotate8", "rotate8reflect"],
     ),
-    ("hexagonal", &[MIDDLE, 1, 5, 8, 7, 3, 0], &["rotate2", "rotate3", "rotate6", "rotate6reflect"]),
+    (
+        "hexagonal",
+        &[MIDDLE, 1, 5, 8, 7, 3, 0],
+        &["rotate2", "rotate3", "rotate6", "rotate6reflect"],
+    ),
     ("oneDimensional", &[MIDDLE, 3, 5], &["reflect"]),
 ];
 
@@ -55,21 +59,33 @@ impl<'t> Heading<'t> {
             ("neighborhood", name) => {
                 let known = NEIGHBOURHOODS.iter().position(|it| it.0.eq_ignore_ascii_case(name));
                 self.neighbourhood = Some(known.ok_or_else(|| {
-                    format!("{} is not vonNeumann, Moore, hexagonal or oneDimensional", quoted(name))
+                    format!(
+                        "{} is not vonNeumann, Moore, hexagonal or oneDimensional",
+                        quoted(name)
+                    )
                 })?);
             }
-            _ => return Err(format!("{} is not n_states, neighborhood or symmetries", quoted(key))),
+            _ => {
+                return Err(format!("{} is not n_states, neighborhood or symmetries", quoted(key)));
+            }
         }
         match (self.neighbourhood.map(|at| NEIGHBOURHOODS[at]), self.symmetries) {
-            (Some((name, _, own)), Some(it)) if !own.contains(&it) && !["none", "permute"].contains(&it) => {
-                Err(format!("{name} has no symmetry {}; it has none, permute, {}", quoted(it), own.join(", ")))
+            (Some((name, _, own)), Some(it))
+                if !own.contains(&it) && !["none", "permute"].contains(&it) =>
+            {
+                Err(format!(
+                    "{name} has no symmetry {}; it has none, permute, {}",
+                    quoted(it),
+                    own.join(", ")
+                ))
             }
             _ => Ok(()),
         }
     }
 
     fn table(self) -> Result<Table<'t>, String> {
-        let Heading { states: Some(states), neighbourhood: Some(at), symmetries: Some(symmetries) } = self
+        let Heading { states: Some(states), neighbourhood: Some(at), symmetries: Some(symmetries) } =
+            self
         else {
             return Err("a table starts with n_states, neighborhood and symmetries".into());
         };
@@ -88,7 +104,9 @@ fn images(ring: usize, symmetry: &str) -> Vec<Vec<usize>> {
     let mirror = |at: usize| if ring == 2 { 1 - at } else { (ring - at) % ring };
     let flips = if symmetry.contains("reflect") { &[false, true][..] } else { &[false] };
     let image = |flips: bool, turn: usize| {
-        (0..ring).map(|at| (if flips { mirror(at) } else { at } + turn * ring / turns) % ring).collect()
+        (0..ring)
+            .map(|at| (if flips { mirror(at) } else { at } + turn * ring / turns) % ring)
+            .collect()
     };
     flips.iter().flat_map(|&flips| (0..turns).map(move |turn| image(flips, turn))).collect()
 }
@@ -125,7 +143,11 @@ impl<'t> Table<'t> {
             entries = line.matches(|it: char| !it.is_whitespace()).collect();
         }
         let Some(entries) = entries.get(..=self.cells) else {
-            return Err(format!("a transition has {} entries, not {}", self.cells + 1, entries.len()));
+            return Err(format!(
+                "a transition has {} entries, not {}",
+                self.cells + 1,
+                entries.len()
+            ));
         };
         self.expand(entries)
     }
@@ -134,7 +156,9 @@ impl<'t> Table<'t> {
         let (mut values, mut has) = (Vec::new(), [false; 256]);
         for entry in entries {
             let (states, _) = self.values(entry)?;
-            values.extend(states.iter().filter(|&&it| !std::mem::replace(&mut has[usize::from(it)], true)));
+            values.extend(
+                states.iter().filter(|&&it| !std::mem::replace(&mut has[usize::from(it)], true)),
+            );
         }
         if values.is_empty() {
             return Err(format!("the variable {} has no states", quoted(name)));
@@ -147,8 +171,12 @@ impl<'t> Table<'t> {
     fn values(&self, entry: &str) -> Result<Values, String> {
         match (self.variables.get(entry), entry.parse::<u64>()) {
             (Some(values), _) => Ok(values.clone()),
-            (_, Ok(state)) if state < self.states as u64 => Ok(([state as u8].into(), state as Set)),
-            (_, Ok(state)) => Err(format!("state {state} is out of range for {} states", self.states)),
+            (_, Ok(state)) if state < self.states as u64 => {
+                Ok(([state as u8].into(), state as Set))
+            }
+            (_, Ok(state)) => {
+                Err(format!("state {state} is out of range for {} states", self.states))
+            }
             _ => Err(format!("{} is neither a state nor a variable", quoted(entry))),
         }
     }
@@ -161,7 +189,9 @@ impl<'t> Table<'t> {
         let bound: BTreeMap<&str, &[u8]> = bound.map(|at| (entries[at], &*values[at].0)).collect();
         if values[self.cells].0.len() > 1 && !bound.contains_key(entries[self.cells]) {
             let name = quoted(entries[self.cells]);
-            return Err(format!("the new state is the variable {name}, which is not among the inputs"));
+            return Err(format!(
+                "the new state is the variable {name}, which is not among the inputs"
+            ));
         }
         for mut case in 0..bound.values().fold(1, |all: u64, it| all * it.len() as u64) {
             let mut sets = Vec::from_iter(values.iter().map(|it| it.1));
@@ -169,7 +199,9 @@ impl<'t> Table<'t> {
             for (name, states) in &bound {
                 let state = states[(case % states.len() as u64) as usize];
                 case /= states.len() as u64;
-                (0..sets.len()).filter(|&at| entries[at] == *name).for_each(|at| sets[at] = state.into());
+                (0..sets.len())
+                    .filter(|&at| entries[at] == *name)
+                    .for_each(|at| sets[at] = state.into());
             }
             let output = sets.pop().expect("the new state") as u8;
             if !self.is_quiet && sets.iter().all(|&set| self.transitions.has(set, 0)) {
@@ -189,7 +221,9 @@ impl<'t> Table<'t> {
             }
             return Ok(());
         };
-        let image = |from: &Vec<usize>| [sets[0]].into_iter().chain(from.iter().map(|at| sets[at + 1])).collect();
+        let image = |from: &Vec<usize>| {
+            [sets[0]].into_iter().chain(from.iter().map(|at| sets[at + 1])).collect()
+        };
         let mut images: Vec<Vec<Set>> = images.iter().map(image).collect();
         images.sort_unstable();
         images.dedup();

@@ -117,7 +117,12 @@ struct Tails<'a> {
 impl Tails<'_> {
     /// Also returns the whole transitions.
     fn of(transitions: &Transitions, any: Set) -> (Tails<'_>, Vec<u32>) {
-        let ends = (0..transitions.states).map(|it| Tail { set: any, rest: 0, output: it as u8, is_certain: true });
+        let ends = (0..transitions.states).map(|it| Tail {
+            set: any,
+            rest: 0,
+            output: it as u8,
+            is_certain: true,
+        });
         let (mut tails, mut numbers) = (Vec::from_iter(ends), AHashMap::new());
         let mut prepend = |rest: u32, &set: &Set| {
             *numbers.entry([set, rest]).or_insert_with(|| {
@@ -127,7 +132,8 @@ impl Tails<'_> {
             })
         };
         let all = transitions.inputs.chunks(transitions.order.len()).zip(&transitions.outputs);
-        let whole = all.map(|(sets, &output)| sets.iter().rfold(output.into(), &mut prepend)).collect();
+        let whole =
+            all.map(|(sets, &output)| sets.iter().rfold(output.into(), &mut prepend)).collect();
         (Tails { transitions, tails }, whole)
     }
 }
@@ -151,7 +157,9 @@ impl Reader for Tails<'_> {
             }
         }
         // Among neighbours with the same outcome, the order does not matter.
-        rests.chunk_by_mut(|&a, &b| tail(a).output == tail(b).output).for_each(<[u32]>::sort_unstable);
+        rests
+            .chunk_by_mut(|&a, &b| tail(a).output == tail(b).output)
+            .for_each(<[u32]>::sort_unstable);
         rests.dedup();
         rests
     }

@@ -37,9 +37,15 @@ impl NodeList {
 
     fn read(&mut self, line: &str) -> Result<(), String> {
         let number = |text: &str| {
-            text.trim().parse::<usize>().map_err(|_| format!("{} is not a whole number", quoted(text)))
+            text.trim()
+                .parse::<usize>()
+                .map_err(|_| format!("{} is not a whole number", quoted(text)))
         };
-        match line.split_once('=').filter(|_| self.levels.is_empty()).map(|(key, it)| (key.trim(), it.trim())) {
+        match line
+            .split_once('=')
+            .filter(|_| self.levels.is_empty())
+            .map(|(key, it)| (key.trim(), it.trim()))
+        {
             Some(("num_states", text)) => self.states = Some(state_count(text)?),
             Some(("num_neighbors", text @ ("4" | "8"))) => self.neighbours = Some(number(text)?),
             Some(("num_neighbors", _)) => return Err("num_neighbors must be 4 or 8".into()),
@@ -72,7 +78,10 @@ impl NodeList {
         if self.levels.len() != count {
             return Err(format!("num_nodes is {count}, but the tree has {}", self.levels.len()));
         } else if self.levels.last() != Some(&(neighbours + 1)) {
-            return Err(format!("the last node is the root, and must have level {}", neighbours + 1));
+            return Err(format!(
+                "the last node is the root, and must have level {}",
+                neighbours + 1
+            ));
         }
         let (order, root) = (ORDER[8 - neighbours..].to_vec(), ((count - 1) * states) as u32);
         let diagram = Diagram { order, entries: self.entries, root };

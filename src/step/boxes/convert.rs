@@ -33,10 +33,11 @@ impl Converter<'_> {
         };
         let (Converter { tables, leaves, pool }, top) = (self, root.top_level());
         tables.reserve(top as usize / 3 + 1, pool)?;
-        let mut north = match generations.iter_u32_digits().next().unwrap_or(0) % (1 << leaves.level()) {
-            0 => VOID,
-            generations => leaves.lasting(tables, generations, odd),
-        };
+        let mut north =
+            match generations.iter_u32_digits().next().unwrap_or(0) % (1 << leaves.level()) {
+                0 => VOID,
+                generations => leaves.lasting(tables, generations, odd),
+            };
         for below in leaves.level()..top {
             if generations.bit(below.into()) {
                 north = tables.face([Id::EMPTY, Id::EMPTY, north, north]);

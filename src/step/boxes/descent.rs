@@ -56,8 +56,10 @@ impl BoxDescent {
         root: &Planes,
         pause_at: u64,
     ) -> Result<Option<Planes>, CapacityError> {
-        let (leaves, pool) = (Leaves::new(context.kernel, &context.program, &context.planes), &mut context.pool);
-        let (layout, level, generations) = (context.planes.layout, root.top_level(), context.sizes.generations());
+        let (leaves, pool) =
+            (Leaves::new(context.kernel, &context.program, &context.planes), &mut context.pool);
+        let (layout, level, generations) =
+            (context.planes.layout, root.top_level(), context.sizes.generations());
         self.state.take_if(|it| it.layout != layout);
         let state = match &mut self.state {
             Some(state) => state,
@@ -72,7 +74,8 @@ impl BoxDescent {
         };
         if state.stack.is_empty() && state.result.is_none() {
             let mut converter = Converter { tables: &mut state.tables, leaves, pool };
-            let (key, nodes) = converter.box_of(store, root, generations, context.sizes.is_odd())?;
+            let (key, nodes) =
+                converter.box_of(store, root, generations, context.sizes.is_odd())?;
             self.counts.converted += nodes;
             context.work += nodes * layout.planes() as u64;
             match state.tables.result(key) {
@@ -96,7 +99,11 @@ impl BoxDescent {
         let Some(cells) = state.result else { return Ok(None) };
         let mut planes = *root;
         for (plane, tree) in planes.iter_mut().enumerate() {
-            *tree = PlaneOfFaces { tables: &state.tables, leaves, plane }.tree(store, (level, cells), generations)?;
+            *tree = PlaneOfFaces { tables: &state.tables, leaves, plane }.tree(
+                store,
+                (level, cells),
+                generations,
+            )?;
         }
         state.result = None;
         Ok(Some(planes))
@@ -130,7 +137,12 @@ impl BoxDescent {
 
 impl State {
     /// Returns how many boxes it computed, and how many of those were of the lowest level.
-    fn burst(&mut self, rule: Leaves, pool: &mut Pool, length: usize) -> Result<[u64; 2], CapacityError> {
+    fn burst(
+        &mut self,
+        rule: Leaves,
+        pool: &mut Pool,
+        length: usize,
+    ) -> Result<[u64; 2], CapacityError> {
         let State { tables, stack, .. } = self;
         tables.back_ahead(pool);
         tables.reserve(length, pool)?;
@@ -139,7 +151,15 @@ impl State {
             self.next_tick = tables.bytes() + tables.bytes() / TICKS_TO_FILL + (8 << 10);
             tables.tick();
         }
-        let mut burst = Burst { tables, rule, lowest: rule.level(), stack, boxes_left: length, leaves: 0, next: None };
+        let mut burst = Burst {
+            tables,
+            rule,
+            lowest: rule.level(),
+            stack,
+            boxes_left: length,
+            leaves: 0,
+            next: None,
+        };
         self.result = burst.run().map(|[cells, ..]| cells);
         if let Some(sample) = burst.next.filter(|it| it.0 > LEAF_LEVEL && !it.1.is_empty()) {
             self.samples.truncate(SAMPLES - 1);

@@ -72,7 +72,9 @@ impl<'a> Leaves<'a> {
         match (self.form, self.layout.planes()) {
             (Form::Bits { .. }, 1) => self.run_bits::<1>(tables, key, 1, 2),
             (Form::Bits { states }, 2) => self.run_bits::<2>(tables, key, 2, states),
-            (Form::Bits { states }, count) => self.run_bits::<MOST_PLANES>(tables, key, count, states),
+            (Form::Bits { states }, count) => {
+                self.run_bits::<MOST_PLANES>(tables, key, count, states)
+            }
             (Form::Bytes(lookups, encoding), _) => match self.layout.sweeps {
                 0 => run_bytes::<1>(tables, key, lookups, encoding),
                 _ => run_bytes::<2>(tables, key, lookups, encoding),
@@ -81,7 +83,13 @@ impl<'a> Leaves<'a> {
     }
 
     #[inline(never)]
-    fn run_bits<const MOST: usize>(&self, tables: &mut Tables, key: Faces, count: usize, states: usize) -> Faces {
+    fn run_bits<const MOST: usize>(
+        &self,
+        tables: &mut Tables,
+        key: Faces,
+        count: usize,
+        states: usize,
+    ) -> Faces {
         let count = if MOST < MOST_PLANES { MOST } else { count };
         let short = tables.words(key[2]).get(BIT_WORDS[2] * count).copied();
         let (generations, odd) = duration(short, Leaf::SIDE);
@@ -101,14 +109,25 @@ impl<'a> Leaves<'a> {
                 self.kernel.run_boxes(self.program, odd, boxes);
             }
         }
-        let (cells, west) = (boxes.map(|it| cast::<_, [u64; 4]>(it.cells)), boxes.map(|it| cast::<_, [u64; 8]>(it.west)));
+        let (cells, west) = (
+            boxes.map(|it| cast::<_, [u64; 4]>(it.cells)),
+            boxes.map(|it| cast::<_, [u64; 8]>(it.west)),
+        );
         let north = boxes.map(|it| cast::<_, [u64; 9]>(it.north));
-        faces_of(tables, [cast_slice(&cells[..count]), cast_slice(&west[..count]), cast_slice(&north[..count])], short)
+        faces_of(
+            tables,
+            [cast_slice(&cells[..count]), cast_slice(&west[..count]), cast_slice(&north[..count])],
+            short,
+        )
     }
 
     /// The North face with no cells that lasts for some of a box's generations.
     pub fn lasting(&self, tables: &mut Tables, generations: u32, odd: bool) -> Id {
-        short_north(tables, &vec![0; self.north_words()], u64::from(generations) | (ODD * u64::from(odd)))
+        short_north(
+            tables,
+            &vec![0; self.north_words()],
+            u64::from(generations) | (ODD * u64::from(odd)),
+        )
     }
 
     /// The face of 16 by 16 cells with these planes. It takes the room of [`Leaves::BOXES_FOR_A_FACE`].
@@ -129,7 +148,10 @@ impl<'a> Leaves<'a> {
                         (upper | lower << 4) as u8
                     };
                     let planes = [states, sweep][at / 2].iter().map(bits).enumerate();
-                    *eight = planes.map(|(plane, bits)| bytes::in_plane(encoding, plane, bits)).sum::<u64>().to_le_bytes();
+                    *eight = planes
+                        .map(|(plane, bits)| bytes::in_plane(encoding, plane, bits))
+                        .sum::<u64>()
+                        .to_le_bytes();
                 }
                 tables.leaf_of(&words[..BYTE_WORDS[0] * (1 + sweep.len())])
             });
@@ -146,8 +168,11 @@ impl<'a> Leaves<'a> {
         let (layer, plane) = if plane < self.layout.states { (0, plane) } else { (1, 0) };
         let mut rows = [0; Leaf::SIDE];
         for (quarter, face) in tables.quarters[face.index()].into_iter().enumerate() {
-            for (at, face) in tables.quarters[face.index()].into_iter().enumerate().filter(|it| !it.1.is_empty()) {
-                let ([x, y], cells) = (corner_of(quarter, at), part::<[[u8; 8]; 2]>(tables, face, layer));
+            for (at, face) in
+                tables.quarters[face.index()].into_iter().enumerate().filter(|it| !it.1.is_empty())
+            {
+                let ([x, y], cells) =
+                    (corner_of(quarter, at), part::<[[u8; 8]; 2]>(tables, face, layer));
                 for (pair, eight) in rows[y..].chunks_mut(2).zip(cells) {
                     let bits = u16::from(bytes::bits_of(encoding, eight, plane));
                     (pair[0], pair[1]) = (pair[0] | (bits & 15) << x, pair[1] | bits >> 4 << x);
@@ -164,7 +189,12 @@ fn corner_of(quarter: usize, part: usize) -> [usize; 2] {
 }
 
 #[inline(never)]
-fn run_bytes<const LAYERS: usize>(tables: &mut Tables, key: Faces, lookups: &Lookups, encoding: Encoding) -> Faces {
+fn run_bytes<const LAYERS: usize>(
+    tables: &mut Tables,
+    key: Faces,
+    lookups: &Lookups,
+    encoding: Encoding,
+) -> Faces {
     let short = tables.words(key[2]).get(BYTE_WORDS[2] * LAYERS).copied();
     let (generations, odd) = duration(short, ByteBox::SIDE);
     let mut boxes: [ByteBox; LAYERS] = from_fn(|layer| ByteBox {
@@ -173,7 +203,10 @@ fn run_bytes<const LAYERS: usize>(tables: &mut Tables, key: Faces, lookups: &Loo
         north: part(tables, key[2], layer),
     });
     ByteBox::run(&mut boxes, lookups, encoding, generations, odd);
-    let (cells, west) = (boxes.map(|it| cast::<_, [u64; 2]>(it.cells)), boxes.map(|it| cast::<_, [u64; 4]>(it.west)));
+    let (cells, west) = (
+        boxes.map(|it| cast::<_, [u64; 2]>(it.cells)),
+        boxes.map(|it| cast::<_, [u64; 4]>(it.west)),
+    );
     let north = boxes.map(|it| cast::<_, [u64; 6]>(it.north));
     faces_of(tables, [cast_slice(&cells), cast_slice(&west), cast_slice(&north)], short)
 }

@@ -10,7 +10,6 @@ use super::leaf::Leaves;
 use super::tables::{Faces, Tables, VOID};
 use crate::store::{Array, Id, Level, Quad};
 
-
 /// The parts of a box in the order that they are computed, as the bits time, row and column. They fall
 /// into waves of 1, 3, 3 and 1 that do not depend on each other.
 const ORDER: [usize; 8] = [0b000, 0b001, 0b010, 0b100, 0b011, 0b101, 0b110, 0b111];

@@ -89,7 +89,8 @@ impl<S: Slot> Slots<S> {
         }
         // A large table grows by less, since the last step decides the peak of memory.
         let step = if size * size_of::<S>() < LARGE { size } else { size / 2 };
-        self.grow(needed.max(size + step), pool).or_else(|_| self.grow(needed.max(size / 4 * 5), pool))
+        self.grow(needed.max(size + step), pool)
+            .or_else(|_| self.grow(needed.max(size / 4 * 5), pool))
     }
 
     /// Grows in place. The entries are in order of hash, so from the last one back, nearly all move to
@@ -104,7 +105,11 @@ impl<S: Slot> Slots<S> {
             let entry = std::mem::replace(&mut self.slots[at], S::zeroed());
             if !entry.is_free() {
                 let home = self.home(entry.hash());
-                match self.slots[home..].iter_mut().find(|slot| slot.is_free()).filter(|_| home >= at) {
+                match self.slots[home..]
+                    .iter_mut()
+                    .find(|slot| slot.is_free())
+                    .filter(|_| home >= at)
+                {
                     Some(slot) => *slot = entry,
                     None => waiting.push(entry),
                 }

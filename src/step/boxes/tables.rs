@@ -16,7 +16,6 @@ pub(super) type Faces = [Id; 3];
 /// The North face of a box that lasts no time, at any level.
 pub(super) const VOID: Id = Id::from_index(1);
 
-
 /// A face of the lowest level has no quarters, but the place and number of its words, and then this.
 const LEAF_MARK: Id = Id::UNKNOWN;
 

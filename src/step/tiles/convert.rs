@@ -7,8 +7,8 @@ use super::field::{FIRST, REACH, Tiles, parts};
 use crate::Rule;
 use crate::kernel::Tile;
 use crate::step::layout::Layout;
-use crate::tree::Planes;
 use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Leaf, Level, Quad, Store, Tree};
+use crate::tree::Planes;
 
 const TILE_LEVEL: Level = Tile::SIDE.ilog2();
 
@@ -27,7 +27,10 @@ pub(crate) fn count_tiles(store: &Store, planes: &[Tree], most: usize) -> Option
         let mut children = store.children(level, id).into_iter().filter(|id| !id.is_empty());
         children.try_fold(left, |left, id| take(store, level - 1, id, left))
     }
-    let count = |tree: &Tree| (tree.level <= HIGHEST_LEVEL).then(|| Some(most - take(store, tree.level, tree.id, most)?))?;
+    let count = |tree: &Tree| {
+        (tree.level <= HIGHEST_LEVEL)
+            .then(|| Some(most - take(store, tree.level, tree.id, most)?))?
+    };
     planes.iter().try_fold(0, |all: usize, tree| Some(all.max(count(tree)?)))
 }
 
@@ -49,10 +52,20 @@ fn spread_bits(bits: u32) -> u64 {
 impl Tiles {
     /// The planes of some states, which [`count_tiles`] accepts and which lie on the rule's grid. There can be
     /// one sweep, which starts empty.
-    pub fn of(store: &Store, planes: &[Tree], rule: &Rule, layout: Layout) -> Result<Tiles, CapacityError> {
+    pub fn of(
+        store: &Store,
+        planes: &[Tree],
+        rule: &Rule,
+        layout: Layout,
+    ) -> Result<Tiles, CapacityError> {
         let mut tiles = Tiles::new(store, rule, layout)?;
         for (plane, &tree) in planes.iter().enumerate() {
-            tiles.paste_node(store, plane, tree, TREE_ORIGIN.map(|at| at - (1 << (tree.level - 1))))?;
+            tiles.paste_node(
+                store,
+                plane,
+                tree,
+                TREE_ORIGIN.map(|at| at - (1 << (tree.level - 1))),
+            )?;
         }
         tiles.put_off_pruning();
         Ok(tiles)
@@ -73,7 +86,11 @@ impl Tiles {
             } else {
                 store.children(level, id)
             };
-            return self.paste(plane, &Tile::of_leaves(leaves.map(|id| store.leaves.key(id))), [x, y]);
+            return self.paste(
+                plane,
+                &Tile::of_leaves(leaves.map(|id| store.leaves.key(id))),
+                [x, y],
+            );
         }
         (0..).zip(store.children(level, id)).try_for_each(|(quadrant, child): (i64, Id)| {
             let corner = [x + ((quadrant % 2) << (level - 1)), y + ((quadrant / 2) << (level - 1))];

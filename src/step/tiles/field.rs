@@ -74,7 +74,12 @@ impl Tiles {
     }
 
     pub(super) fn new(store: &Store, rule: &Rule, layout: Layout) -> Result<Tiles, CapacityError> {
-        let half = || Half { cells: store.array(), swept: store.array(), links: store.array(), due: store.array() };
+        let half = || Half {
+            cells: store.array(),
+            swept: store.array(),
+            links: store.array(),
+            due: store.array(),
+        };
         let mut tiles = Tiles {
             layout,
             halves: [half(), half()],
@@ -226,7 +231,12 @@ impl Tiles {
     }
 
     /// Changes the present cells of a tile.
-    pub(super) fn replace(&mut self, number: usize, plane: usize, cells: Tile) -> Result<(), CapacityError> {
+    pub(super) fn replace(
+        &mut self,
+        number: usize,
+        plane: usize,
+        cells: Tile,
+    ) -> Result<(), CapacityError> {
         let old = &mut self.halves[self.phase as usize].cells[number * self.layout.states + plane];
         let change = &std::mem::replace(old, cells) ^ &cells;
         if change.is_empty() {
@@ -239,7 +249,12 @@ impl Tiles {
     }
 
     /// Adds the live cells of a square whose top-left cell is anywhere within the edges' margin.
-    pub(super) fn paste(&mut self, plane: usize, square: &Tile, corner: [i64; 2]) -> Result<(), CapacityError> {
+    pub(super) fn paste(
+        &mut self,
+        plane: usize,
+        square: &Tile,
+        corner: [i64; 2],
+    ) -> Result<(), CapacityError> {
         let ([column, row], inset) = self.locate(corner).ok_or(CapacityError::Memory)?;
         for (quadrant, part) in parts(square, inset) {
             let number = self.tile_at([column + quadrant as i32 % 2, row + quadrant as i32 / 2])?;
@@ -259,8 +274,10 @@ impl Tiles {
         let (mut kept, planes) = (store.array(), self.layout.states);
         let of = |number: usize| number * planes..(number + 1) * planes;
         for number in FIRST..self.places.len() {
-            let is_idle =
-                |half: &Half| half.due.as_flattened()[number] == 0 && half.cells[of(number)].iter().all(Tile::is_empty);
+            let is_idle = |half: &Half| {
+                half.due.as_flattened()[number] == 0
+                    && half.cells[of(number)].iter().all(Tile::is_empty)
+            };
             if !self.halves.iter().all(is_idle) {
                 kept.push(number)?;
             }

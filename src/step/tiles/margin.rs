@@ -38,7 +38,7 @@ impl Tiles {
             self.replace(
                 number,
                 plane,
- self.cells(number, plane) & &self.edges.masks[usize::from(shown)],
+                self.cells(number, plane) & &self.edges.masks[usize::from(shown)],
             )?;
         }
         for at in rim {
@@ -58,7 +58,7 @@ impl Tiles {
                         [corner, corner.map(|at| at + SIDE - 1)].map(|it| orientation.apply(it));
                     self.paste(
                         plane,
- &part,
+                        &part,
                         [0, 1].map(|axis| ends[0][axis].min(ends[1][axis]) + offset[axis]),
                     )?;
                 }

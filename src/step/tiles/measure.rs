@@ -49,7 +49,11 @@ impl Tiles {
     }
 
     /// Runs `read` with a way to get each tile's present cells on the grid, in one plane.
-    pub(super) fn with_shown<T>(&self, plane: usize, read: impl FnOnce(&dyn Fn(usize) -> Tile) -> T) -> T {
+    pub(super) fn with_shown<T>(
+        &self,
+        plane: usize,
+        read: impl FnOnce(&dyn Fn(usize) -> Tile) -> T,
+    ) -> T {
         let counts = self.counts.lock().expect("counting does not panic");
         read(&|number| self.on_grid(&counts, self.phase, number, |it| self.cells(it, plane)))
     }

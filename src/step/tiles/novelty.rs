@@ -36,8 +36,11 @@ impl Novelty {
         for (eight, &due) in due.as_chunks::<8>().0.iter().enumerate() {
             let mut left = u64::from_le_bytes(due);
             while left != 0 {
-                let tile = &cells[(8 * eight + left.trailing_zeros() as usize / 8) * planes..][..planes];
-                self.note(tile.iter().fold(0, |all: u64, plane| all.rotate_left(7) ^ fingerprint(plane)));
+                let tile =
+                    &cells[(8 * eight + left.trailing_zeros() as usize / 8) * planes..][..planes];
+                self.note(
+                    tile.iter().fold(0, |all: u64, plane| all.rotate_left(7) ^ fingerprint(plane)),
+                );
                 left &= left - 1;
             }
         }

@@ -52,9 +52,16 @@ impl Tiles {
             due_next: atomics(present.due.as_flattened_mut()),
         };
         let counts = self.counts.get_mut().expect("counting does not panic");
-        let computed = if self.layout.sweeps > 0 { &mut self.computed } else { &mut counts[to as usize].spoilt };
+        let computed = if self.layout.sweeps > 0 {
+            &mut self.computed
+        } else {
+            &mut counts[to as usize].spoilt
+        };
         let mut whole = TileRange::new(0, &mut next.cells, &mut next.due, computed);
-        let (kernel, threads) = (context.kernel, context.pool.threads_for(self.last_updates * weight, TILES_PER_THREAD));
+        let (kernel, threads) = (
+            context.kernel,
+            context.pool.threads_for(self.last_updates * weight, TILES_PER_THREAD),
+        );
         if threads.size == 1 {
             kernel.step_tiles(&pass, &mut whole);
         } else {

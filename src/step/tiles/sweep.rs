@@ -13,8 +13,11 @@ impl Tiles {
     /// Call after each pass. The tiles that it left alone hold what they held two generations ago.
     pub(super) fn sweep(&mut self) {
         let (half, planes) = (&mut self.halves[self.phase as usize], self.layout.states);
-        let counts = &mut self.counts.get_mut().expect("counting does not panic")[self.phase as usize];
-        for (group, (computed, spoilt)) in self.computed.iter_mut().zip(&mut *counts.spoilt).enumerate() {
+        let counts =
+            &mut self.counts.get_mut().expect("counting does not panic")[self.phase as usize];
+        for (group, (computed, spoilt)) in
+            self.computed.iter_mut().zip(&mut *counts.spoilt).enumerate()
+        {
             *spoilt |= *computed;
             for number in bits(std::mem::take(computed)).map(|at| 64 * group + at) {
                 half.swept[number] = &half.swept[number] | &half.cells[number * planes];
@@ -33,7 +36,8 @@ impl Tiles {
         for phase in Phase::BOTH {
             for number in FIRST..self.places.len() {
                 let counts = self.counts.lock().expect("counting does not panic");
-                let swept = self.on_grid(&counts, phase, number, |it| &self.halves[phase as usize].swept[it]);
+                let swept = self
+                    .on_grid(&counts, phase, number, |it| &self.halves[phase as usize].swept[it]);
                 let corner = self.corner(self.places[number], self.shown_phase(phase));
                 if let Some(trail) = self.trail.as_mut().filter(|_| !swept.is_empty()) {
                     trail.paste(0, &swept, corner)?;

@@ -41,11 +41,6 @@ fn bad_files_get_one_line_with_the_file_the_line_and_the_cause() {
     for row in rows("refuse") {
         let (line, cause) = match row[0] {
             "refuse-unknown-rule.rle" => (1, "\"B3/S239\": 9 is not"),
-            "refuse-generations-rule.rle" => {
-                (1, "\"345/2/4\": it is a Generations rule with 4 states")
-            }
-            "refuse-history-state-6.rle" => (2, "state 6 (F) kills"),
-            "refuse-wireworld.rle" => (1, "WireWorld"),
             "refuse-mc-forward-reference.mc" => (3, "node 2 does not exist"),
             "refuse-mc-out-of-range.mc" => (4, "node 4294967297 does not exist"),
             "refuse-mc-level-mismatch.mc" => (5, "level-4 children, but node 1 has level 3"),

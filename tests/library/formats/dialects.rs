@@ -32,9 +32,9 @@ fn extra_header_fields_are_ignored_wherever_they_stand() {
     for fields in [
         "pos = 3,4",
         "name = big boy",
-        "rules = WireWorld",
+        "rules = NoSuchRule",
         "r = B2/S",
-        "r = WireWorld",
+        "r = NoSuchRule",
         "h = 1 2o$",
     ] {
         assert!(refusal(format!("x = 3, y = 3, {fields}\n3o!")).1.contains("rule ="), "{fields}");
@@ -64,7 +64,7 @@ fn the_colours_of_mcell_life_are_live_cells() {
     }
     let loader = Loader::new().rule("B3/S23".parse().unwrap());
     let dying = loader.read(&b"#MCell\n#GAME Generations\n#RULE /2/3\n#L AB"[..]);
-    assert!(dying.unwrap_err().to_string().contains("state 2"));
+    assert!(matches!(dying.unwrap().warnings[..], [quadlife::Warning::StatesDropped { .. }]));
 }
 
 #[test]
@@ -73,7 +73,6 @@ fn the_forms_that_generations_programs_write_hold_two_states_too() {
     assert_eq!(parse("#MCell\n#GAME Generations\n#RULE 23/3\n#L .A$2.A$3A"), glider());
     let nodes = "1 0 1 1 1\n1 0 0 1 0\n2 0 0 1 2\n1 1 0 0 0\n2 4 0 0 0\n3 0 3 0 5";
     assert_eq!(parse(format!("[M2]\n#R 23/3\n{nodes}")), parse("#CXRLE Pos=0,-1\nbo$3o$o!"));
-    assert!(refusal("#MCell\n#GAME Generations\n#RULE 345/2/4\n#L A").1.contains("4 states"));
 }
 
 #[test]
@@ -81,6 +80,6 @@ fn a_rule_may_follow_an_apgcode() {
     for text in ["xp2_7/B36/S23", "xp2_7/HighLife\n"] {
         assert_eq!(parse(text), parse("x = 1, y = 3, rule = B36/S23\no$o$o!"));
     }
-    assert!(refusal("xp2_7/WireWorld").1.contains("WireWorld"));
+    assert!(refusal("xp2_7/NoSuchRule").1.contains("NoSuchRule"));
     assert!(refusal("xs5_33/Life").1.contains("4 live cells"));
 }

@@ -36,16 +36,14 @@ fn mistakes_are_refused_with_their_line_and_cause() {
         ("Hello there\n...", 1, "recognised"),
         ("#Life 1.05 #P 0 0 .* ..* ***", 1, "joined"),
         ("#Life 1.05\n#P 1\n*", 2, "#P"),
-        ("#Life 1.05\n#R 345/2/4\n*", 2, "Generations"),
+        ("#Life 1.05\n#R 345/2/999\n*", 2, "Generations"),
         ("#Life 1.06\n1 2 3", 2, "x and y"),
         ("#Life 1.06\n1 2\n1.5 2", 3, "x and y"),
         ("#Life 1.06 1 2 3", 1, "x and y"),
         ("[M2] (golly 4.2) #R B3/S23 .*$ 4 1 0 0 0", 1, "joined"),
         ("#MCell 4.20 #GAME Life #L 3A", 1, "joined"),
         ("#MCell\n#GAME Larger than Life\n#L A", 2, "Larger than Life"),
-        ("#MCell\n#GAME Rules table\n#GOLLY WireWorld\n#L A", 3, "WireWorld"),
-        ("#MCell\n#GAME Generations\n#RULE 23/3\n#L AB", 4, "state 2"),
-        ("#MCell\n#RULE LifeHistory\n#L aA", 3, "state 25"),
+        ("#MCell\n#GAME Rules table\n#GOLLY NoSuchRule\n#L A", 3, "NoSuchRule"),
         ("#MCell\n#L A3", 2, "middle"),
         ("#MCell\n#L A\n3A", 3, "keyword"),
         ("#MCell\n#BOARD 9\n#L A", 2, "board"),
@@ -63,10 +61,10 @@ fn mistakes_are_refused_with_their_line_and_cause() {
 }
 
 #[test]
-fn an_mcell_board_is_a_grid_with_the_cells_at_its_centre() {
+fn an_mcell_board_is_a_grid_and_blank_lines_move_the_cells_off_its_centre() {
     for (lines, rule, expected) in [
-        ("#BOARD 10x7\n#WRAP 1", "B36/S23:T10,7", "-1,0,3,2"),
-        ("#BOARD 9x8\n#WRAP 0", "B36/S23:P9,8", "-1,-1,3,2"),
+        ("#BOARD 10x7\n#WRAP 1", "B36/S23:T10,7", "1,1,3,2"),
+        ("#BOARD 9x8\n#WRAP 0", "B36/S23:P9,8", "1,0,3,2"),
         ("#WRAP 1", "B36/S23", "2,1,3,2"),
     ] {
         let universe = parse(format!("#MCell 4.20\n#RULE 23/36\n{lines}\n#L $2.3A$2.A"));

@@ -79,17 +79,16 @@ fn mistakes_are_refused_with_their_line_and_cause() {
     for (text, line, cause) in [
         (" \n\t\n", 3, "empty"),
         ("#C Only this.\n", 2, "no pattern"),
-        ("PK\x03\x04", 1, "zip"),
         ("x = 1, y = 1\no!\n\0", 3, "binary"),
         ("x = 3\n3o!", 1, "\"y =\""),
         ("x = 3, y = 1, rul = B2/S\n3o!", 1, "\"rule =\""),
-        ("#r WireWorld\nx = 3, y = 1\n3o!", 1, "WireWorld"),
+        ("#r NoSuchRule\nx = 3, y = 1\n3o!", 1, "NoSuchRule"),
         ("x = 3, y = 1\n\n2 o!", 3, "count"),
         ("x = 3, y = 1\n0b3o!", 2, "count cannot be 0"),
         ("x = 3, y = 1\no3", 2, "count"),
         ("#R Langtons Loops\nx = 3, y = 1\n3o!", 1, "Langtons Loops"),
-        ("#RULE WireWorld\nx = 3, y = 1\n3o!", 1, "WireWorld"),
-        ("!Rule: WireWorld\n3O\n2.O", 1, "WireWorld"),
+        ("#RULE NoSuchRule\nx = 3, y = 1\n3o!", 1, "NoSuchRule"),
+        ("!Rule: NoSuchRule\n3O\n2.O", 1, "NoSuchRule"),
         ("x = 3, y = 1\r\no$\r\nko!", 3, "\"k\""),
         ("x = 3, y = 1\no\x1b[2J!", 2, "\"\\u{1b}\""),
         ("x = 3, y = 1\nAB!", 2, "state 2 (B)"),
@@ -102,7 +101,7 @@ fn mistakes_are_refused_with_their_line_and_cause() {
         ("#CXRLE Pos=0,1_0\no!", 1, "not a whole number"),
         ("#CXRLE Pos=-,0\no!", 1, "not a whole number"),
         ("#C\n#CXRLE Gen=-1\no!", 2, "negative"),
-        ("[M2]\n#R WireWorld", 2, "WireWorld"),
+        ("[M2]\n#R NoSuchRule", 2, "NoSuchRule"),
         ("[M2]\n#G 1e9", 2, "not a whole number"),
         ("[M2]\n........*$", 2, "8x8"),
         ("[M2]\n$$$$$$$$*$", 2, "8x8"),
@@ -162,7 +161,7 @@ fn every_spelling_of_a_body_gives_the_same_cells() {
         "x=0,y=0 bo$bbo$ooo!",
         "x = 3, y = 3, rule = B3/S23,\nbx$2by$03p!",
         "#P 9 9\n#R -4 -4\nx = 3, y = 3\nbo$\n#C Between.\n2 \n bo$3o2b5$!3o!",
-        "#r WireWorld\nx = 3, y = 3, rule = Life\nbo$2bo$3o!",
+        "#r NoSuchRule\nx = 3, y = 3, rule = Life\nbo$2bo$3o!",
         "bob\n2024\nx = 3, y = 3\nbo$2bo$3o!",
         "#C First.\n#CXRLE Pos = -2, -1\nx = 5, y = 4\n$3bo$4bo$2b3o!",
     ] {
@@ -231,8 +230,8 @@ fn a_rule_counts_under_the_mark_of_either_format() {
                     rule.parse::<quadlife::Rule>().unwrap().to_string()
                 );
             }
-            let (line, cause) = refusal(file("345/2/4"));
-            assert!(line == 2 && cause.contains("345/2/4"), "{cause}");
+            let (line, cause) = refusal(file("345/2/999"));
+            assert!(line == 2 && cause.contains("345/2/999"), "{cause}");
             assert_eq!(parse(file("23/3:P20,20")).rule().to_string(), "B3/S23:P20,20");
         }
     }

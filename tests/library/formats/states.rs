@@ -1,12 +1,10 @@
-//! History and Super files, reduced to two states.
-
-use quadlife::Warning;
+//! History and Super files.
 
 use super::*;
 
 #[test]
 fn odd_states_live_and_the_impossible_ones_are_refused() {
-    for (rule, last) in [("B36/S23History", 6), ("HighLifeSuper", 25)] {
+    for (rule, last) in [("B36/S23History", 6), ("B36/S23Super", 25)] {
         for state in 1..=26u8 {
             let prefix = if state > 24 { "p" } else { "" };
             let symbol = format!("{prefix}{}", char::from(b'A' + (state - 1) % 24));
@@ -14,16 +12,15 @@ fn odd_states_live_and_the_impossible_ones_are_refused() {
                 format!("x = 1, y = 1, rule = {rule}\n{symbol}!"),
                 format!("[M2]\n#R {rule}\n1 0 {state} 0 0"),
             ] {
-                if state == 6 || state > last {
+                if state > last {
                     let cause = refusal(&text).1;
                     assert!(cause.starts_with(&format!("state {state} ")), "{cause}");
-                    assert_eq!(cause.contains("kills"), state == 6);
                     continue;
                 }
                 let Loaded { universe, warnings, .. } = read(&text);
-                assert_eq!(universe.rule().to_string(), "B36/S23History");
+                assert_eq!(universe.rule().to_string(), rule);
                 assert_eq!(universe.is_alive(0, 0), state % 2 == 1, "{text}");
-                assert_eq!(matches!(warnings[..], [Warning::StatesDropped { .. }]), state > 6);
+                assert_eq!((universe.state(0, 0), warnings), (state, vec![]));
             }
         }
     }

@@ -56,8 +56,6 @@ fn a_two_state_file_starts_in_state_1() {
 #[test]
 fn states_that_cannot_be_kept_are_refused_or_mentioned() {
     for (text, cause) in [
-        ("x = 1, y = 1, rule = LifeHistory\nF!", "kills"),
-        ("[M2]\n#R LifeSuper\n1 0 6 0 0", "kills"),
         ("x = 1, y = 1, rule = LifeHistory\nG!", "does not exist"),
         ("x = 1, y = 1, rule = Life\nC!", "does not exist"),
         ("[M2]\n#R LifeHistory\n2 0 1 0 0", "does not exist"),
@@ -65,7 +63,8 @@ fn states_that_cannot_be_kept_are_refused_or_mentioned() {
         let error = Loader::new().history(true).read(text.as_bytes()).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
-    let loaded = read("x = 4, y = 1, rule = LifeSuper\nDEGH!");
+    let loader = Loader::new().rule("LifeHistory".parse().unwrap());
+    let loaded = loader.read(&b"x = 4, y = 1, rule = LifeSuper\nDEGH!"[..]).unwrap();
     assert_eq!(Vec::from_iter(states_of(loaded.universe.pattern()).into_values()), [4, 5, 1]);
     assert!(matches!(loaded.warnings[..], [Warning::StatesDropped { .. }]));
     let off_grid = read("#CXRLE Pos=0,0\nx = 4, y = 1, rule = LifeHistory:P4,4\nADDB!").warnings;

@@ -179,7 +179,7 @@ fn a_population_that_repeats_is_not_followed_to_the_bound() {
 fn a_tiny_memory_cap_changes_no_envelope() {
     let mut acorn = common::pattern("acorn");
     let expected = by_steps(acorn.clone().pattern(), 1500);
-    acorn.set_settings(Settings::new().memory_cap(300 << 10));
+    acorn.set_settings(Settings::new().memory_cap(300 << 10).method(quadlife::Method::Boxes));
     acorn.start_envelope();
     acorn.advance(1500).unwrap();
     assert!(acorn.stats().collections > 2);

@@ -3,7 +3,7 @@
 mod envelopes;
 mod grids;
 mod hexagonal;
-mod model;
+pub mod model;
 mod spellings;
 mod tiles;
 mod unbounded;

@@ -46,7 +46,7 @@ impl Table {
     }
 
     /// The next state of a cell as it is stored: whether it differs from the background.
-    fn next(&self, square: usize, generation: u64) -> bool {
+    pub fn next(&self, square: usize, generation: u64) -> bool {
         let background = |generation: u64| self.0[0] && (self.0[511] || generation % 2 == 1);
         let square = if background(generation) { 511 - square } else { square };
         self.0[square] != background(generation + 1)
@@ -136,7 +136,7 @@ impl Grid {
     }
 
     /// The cell that stands in for one that is on the grid or just outside it.
-    fn stand_in(&self, cell: (i128, i128)) -> Option<(i128, i128)> {
+    pub fn stand_in(&self, cell: (i128, i128)) -> Option<(i128, i128)> {
         if self.contains(cell) {
             return Some(cell);
         }

@@ -51,17 +51,21 @@ impl EngineOptions {
 
     /// The rule of `--rule`. Its file may be beside this pattern's.
     pub fn rule(&self, file: Option<&Path>) -> Result<Option<Rule>, Failure> {
-        let beside = file.filter(|it| it.is_file()).and_then(Path::parent).map(|it| Path::new(".").join(it));
+        let beside =
+            file.filter(|it| it.is_file()).and_then(Path::parent).map(|it| Path::new(".").join(it));
         let loader = beside.iter().chain(&self.rules).fold(Loader::new(), Loader::rules);
-        self.rule.as_ref().map(|text| loader.find_rule(text)).transpose().map_err(|error| match error {
-            Error::Rule(_) => Failure::Usage(format!("--rule: {error}")),
-            _ => error.into(),
+        self.rule.as_ref().map(|text| loader.find_rule(text)).transpose().map_err(|error| {
+            match error {
+                Error::Rule(_) => Failure::Usage(format!("--rule: {error}")),
+                _ => error.into(),
+            }
         })
     }
 
     /// A loader with `--rule`, `--rules` and `--history`, for this file.
     pub fn loader(&self, settings: Settings, file: &Path) -> Result<Loader, Failure> {
-        let loader = self.rule(Some(file))?.into_iter().fold(self.plain_loader(settings), Loader::rule);
+        let loader =
+            self.rule(Some(file))?.into_iter().fold(self.plain_loader(settings), Loader::rule);
         Ok(if self.history { loader.history(true) } else { loader })
     }
 
@@ -137,7 +141,8 @@ impl EngineOptions {
 
 /// Refuses an option that needs a trail, under a rule that can have none.
 pub fn expect_history(option: &str, rule: &Rule) -> Result<(), Failure> {
-    let cause = || format!("{option} needs a rule with two states, and {rule} has {}", rule.states());
+    let cause =
+        || format!("{option} needs a rule with two states, and {rule} has {}", rule.states());
     if rule.with_history().has_history() { Ok(()) } else { Err(Failure::Usage(cause())) }
 }
 

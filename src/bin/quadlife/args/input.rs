@@ -93,7 +93,9 @@ impl Input {
         if is_standard_stream(object) && is_standard_stream(&self.file) {
             return Err(Failure::Usage("only one pattern can be standard input".into()));
         }
-        let loader = self.engine.plain_loader(self.engine.settings_beside(beside)?)
+        let loader = self
+            .engine
+            .plain_loader(self.engine.settings_beside(beside)?)
             .rule(beside.rule().without_grid())
             .history(true);
         let Loaded { mut universe, warnings, file_rule, .. } =

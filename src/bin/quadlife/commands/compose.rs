@@ -103,7 +103,8 @@ impl Compose {
         // A pipe or a descriptor has no folder of its own.
         let is_file = self.parts.is_file() && OutputFile::new(&self.parts).descriptor().is_none();
         let folder = self.parts.parent().filter(|_| is_file).unwrap_or(Path::new(""));
-        let loader = self.include.iter().fold(self.engine.loader(settings, &self.parts)?, Loader::include);
+        let loader =
+            self.include.iter().fold(self.engine.loader(settings, &self.parts)?, Loader::include);
         loader.compose(list, folder, bar::count).map_err(|mut error| {
             if let Error::Read { path: path @ None, .. } | Error::Parse { path, .. } = &mut error {
                 if is_standard_stream(&self.parts) {

@@ -93,5 +93,6 @@ fn dead_with_history(pattern: &Pattern, rect: Option<&Rect>) -> Result<BigUint, 
         return Ok(BigUint::ZERO);
     }
     let pattern = rect.map_or(Ok(pattern.clone()), |rect| pattern.crop(rect))?;
-    Ok(pattern.cells_by_state()?.iter().map(|(_, cells)| cells.population()).sum::<BigUint>() - pattern.population())
+    Ok(pattern.cells_by_state()?.iter().map(|(_, cells)| cells.population()).sum::<BigUint>()
+        - pattern.population())
 }

@@ -75,7 +75,8 @@ impl Compare {
             None => self.engine.settings()?,
         };
         let Loaded { mut universe, mut warnings, .. } = self.engine.load(file, settings)?;
-        *universe = universe.without_inert_states().map_err(|error| self.engine.explain(error, file))?;
+        *universe =
+            universe.without_inert_states().map_err(|error| self.engine.explain(error, file))?;
         warnings.retain(|it| !is_about_marks(it));
         let named = warnings.iter().map(|warning| format!("{}: {warning}", name_of(file)));
         terminal::warn(&named.collect::<Vec<_>>());

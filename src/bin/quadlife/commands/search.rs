@@ -127,8 +127,9 @@ impl Search {
         let end = first
             .checked_add(soups)
             .ok_or(Failure::Usage("soups are numbered below 2^64".into()))?;
-        let mut census = Census::new(self.engine.rule(None)?.unwrap_or_default(), self.symmetry, &root)
-            .map_err(|error| Failure::Usage(error.to_string()))?;
+        let mut census =
+            Census::new(self.engine.rule(None)?.unwrap_or_default(), self.symmetry, &root)
+                .map_err(|error| Failure::Usage(error.to_string()))?;
         if let Some(mut old) = old {
             old.merge(&census).map_err(|cause| self.refusal("add to", cause))?;
             census = old;

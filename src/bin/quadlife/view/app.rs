@@ -74,7 +74,12 @@ impl<'a> App<'a> {
             edges: Edges::of(universe.rule()),
             rule: universe.rule().to_string(),
             colours: (universe.rule().states() > 2).then(|| {
-                universe.rule().colours().into_iter().map(|[red, green, blue]| Color::Rgb(red, green, blue)).collect()
+                universe
+                    .rule()
+                    .colours()
+                    .into_iter()
+                    .map(|[red, green, blue]| Color::Rgb(red, green, blue))
+                    .collect()
             }),
             pen: 1,
             name: universe.metadata().name.clone(),

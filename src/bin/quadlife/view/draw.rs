@@ -69,13 +69,18 @@ fn cells(buffer: &mut Buffer, area: Rect, app: &App) {
             buffer[place].set_bg(colours[0]);
         }
         match pixels.character(scale, x, y) {
-            Some(character) => match app.colours.as_ref().map(|it| (it, pixels.states_at(scale, x, y))) {
-                None => buffer[place].set_char(character),
-                Some((colours, (state, None))) => buffer[place].set_char(character).set_fg(colours[usize::from(state)]),
-                Some((colours, (upper, Some(lower)))) => {
-                    buffer[place].set_char('▀').set_fg(colours[usize::from(upper)]).set_bg(colours[usize::from(lower)])
+            Some(character) => {
+                match app.colours.as_ref().map(|it| (it, pixels.states_at(scale, x, y))) {
+                    None => buffer[place].set_char(character),
+                    Some((colours, (state, None))) => {
+                        buffer[place].set_char(character).set_fg(colours[usize::from(state)])
+                    }
+                    Some((colours, (upper, Some(lower)))) => buffer[place]
+                        .set_char('▀')
+                        .set_fg(colours[usize::from(upper)])
+                        .set_bg(colours[usize::from(lower)]),
                 }
-            },
+            }
             None => match background(scale, &grid, place) {
                 Some(character) => buffer[place].set_char(character).set_fg(Color::DarkGray),
                 None => continue,

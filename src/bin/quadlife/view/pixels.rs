@@ -29,8 +29,12 @@ impl Pixels {
 
     /// With no room to tell the states apart, it shows the live cells.
     pub fn of(pattern: &Pattern, view: Viewport) -> Self {
-        let states = (pattern.rule().states() > 2).then(|| pattern.pixel_states(&view).ok()).flatten();
-        states.map_or_else(|| Self::of_live_cells(pattern, view.clone()), |states| Self { states, view: view.clone() })
+        let states =
+            (pattern.rule().states() > 2).then(|| pattern.pixel_states(&view).ok()).flatten();
+        states.map_or_else(
+            || Self::of_live_cells(pattern, view.clone()),
+            |states| Self { states, view: view.clone() },
+        )
     }
 
     fn of_live_cells(pattern: &Pattern, view: Viewport) -> Self {
@@ -43,7 +47,11 @@ impl Pixels {
 
     fn state(&self, x: u32, y: u32) -> u8 {
         let (width, height) = (self.view.width(), self.view.height());
-        if x < width && y < height { self.states[y as usize * width as usize + x as usize] } else { 0 }
+        if x < width && y < height {
+            self.states[y as usize * width as usize + x as usize]
+        } else {
+            0
+        }
     }
 
     fn is_alive(&self, x: u32, y: u32) -> bool {
@@ -58,9 +66,12 @@ impl Pixels {
 
     /// The state to colour a character by. A half block may also have one for its lower half.
     pub fn states_at(&self, scale: Scale, column: u16, row: u16) -> (u8, Option<u8>) {
-        let ([x, y], [width, height]) = (scale.whole_pixels(column, row), scale.pixels_in_character());
+        let ([x, y], [width, height]) =
+            (scale.whole_pixels(column, row), scale.pixels_in_character());
         match (self.state(x, y), self.state(x, y + 1)) {
-            (upper @ 1.., lower @ 1..) if scale == Scale::HALF_BLOCKS && upper != lower => (upper, Some(lower)),
+            (upper @ 1.., lower @ 1..) if scale == Scale::HALF_BLOCKS && upper != lower => {
+                (upper, Some(lower))
+            }
             _ => (self.lowest_state(&(x..x + width), &(y..y + height)), None),
         }
     }

@@ -138,14 +138,9 @@ impl Reporter {
         let population = last.population.clone().filter(|_| last.generation == generation);
         let pixels = Pixels::of(pattern, view.clone());
         let lost_from = zoomed_from.filter(|_| pixels.is_blank());
-        let live_cell = lost_from.and_then(|from| nearest::live_cell(&from, &view, |it| pattern.occupancy(it)));
-        self.mailbox.post(Frame {
-            pixels,
-            generation,
-            population,
-            live_cell,
-            label,
-        });
+        let live_cell =
+            lost_from.and_then(|from| nearest::live_cell(&from, &view, |it| pattern.occupancy(it)));
+        self.mailbox.post(Frame { pixels, generation, population, live_cell, label });
     }
 
     fn postpone_preview(&self, wait: Duration) {

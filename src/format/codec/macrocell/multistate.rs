@@ -11,13 +11,20 @@ use crate::store::{LEAF_LEVEL, Leaf, Level, Store};
 use crate::tree::{self, Planes, Stacked};
 
 /// Writes a line for each node of some planes, which have one level.
-pub(super) fn write(out: &mut impl Write, store: &Store, planes: &Planes, encoding: Encoding) -> io::Result<()> {
+pub(super) fn write(
+    out: &mut impl Write,
+    store: &Store,
+    planes: &Planes,
+    encoding: Encoding,
+) -> io::Result<()> {
     let mut lines = Lines { out, encoding, small: AHashMap::new(), count: 0 };
     if planes.has_no_cells() {
         return lines.add(LEAF_LEVEL, [0; 4]).map(drop);
     }
     let written = tree::number_stacks(store, planes, store.spare_bytes(), |stack| match stack {
-        Stacked::Leaves(leaves) => lines.quarters(leaves, LEAF_LEVEL, [0, 0]).and_then(|it| lines.add(LEAF_LEVEL, it)),
+        Stacked::Leaves(leaves) => {
+            lines.quarters(leaves, LEAF_LEVEL, [0, 0]).and_then(|it| lines.add(LEAF_LEVEL, it))
+        }
         Stacked::Node(level, quarters) => lines.add(level, quarters),
     });
     written.map(drop)
@@ -51,7 +58,10 @@ impl<W: Write> Lines<'_, W> {
         let mut numbers = [0; 4];
         for (number, [x, y]) in numbers.iter_mut().zip(corners) {
             *number = match level {
-                1 => self.encoding.state(leaves.iter().rfold(0, |code, leaf| code << 1 | leaf.0[y] >> x & 1)).into(),
+                1 => self
+                    .encoding
+                    .state(leaves.iter().rfold(0, |code, leaf| code << 1 | leaf.0[y] >> x & 1))
+                    .into(),
                 _ => self.square(leaves, level - 1, [x, y])?,
             };
         }

@@ -12,8 +12,8 @@ use crate::format::errors::lines_joined;
 use crate::format::header::Header;
 use crate::format::states::StateCodes;
 use crate::format::text::{Line, Source, number, quote};
-use crate::tree::Planes;
 use crate::store::{Array, CapacityError, Id, LEAF_LEVEL, Level, MAX_LEVEL, Store, Tree};
+use crate::tree::Planes;
 
 /// Reads a macrocell file into `store`, from its `[M2]` line.
 pub(in crate::format) fn read(
@@ -57,7 +57,9 @@ pub(in crate::format) fn read(
     tail::read(source, header, |line| parse_numbers(line).is_ok())?;
     let Some(&Node { content, level }) = table.nodes.last() else { return Ok(Planes::empty(1)) };
     let mut planes = Planes::empty(0);
-    for content in Vec::from_iter([content].into_iter().chain(table.later.iter().map(|it| it[it.len() - 1]))) {
+    for content in
+        Vec::from_iter([content].into_iter().chain(table.later.iter().map(|it| it[it.len() - 1])))
+    {
         planes.push(table.root(content, level)?);
     }
     Ok(planes)
@@ -179,7 +181,11 @@ impl NodeList<'_> {
                 (_, 0) => 0,
                 _ => plane[number as usize - 1],
             });
-            plane.push(if quarters == [0; 4] { 0 } else { joined(self.store, level, quarters)? })?;
+            plane.push(if quarters == [0; 4] {
+                0
+            } else {
+                joined(self.store, level, quarters)?
+            })?;
         }
         Ok(Node { content: joined(self.store, level, quarters)?, level })
     }

@@ -6,8 +6,8 @@
 use std::hint::select_unpredictable;
 
 use crate::Error;
-use crate::format::codec::limits::SIDE_LIMIT;
 use crate::format::codec::later_planes::LaterPlanes;
+use crate::format::codec::limits::SIDE_LIMIT;
 use crate::format::codec::shape::is_rle_header;
 use crate::format::errors::parse_error;
 use crate::format::header::Header;

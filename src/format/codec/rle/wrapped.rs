@@ -51,7 +51,10 @@ fn could_continue(rule: &[u8], word: &[u8]) -> bool {
 /// Call after the body. Refuses a rule on the next line if the pattern would run as Life instead.
 pub(super) fn refuse_late_rule(source: &mut Source, header: &mut Header) -> Result<(), Error> {
     let Some(line) = source.peek_content()? else { return Ok(()) };
-    if header.file_rule.is_none() && header.unknown_rule.is_none() && lone_rule(&line.text).is_some_and(resembles_rule) {
+    if header.file_rule.is_none()
+        && header.unknown_rule.is_none()
+        && lone_rule(&line.text).is_some_and(resembles_rule)
+    {
         let cause = "a rule stands below the cells; move it to the header";
         header.refuse_rule(cause.into(), line.number)?;
     }

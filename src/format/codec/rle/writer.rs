@@ -36,7 +36,9 @@ pub(in crate::format) fn write(
     let mut body = Body { out, x: 0, y: 0, column: 0 };
     match &bounds {
         None => {}
-        Some(bounds) if pattern.rule.states() == 2 => pattern.runs(bounds, "RLE", |run| body.run(run, b"b", b"o"))?,
+        Some(bounds) if pattern.rule.states() == 2 => {
+            pattern.runs(bounds, "RLE", |run| body.run(run, b"b", b"o"))?
+        }
         Some(bounds) => pattern.state_runs(bounds, "RLE", |run, state| {
             let (prefixes, letter) = ((state - 1) / 24, (state - 1) % 24);
             body.run(run, b".", &[b'o' + prefixes, b'A' + letter][usize::from(prefixes == 0)..])
@@ -65,8 +67,13 @@ pub(crate) fn body(runs: &[Run]) -> String {
 
 fn check_size(pattern: PatternRef, bounds: &Rect) -> Result<(), Error> {
     let count = |&plane| tree::population(pattern.store, plane);
-    let excess = if pattern.planes.iter().map(count).any(|it| it > BigUint::from(POPULATION_LIMIT)) {
-        if pattern.rule.has_history() { "more than 2^32 cells with a history" } else { "more than 2^32 live cells" }
+    let excess = if pattern.planes.iter().map(count).any(|it| it > BigUint::from(POPULATION_LIMIT))
+    {
+        if pattern.rule.has_history() {
+            "more than 2^32 cells with a history"
+        } else {
+            "more than 2^32 live cells"
+        }
     } else if *(&bounds.width).max(&bounds.height) >= BigUint::from(SIDE_LIMIT) {
         "a side of 2^63 cells or more"
     } else {
