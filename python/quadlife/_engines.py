@@ -1,7 +1,8 @@
 """The library's engines, of which each rule needs its own."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+import os
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
 from weakref import WeakValueDictionary
 
 from . import _core
@@ -10,38 +11,51 @@ from .errors import InputError
 
 _MOST_RULES = 8
 
+AnyRule: TypeAlias = _core.Rule | FilePath
+"""A rule, or its spelling, its name or the path of its file."""
+
 
 class Engines:
     """An engine for each rule that has been used lately, all with the same settings."""
 
-    def __init__(self, memory: int | None, threads: int | None, like_lifelib: bool) -> None:
+    def __init__(
+        self, memory: int | None, threads: int | None, like_lifelib: bool, rules: Iterable[FilePath] = ()
+    ) -> None:
         self.like_lifelib = like_lifelib
         self.limits = memory, threads
-        self.options = options(memory, threads, like_lifelib)
-        self._empties: dict[str, _core.Value] = {}
+        self.options = options(memory, threads, like_lifelib, rules)
+        self._empties: dict[_core.Rule, _core.Value] = {}
 
-    def empty(self, rule: str) -> _core.Value:
+    def rule(self, rule: AnyRule) -> _core.Rule:
+        """Reads a spelling, or finds a rule's file."""
+        return rule if isinstance(rule, _core.Rule) else self.options.rule(os.fspath(rule))
+
+    def _chosen(self, rule: AnyRule | None) -> _core.Rule | None:
+        return None if rule is None else self.rule(rule)
+
+    def empty(self, rule: AnyRule) -> _core.Value:
         """The pattern with no cells, in the engine for a rule."""
-        name = rule_name(rule)
-        return self._empties.get(name) or self._keep(self.options.empty(rule))
+        rule = self.rule(rule)
+        return self._empties.get(rule) or self._keep(self.options.empty(rule))
 
-    def parse(self, text: str, rule: str | None) -> _core.Value:
+    def parse(self, text: str, rule: AnyRule | None) -> _core.Value:
         """Reads the text of a pattern file."""
         if not isinstance(text, str):
             raise TypeError(f"expected RLE text or an apgcode, not {type(text).__name__}")
         if not text.strip():
             return self.empty(rule or "b3s23")
-        return self.adopt(*self.options.parse(text.encode(errors="replace"), rule))
+        return self.adopt(*self.options.parse(text.encode(errors="replace"), self._chosen(rule)))
 
-    def load(self, path: FilePath, rule: str | None, number: int | None = None) -> _core.Value:
+    def load(self, path: FilePath, rule: AnyRule | None, number: int | None = None) -> _core.Value:
         """Reads a file, or just one of its patterns."""
         if number is not None and natural(number, "the pattern's number") == 0:
             raise InputError("the patterns of a file are numbered from 1")
-        return self.adopt(*self.options.load(path, rule, number))
+        return self.adopt(*self.options.load(path, self._chosen(rule), number))
 
-    def load_each(self, path: FilePath, rule: str | None) -> Iterator[_core.Value]:
+    def load_each(self, path: FilePath, rule: AnyRule | None) -> Iterator[_core.Value]:
         """Reads each pattern of a file in turn."""
-        return (self.adopt(*it) for it in iter(self.options.load_each(path, rule).read, None))
+        patterns = self.options.load_each(path, self._chosen(rule))
+        return (self.adopt(*it) for it in iter(patterns.read, None))
 
     def adopt(self, value: _core.Value, warnings: list[str]) -> _core.Value:
         """Takes a pattern that has just been read into a new engine."""
@@ -59,13 +73,12 @@ class Engines:
         return empty
 
 
-def options(memory: int | None, threads: int | None, like_lifelib: bool = False) -> _core.Options:
+def options(memory: int | None, threads: int | None, like_lifelib: bool = False, rules: Iterable[FilePath] = ()) -> _core.Options:
     """Settings with a cap in MiB. `None` means most of the memory, or all of the cores."""
     cap = None if memory is None else natural(memory, "the memory cap") << 20
-    return _core.Options(cap, natural(threads or 0, "the number of threads"), like_lifelib)
+    return _core.Options(cap, natural(threads or 0, "the number of threads"), like_lifelib, [*rules])
 
 
-rule_name = lru_cache(maxsize=256)(_core.rule_name)
 
 _IN_USE: WeakValueDictionary[tuple[int | None, int | None, bool], Engines] = WeakValueDictionary()
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _cells
-from ._arguments import NO_STATES, unsupported
+from ._arguments import NO_STATES, FilePath, unsupported
 from ._core import Value
 from ._engines import DEFAULT, Engines
 from .errors import InputError
@@ -41,7 +41,7 @@ class Handle:
     __array_ufunc__ = None
     __iter__ = None
 
-    def __init__(self, rle: str = "", rule: str | None = None) -> None:
+    def __init__(self, rle: str = "", rule: FilePath | None = None) -> None:
         """Reads RLE, an apgcode or the text of any pattern file. The default rule is Life."""
         self._engines = DEFAULT
         self._value = self._engines.parse(rle, rule)
@@ -59,14 +59,14 @@ class Handle:
         """An argument that is a pattern, or text to read under this one's rule, with no grid."""
         if isinstance(other, Handle):
             return self._new(other._value)
-        return self._new(self._engines.parse(other, self.getrule().partition(":")[0]))
+        return self._new(self._engines.parse(other, self._value.rule().without_grid()))
 
     def from_rle(self, pattern_or_rle: "Handle | str") -> Self:
         """Reads RLE text into this pattern's engine, under its rule."""
         return self._given(pattern_or_rle)
 
     def _has_grid(self) -> bool:
-        return ":" in self.getrule()
+        return self._value.rule().without_grid() != self._value.rule()
 
     def __copy__(self) -> Self:
         return self._new(self._value)
@@ -80,7 +80,7 @@ class Handle:
 
     def getrule(self) -> str:
         """The rule, as lifelib spells it, such as `b3s23`."""
-        return self._value.rule()
+        return str(self._value.rule())
 
     @property
     def generation(self) -> int:
@@ -91,6 +91,11 @@ class Handle:
     def population(self) -> int:
         """The number of live cells."""
         return self._value.population()
+
+    @property
+    def states(self) -> dict[int, int]:
+        """How many cells are in each state above 0 that occurs."""
+        return {state: cells.population() for state, cells in self._value.cells_by_state()}
 
     def empty(self) -> bool:
         """Whether no cell is alive."""

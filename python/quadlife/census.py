@@ -41,7 +41,7 @@ class Census:
     def __init__(self, seed: str | None = None, symmetry: str = "C1", rule: str = "B3/S23") -> None:
         """A census of no soups yet. `seed` is the root of their seeds, by default a fresh one."""
         root = f"k_{secrets.token_hex(6)}" if seed is None else str(seed)
-        self._census = _core.Census(rule, symmetry, root)
+        self._census = _core.Census(DEFAULT.rule(rule), symmetry, root)
 
     @classmethod
     def load(cls, path: FilePath, *, memory: int | None = None) -> "Census":

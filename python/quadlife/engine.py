@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from os import PathLike
 
 from ._arguments import NO_NETWORK, NO_STATES, FilePath, unsupported
-from ._engines import DEFAULT, Engines, rule_name
+from ._engines import DEFAULT, Engines
 from .errors import InputError, UnsupportedError
 from .pattern import Pattern
 
 
-def load(path: FilePath, rule: str | None = None, *, pattern: int | None = None) -> Pattern:
+def load(path: FilePath, rule: FilePath | None = None, *, pattern: int | None = None) -> Pattern:
     """Loads a pattern file in any format, or a classic by its name, such as `gosper-gun`.
 
     `rule` overrules the file's own, and `pattern` picks one of several in the file, from 1.
@@ -17,7 +18,7 @@ def load(path: FilePath, rule: str | None = None, *, pattern: int | None = None)
     return Pattern._of(DEFAULT.load(path, rule, pattern), DEFAULT)
 
 
-def load_each(path: FilePath, rule: str | None = None) -> Iterator[Pattern]:
+def load_each(path: FilePath, rule: FilePath | None = None) -> Iterator[Pattern]:
     """Loads each pattern of a file in turn."""
     return (Pattern._of(value, DEFAULT) for value in DEFAULT.load_each(path, rule))
 
@@ -29,21 +30,27 @@ class Engine:
     or to give each thread of a search its own, since advances in one engine take turns.
     """
 
-    def __init__(self, memory: int | None = None, threads: int | None = None) -> None:
-        """`memory` is the cap for each rule, in MiB. The defaults use most of the machine."""
-        self._engines = Engines(memory, threads, like_lifelib=False)
+    def __init__(
+        self, memory: int | None = None, threads: int | None = None, *, rules: Iterable[FilePath] | FilePath = ()
+    ) -> None:
+        """`memory` is the cap for each rule, in MiB. The defaults use most of the machine.
 
-    def pattern(self, rle: str = "", rule: str | None = None) -> Pattern:
+        `rules` is a folder in which to look for rule files, or several.
+        """
+        folders = [rules] if isinstance(rules, str | PathLike) else rules
+        self._engines = Engines(memory, threads, like_lifelib=False, rules=folders)
+
+    def pattern(self, rle: str = "", rule: FilePath | None = None) -> Pattern:
         """Reads RLE, an apgcode or the text of any pattern file."""
         return Pattern._of(self._engines.parse(rle, rule), self._engines)
 
     def load(
-        self, filename: FilePath, *, rule: str | None = None, pattern: int | None = None
+        self, filename: FilePath, *, rule: FilePath | None = None, pattern: int | None = None
     ) -> Pattern:
         """Loads a pattern file, which may be gzipped, or a classic by its name."""
         return Pattern._of(self._engines.load(filename, rule, pattern), self._engines)
 
-    def load_each(self, filename: FilePath, *, rule: str | None = None) -> Iterator[Pattern]:
+    def load_each(self, filename: FilePath, *, rule: FilePath | None = None) -> Iterator[Pattern]:
         """Loads each pattern of a file in turn."""
         return (Pattern._of(it, self._engines) for it in self._engines.load_each(filename, rule))
 
@@ -71,14 +78,14 @@ class Lifetree(Engine):
         self._engines = Engines(memory, threads, like_lifelib=True)
 
     def pattern(
-        self, rle: str = "", rule: str | None = None, *, verify_apgcode: bool | str = True
+        self, rle: str = "", rule: FilePath | None = None, *, verify_apgcode: bool | str = True
     ) -> Pattern:
         """Reads RLE, macrocell or an apgcode. Text with no header gets `rule`, or the session's."""
         if "=" in rle or "[" in rle:
             return super().pattern(rle)
         if rule is None and len(self.session.rules) != 1:
             raise TypeError("the session has several rules, so say which one this pattern has")
-        pattern = super().pattern(rle, _two_state(rule) if rule else self.session.rules[0])
+        pattern = super().pattern(rle, _two_state(str(rule)) if rule else self.session.rules[0])
         if verify_apgcode and (code := re.fullmatch(r"x([spq])(\d+)_\w+", rle)):
             period = 1 if code[1] == "s" else int(code[2])
             found = pattern.oscar(period.bit_length(), eventual_oscillator=False, allow_guns=False)
@@ -94,7 +101,7 @@ class Lifetree(Engine):
         compressed: object = None,
         tempfile: object = None,
         *,
-        rule: str | None = None,
+        rule: FilePath | None = None,
         pattern: int | None = None,
     ) -> Pattern:
         """Loads a pattern file. `compressed` and `tempfile` are not needed, and have no effect."""
@@ -135,7 +142,7 @@ def _two_state(rule: str) -> str:
     if rule.lower().endswith(("history", "super")):
         raise UnsupportedError(f"{rule} is a multistate rule, and {NO_STATES}")
     try:
-        return rule_name(rule)
+        return str(DEFAULT.rule(rule))
     except InputError as error:
         hint = "quadlife runs no multistate rule, and none beyond the 3x3 neighbourhood"
         raise InputError(f"{error} ({hint})") from None

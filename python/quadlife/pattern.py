@@ -33,7 +33,7 @@ class Pattern(Shapes, Output):
 
     @classmethod
     def from_numpy(cls, rows: ArrayLike, x: int = 0, y: int = 0, rule: str = "B3/S23") -> "Pattern":
-        """The cells of an array of 0 and 1 that is indexed `[y, x]`, with its corner at x, y."""
+        """The cells of an array of states that is indexed `[y, x]`, with its corner at x, y."""
         empty = cls(rule=rule)
         return empty._new(_cells.from_rows(empty._value, rows, x, y))
 

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use pyo3::prelude::*;
 
 use crate::call::{Progress, run, run_long};
-use crate::engine::{Options, rule};
+use crate::engine::{Options, Rule};
 use crate::errors::exception;
 
 /// An apgcode, a name, a count and some soups.
@@ -41,9 +41,9 @@ impl Census {
 #[pymethods]
 impl Census {
     #[new]
-    fn new(rule_text: &str, symmetry: &str, root: &str) -> PyResult<Census> {
+    fn new(rule: &Rule, symmetry: &str, root: &str) -> PyResult<Census> {
         let census =
-            quadlife::Census::new(rule(rule_text)?, symmetry.parse().map_err(exception)?, root);
+            quadlife::Census::new(rule.0.clone(), symmetry.parse().map_err(exception)?, root);
         Ok(Census(census.map_err(exception)?.into()))
     }
 

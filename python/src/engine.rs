@@ -5,20 +5,35 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use quadlife::{Engine, Error, Loaded, Loader, Rule, Settings, Warning};
+use quadlife::{Engine, Error, Loaded, Loader, Settings, Warning};
 
 use crate::call;
 use crate::errors::{exception, unsupported};
 use crate::value::Value;
 
-pub fn rule(text: &str) -> PyResult<Rule> {
-    text.parse().map_err(exception)
-}
+/// The library's `Rule`. Two rule files with one name are equal only if they define the same rule.
+#[pyclass(frozen, eq, hash, module = "quadlife._core")]
+#[derive(PartialEq, Hash)]
+pub struct Rule(pub quadlife::Rule);
 
-/// lifelib's spelling of a rule.
-#[pyfunction]
-pub fn rule_name(text: &str) -> PyResult<String> {
-    Ok(rule(text)?.catagolue_name())
+#[pymethods]
+impl Rule {
+    /// lifelib's spelling.
+    fn __str__(&self) -> String {
+        self.0.catagolue_name()
+    }
+
+    fn states(&self) -> usize {
+        self.0.states()
+    }
+
+    fn without_grid(&self) -> Rule {
+        Rule(self.0.without_grid())
+    }
+
+    fn without_history(&self) -> Rule {
+        Rule(self.0.without_history())
+    }
 }
 
 pub fn messages(warnings: &[Warning]) -> Vec<String> {
@@ -30,13 +45,15 @@ pub fn messages(warnings: &[Warning]) -> Vec<String> {
 pub struct Options {
     pub settings: Settings,
     like_lifelib: bool,
+    rule_folders: Vec<PathBuf>,
 }
 
 impl Options {
-    fn loader(&self, chosen: Option<&str>) -> PyResult<Loader> {
+    fn loader(&self, chosen: Option<&Rule>) -> Loader {
         let loader = Loader::new().settings(self.settings.clone()).like_lifelib(self.like_lifelib);
         let loader = if self.like_lifelib { loader.history(false) } else { loader };
-        Ok(if let Some(text) = chosen { loader.rule(rule(text)?) } else { loader })
+        let loader = self.rule_folders.iter().fold(loader, Loader::rules);
+        chosen.map(|it| it.0.clone()).into_iter().fold(loader, Loader::rule)
     }
 
     /// lifelib would keep LifeHistory's states, and count them as cells.
@@ -56,13 +73,24 @@ fn unpack(Loaded { universe, warnings, .. }: Loaded) -> (Value, Vec<Warning>) {
 #[pymethods]
 impl Options {
     #[new]
-    fn new(memory: Option<usize>, threads: usize, like_lifelib: bool) -> Options {
-        let settings = Settings::new().threads(threads);
-        Options { settings: memory.into_iter().fold(settings, Settings::memory_cap), like_lifelib }
+    fn new(
+        memory: Option<usize>,
+        threads: usize,
+        like_lifelib: bool,
+        rule_folders: Vec<PathBuf>,
+    ) -> Options {
+        let settings =
+            memory.into_iter().fold(Settings::new().threads(threads), Settings::memory_cap);
+        Options { settings, like_lifelib, rule_folders }
     }
 
-    fn empty(&self, py: Python<'_>, rule_text: &str) -> PyResult<Value> {
-        let (rule, settings) = (rule(rule_text)?, self.settings.clone());
+    /// The rule for a spelling, a name or the path of a rule file.
+    fn rule(&self, text: &str) -> PyResult<Rule> {
+        self.loader(None).find_rule(text).map(Rule).map_err(exception)
+    }
+
+    fn empty(&self, py: Python<'_>, rule: &Rule) -> PyResult<Value> {
+        let (rule, settings) = (rule.0.clone(), self.settings.clone());
         call::ask(py, || Value::new(&Engine::with_settings(rule, settings).empty()))
     }
 
@@ -70,9 +98,9 @@ impl Options {
         &self,
         py: Python<'_>,
         text: &[u8],
-        rule: Option<&str>,
+        rule: Option<&Rule>,
     ) -> PyResult<(Value, Vec<String>)> {
-        let loader = self.loader(rule)?;
+        let loader = self.loader(rule);
         self.checked(call::run(py, |_| loader.read(text).map(unpack))?)
     }
 
@@ -80,18 +108,18 @@ impl Options {
         &self,
         py: Python<'_>,
         path: PathBuf,
-        rule: Option<&str>,
+        rule: Option<&Rule>,
         number: Option<NonZeroU64>,
     ) -> PyResult<(Value, Vec<String>)> {
-        let loader = number.into_iter().fold(self.loader(rule)?, Loader::pattern);
+        let loader = number.into_iter().fold(self.loader(rule), Loader::pattern);
         self.checked(call::run_long(py, None, |call| {
             let loader = loader.clone().settings(self.settings.clone().control(call.interrupt()));
             call::unshared(|| loader.load_object(&path).map(unpack))
         })?)
     }
 
-    fn load_each(&self, path: PathBuf, rule: Option<&str>) -> PyResult<Patterns> {
-        let patterns = self.loader(rule)?.load_each(path).map_err(exception)?;
+    fn load_each(&self, path: PathBuf, rule: Option<&Rule>) -> PyResult<Patterns> {
+        let patterns = self.loader(rule).load_each(path).map_err(exception)?;
         Ok(Patterns(RefCell::new(Box::new(patterns))))
     }
 }

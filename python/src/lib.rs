@@ -16,7 +16,7 @@ mod _core {
     #[pymodule_export]
     use crate::census::Census;
     #[pymodule_export]
-    use crate::engine::{Options, Patterns, rule_name};
+    use crate::engine::{Options, Patterns, Rule};
     #[pymodule_export]
     use crate::value::Value;
 }

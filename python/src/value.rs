@@ -12,7 +12,7 @@ use quadlife::{
 };
 
 use crate::call::{Call, Progress, ask, run, run_long, run_with};
-use crate::engine::messages;
+use crate::engine::{Rule, messages};
 use crate::errors::{exception, past_limit, too_long};
 use crate::integers::{Int, cells, int, rect, signed, unsigned};
 use crate::records;
@@ -131,8 +131,8 @@ impl Framing<'_> {
 
 #[pymethods]
 impl Value {
-    fn rule(&self) -> String {
-        self.0.rule().catagolue_name()
+    fn rule(&self) -> Rule {
+        Rule(self.0.rule().clone())
     }
 
     fn generation(&self) -> Int {
@@ -157,9 +157,11 @@ impl Value {
         Value(self.0.with_metadata(Default::default()))
     }
 
-    fn empty(&self) -> Value {
-        let empty = self.0.engine().empty();
-        Value(if self.0.rule().has_history() { empty.with_history() } else { empty })
+    fn empty(&self, py: Python<'_>) -> PyResult<Value> {
+        let nothing = Rect::new(0, 0, 0u8, 0u8);
+        self.map(py, |it| {
+            Ok(it.crop(&nothing)?.with_generation(BigUint::ZERO).with_metadata(Default::default()))
+        })
     }
 
     /// Another pattern in this one's engine.
@@ -235,8 +237,19 @@ impl Value {
     }
 
     /// The cells that are not in state 0, as live ones.
-    fn occupied(&self) -> Value {
-        Value(self.0.history().map_or_else(|| self.0.clone(), |it| it.touched))
+    fn occupied(&self, py: Python<'_>) -> PyResult<Value> {
+        if !self.0.rule().has_history() {
+            return Ok(Value(self.0.clone()));
+        }
+        self.map(py, |it| {
+            let nothing = it.engine().empty().without_history();
+            it.cells_by_state()?.iter().try_fold(nothing, |all, (_, cells)| all.try_union(cells))
+        })
+    }
+
+    fn cells_by_state(&self, py: Python<'_>) -> PyResult<Vec<(u8, Value)>> {
+        let parts = self.work(py, None, Pattern::cells_by_state)?;
+        Ok(parts.iter().map(|(state, cells)| (*state, Value::new(cells))).collect())
     }
 
     /// Fails unless the memory cap holds this many bytes.

@@ -95,7 +95,8 @@ fn is_apgcode(text: &str) -> bool {
 
 /// Whether text is meant as RLE, though it may have a mistake in it.
 fn is_rle(text: &str) -> bool {
-    let is_cells = |body: &str| body.chars().all(|c| c.is_ascii_digit() || "bo$ ".contains(c));
+    let is_symbol = |c: char| matches!(c, '0'..='9' | 'b' | 'o' | '$' | ' ' | '.' | 'A'..='X');
+    let is_cells = |body: &str| body.chars().all(is_symbol);
     match text.trim_end().strip_suffix('!') {
         Some(body) => body.contains(['$', '=', '\n']) || !body.is_empty() && is_cells(body),
         None => text.contains('$') && text.contains('o') && is_cells(text),

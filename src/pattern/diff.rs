@@ -41,7 +41,7 @@ impl Pattern {
     /// [`Error::OutOfMemory`] if the cap has no room for a copy of `other` and the difference,
     /// and [`Error::TooDeep`] if two like shapes lie about 2^100,000 cells out.
     pub fn diff(&self, other: &Pattern) -> Result<Diff, Error> {
-        let both = [self.without_inert_states()?, other.without_inert_states()?];
+        let both = [self.without_marks()?, other.without_marks()?];
         let encodings = both.each_ref().map(|it| it.rule().encoding());
         let compare = |store: &mut Store, [a, b]: [Planes; 2]| {
             let [a, b] =
@@ -58,11 +58,7 @@ impl Pattern {
         }
         let offset =
             |store: &mut Store, [a, b]: [Planes; 2]| a.offset_to(store, &b.resized(a.len()));
-        self.without_inert_states()?.work_with_planes(
-            &other.without_inert_states()?,
-            offset,
-            |_, it| Ok(it),
-        )
+        self.without_marks()?.work_with_planes(&other.without_marks()?, offset, |_, it| Ok(it))
     }
 }
 

@@ -91,6 +91,19 @@ impl Pattern {
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn without_inert_states(&self) -> Result<Pattern, Error> {
+        let bare = self.without_marks()?;
+        if self.rule().marks() == Some(Marks::Super) && bare.rule().has_history() {
+            // Beside a 6, a cell in one of these states is emptied where another would be born.
+            let can_block = |(state, _): &(u8, Pattern)| matches!(state, 7 | 8 | 13..);
+            if self.cells_by_state()?.iter().any(can_block) {
+                return Ok(self.clone());
+            }
+        }
+        Ok(bare)
+    }
+
+    /// The live cells, with state 6 of History and Super, or the fixtures of Investigator.
+    pub(super) fn without_marks(&self) -> Result<Pattern, Error> {
         let Some(marks) = self.rule().marks() else { return Ok(self.clone()) };
         let mut state = self.try_tree_state()?.clone();
         if marks.encoding() == Encoding::Odd {

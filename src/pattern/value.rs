@@ -123,7 +123,7 @@ impl Pattern {
     /// Whether both have the same cells in the same places and states, apart from trails and marks. Unlike `==`,
     /// this ignores the rule.
     pub fn same_cells(&self, other: &Pattern) -> bool {
-        let both = [self, other].map(|it| or_panic(it.without_inert_states()));
+        let both = [self, other].map(|it| or_panic(it.without_marks()));
         let [ours, theirs] = both.each_ref().map(|it| or_panic(it.try_tree_state()));
         let count = ours.later_planes.len();
         if count != theirs.later_planes.len()

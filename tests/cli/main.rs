@@ -21,6 +21,7 @@ mod render;
 #[cfg(target_os = "linux")]
 mod saving;
 mod search;
+mod states;
 #[cfg(target_os = "linux")]
 mod stopping;
 mod summary;

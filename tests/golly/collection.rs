@@ -97,6 +97,11 @@ fn archives_give_the_same_states() {
         }
         assert_eq!(ours.as_ref().unwrap().len(), files.len());
         for (ours, file) in ours.unwrap().into_iter().zip(files) {
+            // Golly heeds a position only on the first line, and one file has it below its comments.
+            let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
+            if let Some(position) = text.lines().find(|line| line.starts_with("#CXRLE")) {
+                fs::write(&file, format!("{position}\n{text}")).unwrap();
+            }
             compare_trees(ours.universe, &file, &[0, 1, 300]);
         }
     });
@@ -166,6 +171,7 @@ fn compare_trees(mut universe: Universe, file: &Path, generations: &[u64]) -> Un
     let rule = universe.rule().without_grid().to_string();
     let algorithm = match rule.matches('/').count() {
         _ if ["JvN29", "Nobili32", "Hutton32"].contains(&&*rule) => "JvN",
+        _ if universe.rule().states() == 2 && rule.starts_with('W') => "HashLife",
         0 => "RuleLoader",
         1 => "HashLife",
         _ => "Generations",

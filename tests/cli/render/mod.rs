@@ -1,6 +1,6 @@
 //! Pictures, decoded and compared with the cells.
 
-mod decoded;
+pub mod decoded;
 mod history;
 
 use std::collections::BTreeSet;

@@ -48,3 +48,15 @@ fn a_paste_that_would_lose_cells_is_refused() {
     viewer.select((0, 0), (79, 21)).press("cp").see("nothing was pasted").see("pop 5 ");
     viewer.press("b").see("nothing further back");
 }
+
+#[test]
+fn cells_are_shown_and_drawn_in_the_states_of_the_rule() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.rle", "x = 3, y = 1, rule = WireWorld\n3A!");
+    let colours = "WireWorld".parse::<quadlife::Rule>().unwrap().colours();
+    let mut viewer = Session::start(&sandbox, "in.rle -o out.rle");
+    assert!(viewer.shows_colour(colours[1]) && !viewer.shows_colour(colours[3]));
+    viewer.press("dd").click((4, 4)).see("pop 4 ").hover((60, 4)).press("s").see("saved");
+    assert!(viewer.shows_colour(colours[3]));
+    assert_eq!(sandbox.json("info out.rle")["states"], serde_json::json!({"1": "3", "3": "1"}));
+}

@@ -98,6 +98,15 @@ impl Session {
         self
     }
 
+    /// Whether any character has this colour, before or behind it.
+    pub fn shows_colour(&self, [red, green, blue]: [u8; 3]) -> bool {
+        let (screen, colour) = (self.emulator.screen(), vt100::Color::Rgb(red, green, blue));
+        let places = (0..24).flat_map(|row| (0..80).map(move |column| (row, column)));
+        places
+            .filter_map(|(row, column)| screen.cell(row, column))
+            .any(|it| it.fgcolor() == colour || it.bgcolor() == colour)
+    }
+
     pub fn text(&self) -> String {
         self.emulator.screen().rows(0, 80).collect::<Vec<_>>().join("\n")
     }
