@@ -14,9 +14,8 @@ const QUADLIFE: &str = env!("CARGO_BIN_EXE_quadlife");
 
 /// The best run of each program with its arguments, in a folder for what they save.
 fn race<const N: usize>(commands: [(&str, &str); N]) -> [Finished; N] {
-    let folder = tempfile::tempdir().unwrap();
     let run = |(program, arguments): (&str, &str)| {
-        let mut command = Command::new(program);
+        let (folder, mut command) = (tempfile::tempdir().unwrap(), Command::new(program));
         command.args(arguments.split(' ')).current_dir(folder.path());
         match process::run(&mut command, Duration::from_secs(600)).expect(program) {
             Ending::Finished(run) => run,
@@ -72,7 +71,7 @@ fn trails() {
     let rows = "run acorn -g 1e5 --every 1";
     let [plain, envelope, history] = race([
         (QUADLIFE, rows),
-        (QUADLIFE, &format!("{rows} --envelope -")),
+        (QUADLIFE, &format!("{rows} --envelope a.mc")),
         (QUADLIFE, &format!("{rows} --history -o a.mc")),
     ])
     .map(|it| it.seconds);

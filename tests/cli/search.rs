@@ -142,7 +142,7 @@ fn a_search_stops_at_the_cap_with_a_haul_that_opens_under_it() {
         let outcome = sandbox.run(&format!("search {options} --memory 32M --json"));
         let report = json(&outcome.failure(code, phrases).stdout);
         let peak = report["stats"]["peak_memory_bytes"].as_u64();
-        assert!(peak <= Some(32 << 20), "{options}: {peak:?}");
+        assert!(peak <= Some(crate::common::PEAK_UNDER_32M), "{options}: {peak:?}");
         report["soups"].as_u64().unwrap()
     };
     for name in ["h.txt", "free.txt"] {

@@ -161,3 +161,7 @@ pub fn field_of_blocks(level: usize) -> String {
     }
     text
 }
+
+/// The most resident memory that the binary may take under `--memory 32M`. Some kernels count nearly all of a
+/// program's code as resident, and a debug build has more of that than the cap allows for.
+pub const PEAK_UNDER_32M: u64 = if cfg!(debug_assertions) { 35 << 20 } else { 32 << 20 };
