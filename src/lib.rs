@@ -34,6 +34,7 @@ mod kernel;
 mod limits;
 mod metadata;
 mod number;
+mod objects;
 mod orientation;
 mod pattern;
 #[cfg(feature = "render")]
@@ -46,7 +47,7 @@ mod tree;
 mod tuning;
 mod universe;
 
-pub use analysis::{Analysis, CensusEntry, Copies, Fall, Figures, Kind, Object, Placement};
+pub use analysis::{Analysis, Fall, Figures, Kind};
 pub use compose::Composition;
 pub use engine::{CancelHandle, Control, Engine, Settings, Stats};
 pub use error::{Error, StopReason};
@@ -56,6 +57,7 @@ pub use limits::MAX_DIGITS;
 pub use metadata::Metadata;
 pub use num_bigint::{BigInt, BigUint};
 pub use number::{NumberError, parse_number};
+pub use objects::{CensusEntry, Copies, Cycle, Object, Placement};
 pub use orientation::Orientation;
 pub use pattern::{
     Condition, Cost, Diff, History, Pattern, Progress, Sample, Summary, Transform, parse_offset,

@@ -17,6 +17,9 @@ _GENERATIONS = "the number of generations"
 _PERIODIC = ("still_life", "oscillator", "spaceship")
 _MAXEXP = 16
 
+# A small object that is back this soon needs no analysis.
+_SHORT = 256
+
 
 class Future(Handle):
     """`progress` is true for a bar, or a function that is given the amount done and the total."""
@@ -96,17 +99,20 @@ class Future(Handle):
         With `eventual_oscillator`, they are those of what it becomes. A gun has only a `period`,
         and anything else gives an empty dictionary. Nothing is printed, whatever `verbose` is.
         """
+        if cycle := self._value.cycle(_SHORT, return_apgcode):
+            quick = {"period": cycle[0], "displacement": cycle[1]}
+            return {**quick, "apgcode": cycle[2] or self.apgcode} if return_apgcode else quick
         found = self._verdict(maxexp)
         if allow_guns and found.kind == "grows" and found.displacement == (0, 0):
             return {"period": found.period}
         if found.kind in _PERIODIC or self.empty():
-            cycle = self
+            final = self
         elif eventual_oscillator and found.lifespan and (found.period or found.kind == "dies"):
-            cycle = self.advance(found.lifespan)
+            final = self.advance(found.lifespan)
         else:
             return {}
         facts = {"period": found.period or 1, "displacement": found.displacement or (0, 0)}
-        return {**facts, "apgcode": cycle.apgcode} if return_apgcode else facts
+        return {**facts, "apgcode": final.apgcode} if return_apgcode else facts
 
     def _cycle(self, allow_guns: bool) -> tuple[int, tuple[int, int]]:
         facts = self.oscar(eventual_oscillator=False, allow_guns=allow_guns)
@@ -137,6 +143,8 @@ class Future(Handle):
     @property
     def apgcode(self) -> str:
         """The code of a periodic pattern. As in lifelib, a large one is spelt out in full."""
+        if (cycle := self._value.cycle(_SHORT, True)) and cycle[2]:
+            return cycle[2]
         period, displacement = self._cycle(allow_guns=True)
         if code := self._verdict(_MAXEXP).apgcode:
             return code

@@ -39,13 +39,7 @@ class Output(Handle):
 
     def rle_string(self) -> str:
         """The shape and rule as RLE text. As in lifelib, it is the same wherever the cells lie."""
-        x, y, _, _ = self.getrect() or (0, 0, 0, 0)
-        value = self._value.without_metadata()
-        if not self._has_grid():
-            value = value.translate(-x, -y)
-        # Under a B0 rule, the parity of the generation says what the background is.
-        parity = self.generation % 2 if self.getrule().startswith(("b0", "MAP", "W")) else 0
-        return value.with_generation(parity).write("rle").decode()
+        return self._value.rle().decode()
 
     def save(
         self,

@@ -2,8 +2,9 @@
 
 import secrets
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future
+from itertools import islice
 from typing import NamedTuple
 
 from . import _core
@@ -17,6 +18,8 @@ from .pattern import Pattern
 _TASKS = 256
 _FEWEST_SOUPS, _MOST_SOUPS = 500, 100_000
 _MOST_PENDING = 4096
+
+_PATTERNS_AT_ONCE = 1024
 
 
 class Tally(NamedTuple):
@@ -99,14 +102,25 @@ class Census:
         """Those of this many soups, from number `first`, that it does not cover."""
         return [range(*ends) for ends in self._census.gaps(*_ends(first, soups))]
 
+    def locate(self, number: int) -> tuple[str, int]:
+        """The root of a soup, and its number there. Several roots are numbered as one sequence."""
+        return self._census.locate(_ends(number, 0)[0])
+
+    def add(self, patterns: Iterable[Pattern]) -> None:
+        """Counts what each of these patterns leaves, in a census whose symmetry is `stdin`."""
+        each = iter(patterns)
+        while batch := [pattern._value for pattern in islice(each, _PATTERNS_AT_ONCE)]:
+            first = max((covered.stop for covered in self.ranges), default=0)
+            self._census.add(first, batch, options(self._memory, None))
+
     def soup(self, number: int) -> Pattern:
         """The soup with this number."""
         engines = DEFAULT
-        seed = f"{self.seed}{natural(number, 'the number of a soup')}"
+        seed = "{}{}".format(*self.locate(number))
         return Pattern._of(engines.empty(self.rule).soup(seed, self.symmetry), engines)
 
     def merge(self, other: "Census") -> None:
-        """Adds a census of other soups with the same rule, symmetry and root."""
+        """Adds a census of other soups with the same rule and symmetry."""
         self._census.merge(other._census)
 
     def search(

@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use crate::call::{Progress, run, run_long};
 use crate::engine::{Options, Rule};
 use crate::errors::exception;
+use crate::value::Value;
 
 /// An apgcode, a name, a count and some soups.
 type Tally = (String, Option<&'static str>, u64, Vec<u64>);
@@ -72,6 +73,31 @@ impl Census {
     fn subject(&self) -> (String, String, String) {
         let census = self.0.lock();
         (census.rule().catagolue_name(), census.symmetry().to_string(), census.root().into())
+    }
+
+    fn locate(&self, soup: u64) -> (String, u64) {
+        let census = self.0.lock();
+        let (root, number) = census.locate(soup);
+        (root.into(), number)
+    }
+
+    fn add(
+        &self,
+        py: Python<'_>,
+        number: u64,
+        patterns: Vec<PyRef<'_, Value>>,
+        options: &Options,
+    ) -> PyResult<()> {
+        let patterns = Vec::from_iter(patterns.iter().map(|it| it.0.clone()));
+        run_long(py, None, |call| {
+            let settings = options.settings.clone().control(call.control.clone());
+            self.0.lock().add_patterns(
+                number,
+                patterns.iter().cloned().map(Ok),
+                &settings,
+                |_, _| {},
+            )
+        })
     }
 
     fn ranges(&self) -> Vec<(u64, u64)> {

@@ -8,7 +8,8 @@ use crate::integers::{Int, int};
 pub type PlacementFields = (Int, Int, String, u64);
 
 pub fn place(it: Placement) -> PlacementFields {
-    (int(it.x), int(it.y), it.orientation.to_string(), it.phase)
+    let orientation = it.orientation_name();
+    (int(it.x), int(it.y), orientation, it.phase)
 }
 
 /// A code, a place, a name, a period and a displacement.

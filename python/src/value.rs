@@ -22,8 +22,10 @@ const CELL_BYTES: usize = 32;
 const COUNT_BYTES: usize = 96;
 const RECORD_BYTES: usize = 512;
 
+type CycleFields = (u64, (i64, i64), Option<String>);
+
 #[pyclass(frozen, module = "quadlife._core")]
-pub struct Value(Pattern);
+pub struct Value(pub Pattern);
 
 fn parsed<T: std::str::FromStr<Err = Error>>(text: &str) -> PyResult<T> {
     text.parse().map_err(exception)
@@ -416,6 +418,37 @@ impl Value {
             Ok(())
         })?;
         Ok(all)
+    }
+
+    /// The period and the displacement, and if asked the apgcode, of a small object on an unbounded grid.
+    fn cycle(
+        &self,
+        py: Python<'_>,
+        longest: u64,
+        with_code: bool,
+    ) -> PyResult<Option<CycleFields>> {
+        if self.0.rule().grid_size() != (None, None) {
+            return Ok(None);
+        }
+        self.work(py, None, |it| {
+            Ok(it
+                .cycle(longest)?
+                .map(|it| (it.period, it.displacement, with_code.then(|| it.apgcode()).flatten())))
+        })
+    }
+
+    /// The shape and the rule as RLE, the same wherever the cells lie on an unbounded grid.
+    fn rle(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        let shape = self.map(py, |it| {
+            let extent = it.extent().filter(|_| it.rule().grid_size() == (None, None));
+            let shape =
+                extent.map_or(Ok(it.clone()), |extent| it.translate(-extent.x, -extent.y))?;
+            // Under a B0 rule, the parity of the generation says what the background is.
+            let is_odd = it.generation().bit(0)
+                && ["b0", "MAP"].iter().any(|start| it.rule().catagolue_name().starts_with(start));
+            Ok(shape.with_metadata(Default::default()).with_generation(u8::from(is_odd).into()))
+        })?;
+        shape.write(py, "rle")
     }
 
     /// The verdict as a sentence, and all that was found as JSON.

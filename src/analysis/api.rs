@@ -38,12 +38,7 @@ impl Pattern {
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     pub fn analyze(&self) -> Analysis {
-        founded(self.best_guess())
-    }
-
-    /// Like [`Pattern::analyze`], but after an interruption any rise counts as growth.
-    pub(crate) fn best_guess(&self) -> Analysis {
-        search::run(Timeline::new(self), None)
+        founded(search::run(Timeline::new(self), None))
     }
 
     /// Like [`Pattern::analyze`], but looks this many generations ahead, however much work that

@@ -1,37 +1,33 @@
-//! Proving that a pattern has become periodic ash and spaceships that never meet.
+//! Seeing a pattern as periodic ash and spaceships.
 //!
-//! The cells of a window of generations are laid over each other and split into clusters, with at
-//! least two empty lines between any two, so that none affects another in that time. Each must
-//! then come back, on its own, within the window. What is left to check is that those which move
-//! differently never again come near each other.
+//! Most ash falls into clusters that are periodic as they are. Otherwise the cells of a window of generations are laid
+//! over each other, and those in one cluster of that trail are taken together.
 
-use std::rc::Rc;
-
-use ahash::AHashMap;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::bitmap::Bitmap;
-use super::listing::{CELLS_BETWEEN_CHECKS, LONGEST_PERIOD, consists_of, listable, listed_in};
-use super::meeting::Meetings;
-use super::orbit::{self, Cell, Orbit, minus};
-use super::piece::{Piece, REACH};
 use super::timeline::Timeline;
-use super::{Analysis, CensusEntry, Kind, census};
-use crate::pattern::{MAP_FACTOR, Reservation, if_it_fits};
+use super::{Analysis, Kind};
+use crate::objects::{
+    Bitmap, CELLS_BETWEEN_CHECKS, Cell, LONGEST_PERIOD, Meetings, Outlook, Piece, Pieces, REACH,
+    Shapes, consists_of, listable, listed_in, steps_to,
+};
+use crate::pattern::{Reservation, if_it_fits};
 use crate::rule::{Grid, RuleTable};
-use crate::{Error, Pattern};
+use crate::{CensusEntry, Error, Pattern};
 
-/// The orbit and extent of each shape of cluster.
-type Shapes = AHashMap<Vec<Cell>, ([[i64; 2]; 2], Rc<Orbit>)>;
+/// With no window, a cluster may take this long to come back.
+const USUAL_PERIOD: u64 = 32;
 
 /// A pattern as periodic pieces. Their times count from `start`.
 pub(super) struct Ash {
-    pub pieces: Vec<Piece>,
+    pieces: Pieces,
+    shapes: Shapes,
     pub start: u64,
-    pub window: u64,
+    window: u64,
+    /// No piece has a longer period.
+    longest: u64,
     tables: [RuleTable; 2],
-    /// Holds the pieces and their orbits.
     room: Reservation,
 }
 
@@ -41,7 +37,7 @@ pub(super) fn census_of_cycle(
     period: u64,
 ) -> Result<Option<Vec<CensusEntry>>, Error> {
     let ash = Ash::find(timeline, period, |ash, timeline| ash.stays_apart(timeline, period))?;
-    ash.map_or(Ok(None), |ash| ash.census(&timeline.pattern))
+    ash.map_or(Ok(None), |mut ash| ash.census())
 }
 
 impl Ash {
@@ -50,7 +46,7 @@ impl Ash {
     pub fn find(
         timeline: &mut Timeline,
         longest: u64,
-        will_do: impl Fn(&Ash, &mut Timeline) -> Result<bool, Error>,
+        will_do: impl FnMut(&mut Ash, &mut Timeline) -> Result<bool, Error>,
     ) -> Result<Option<Ash>, Error> {
         if timeline.pattern.is_odd() && longest > 0 {
             timeline.advance(1)?;
@@ -61,11 +57,17 @@ impl Ash {
     fn try_windows(
         timeline: &mut Timeline,
         longest: u64,
-        will_do: impl Fn(&Ash, &mut Timeline) -> Result<bool, Error>,
+        mut will_do: impl FnMut(&mut Ash, &mut Timeline) -> Result<bool, Error>,
     ) -> Result<Option<Ash>, Error> {
-        let mut window = 0;
-        while window < longest && listable(&timeline.pattern).is_some() {
-            window = (8 * window).max(4).min(longest);
+        // On a bounded grid, only a window shows what the edges do.
+        let first = if timeline.pattern.rule().grid().is_some() { longest.min(4) } else { 0 };
+        let windows = std::iter::successors(Some(first), |&it| {
+            (it < longest).then(|| (8 * it).max(4).min(longest))
+        });
+        for window in windows.filter(|_| longest > 0) {
+            if listable(&timeline.pattern).is_none() {
+                break;
+            }
             let trail = timeline.excursion(|timeline| {
                 let mut trail = timeline.pattern.clone();
                 for _ in 0..window {
@@ -78,101 +80,97 @@ impl Ash {
                 break;
             }
             let mut ash = Ash {
-                pieces: Vec::new(),
+                pieces: Pieces::new(Reservation::beside(&timeline.pattern)),
+                shapes: Shapes::beside(&timeline.pattern),
+                longest: (2 * window).max(USUAL_PERIOD).min(longest),
                 start: timeline.now(),
                 window,
                 tables: timeline.pattern.rule().table().phases(),
                 room: Reservation::beside(&timeline.pattern),
             };
-            if ash.split(&timeline.pattern, trail)? && will_do(&ash, timeline)? {
+            if ash.split(&timeline.pattern, trail)? && will_do(&mut ash, timeline)? {
                 return Ok(Some(ash));
             }
         }
         Ok(None)
     }
 
-    /// Makes a piece of the cells in each cluster of the trail. Returns whether all are periodic.
+    /// Adds the cells in each cluster of the trail to the pieces. Returns whether all may be periodic.
     fn split(&mut self, pattern: &Pattern, trail: Pattern) -> Result<bool, Error> {
         let (grid, mut room) = (pattern.rule().grid(), Reservation::beside(pattern));
         let on_grid = |cell| grid.map_or(cell, |grid| grid.wrapped(cell));
-        let mut unvisited = Bitmap::of_pattern(&trail, &mut room)?;
+        let mut unvisited = Bitmap::within(&mut room, trail.live_cells().map(Into::into))?;
         drop(trail);
         let Some(cells) = listed_in(pattern, &mut room)? else { return Ok(false) };
-        let (mut shapes, mut cluster) = (Shapes::new(), Vec::new());
-        let mut longest_queue = 0;
+        let (mut group, mut visited) = (Vec::new(), 0usize);
         for &seed in &cells {
             let mut corners = [seed; 2];
-            cluster.clear();
-            for (done, cell) in unvisited.take_linked(seed, REACH, grid).enumerate() {
-                if done % CELLS_BETWEEN_CHECKS == 0 {
+            group.clear();
+            unvisited.take_linked(seed, REACH, grid, |cell| {
+                visited += 1;
+                if visited.is_multiple_of(CELLS_BETWEEN_CHECKS) {
                     room.check_cancelled()?;
-                }
-                if done > longest_queue {
-                    room.take(size_of::<Cell>())?;
-                    longest_queue = done;
                 }
                 let [from, to] = corners;
                 corners = [
                     [0, 1].map(|it| from[it].min(cell[it])),
                     [0, 1].map(|it| to[it].max(cell[it])),
                 ];
-                if cells.binary_search(&on_grid(cell)).is_ok() {
-                    room.push(&mut cluster, cell)?;
+                if self.window == 0 || cells.binary_search(&on_grid(cell)).is_ok() {
+                    room.push(&mut group, cell)
+                } else {
+                    Ok(())
                 }
-            }
-            cluster.sort_unstable();
-            let Some(&place) = cluster.first() else { continue };
+            })?;
             // On a bounded grid a piece counts only if it would do the same on an unbounded one.
-            if grid.is_some_and(|grid| !grid.leaves_alone(&corners)) {
+            if !group.is_empty()
+                && !(grid.is_none_or(|grid| grid.leaves_alone(&corners))
+                    && self.pieces.add(&mut self.shapes, &group, self.longest)?)
+            {
                 return Ok(false);
             }
-            cluster.iter_mut().for_each(|cell| *cell = minus(*cell, place));
-            if !shapes.contains_key(&cluster) {
-                let orbit = Orbit::of(&cluster, &self.tables, self.window, &mut self.room)?;
-                let Some(orbit) = orbit else { return Ok(false) };
-                self.room.take(2 * size_of::<Orbit>())?;
-                room.take(
-                    size_of_val(&cluster[..]) + MAP_FACTOR * size_of::<(Vec<Cell>, Piece)>(),
-                )?;
-                shapes.insert(cluster.clone(), (orbit.extent(), Rc::new(orbit)));
-            }
-            let (extent, orbit) = shapes[&cluster].clone();
-            let piece = Piece { orbit, place, extent };
-            let stays_on = |grid: Grid| {
-                (0..piece.orbit.period())
-                    .flat_map(|time| piece.at(time))
-                    .map(on_grid)
-                    .all(|[x, y]| grid.contains(x, y))
-            };
-            if !grid.is_none_or(stays_on) {
-                return Ok(false);
-            }
-            self.room.push(&mut self.pieces, piece)?;
         }
-        self.pieces.sort_unstable_by_key(Piece::fleet);
-        Ok(true)
+        let stays_on = |grid: Grid, piece: &Piece| {
+            (0..piece.orbit().period())
+                .flat_map(|time| piece.at(time))
+                .map(on_grid)
+                .all(|[x, y]| grid.contains(x, y))
+        };
+        Ok(grid.is_none_or(|grid| self.pieces.list.iter().all(|it| stays_on(grid, it)))
+            && self.pieces.are_whole(grid))
+    }
+
+    /// What becomes of the pieces on an unbounded grid.
+    pub fn outlook(&mut self) -> Result<Outlook, Error> {
+        self.pieces.outlook(&mut self.shapes, self.longest)
     }
 
     /// The period of all the pieces together, if they move alike.
     pub fn common_period(&self) -> Option<BigUint> {
-        let orbits = || self.pieces.iter().map(|piece| &piece.orbit);
-        (orbits().all(|it| it.keeps_pace_with(&self.pieces[0].orbit)))
+        let orbits = || self.pieces.list.iter().map(Piece::orbit);
+        (orbits().all(|it| it.keeps_pace_with(self.pieces.list[0].orbit())))
             .then(|| orbits().fold(1u8.into(), |all, it| BigUint::from(it.phases.len()).lcm(&all)))
     }
 
     /// Whether the pieces leave each other alone for a whole period of the pattern. A glider
     /// between two reflectors is a piece for a while, but they need each other.
-    fn stays_apart(&self, timeline: &mut Timeline, period: u64) -> Result<bool, Error> {
-        if let Some(common) = self.common_period() {
-            return Ok(!self.pieces[0].orbit.moves() || common <= self.window.into());
+    fn stays_apart(&mut self, timeline: &mut Timeline, period: u64) -> Result<bool, Error> {
+        let Some(grid) = timeline.pattern.rule().grid() else {
+            return Ok(matches!(self.outlook()?, Outlook::Apart));
+        };
+        // The trails of pieces that have come back in place within the window are apart for good.
+        let is_seen = |it: &Piece| !it.orbit().moves() && it.orbit().period() as u64 <= self.window;
+        if !self.pieces.has_loose_parts() && self.pieces.list.iter().all(is_seen) {
+            return Ok(true);
+        } else if period > LONGEST_PERIOD || period > self.window && self.common_period().is_some()
+        {
+            return Ok(false);
         }
-        let grid = timeline.pattern.rule().grid();
-        let Some(grid) = grid.filter(|_| period <= LONGEST_PERIOD) else { return Ok(false) };
         timeline.excursion(|timeline| {
             for time in 1..=period as i64 {
                 timeline.advance(1)?;
                 let mut room = self.room.another();
-                let mut expected = cells_at(self.pieces.iter(), time, &mut room)?;
+                let mut expected = cells_at(self.pieces.list.iter(), time, &mut room)?;
                 expected.iter_mut().for_each(|cell| *cell = grid.wrapped(*cell));
                 expected.sort_unstable();
                 if !consists_of(&timeline.pattern, &expected) {
@@ -183,21 +181,18 @@ impl Ash {
         })
     }
 
-    fn census(&self, pattern: &Pattern) -> Result<Option<Vec<CensusEntry>>, Error> {
-        let orbits = self.pieces.iter().map(|piece| &piece.orbit);
-        if_it_fits(
-            census::count(orbits, pattern.rule().table(), &mut self.room.another()).map(Some),
-        )
+    fn census(&mut self) -> Result<Option<Vec<CensusEntry>>, Error> {
+        if_it_fits(self.shapes.census(self.pieces.list.iter().map(|piece| (piece, 1))).map(Some))
     }
 
     /// The verdict on pieces that never meet again. The lifespan is where the pieces, run
     /// backwards, stop matching the pattern's real past.
-    pub fn stabilization(&self, timeline: &mut Timeline) -> Result<Analysis, Error> {
+    pub fn stabilization(&mut self, timeline: &mut Timeline) -> Result<Analysis, Error> {
         timeline.best_so_far = Some(Analysis { proved: false, ..Analysis::of(Kind::Stabilizes) });
         let earliest = self.last_clash()?.map_or(0, |time| self.start - (time + 1).unsigned_abs());
         timeline.go_to_first(earliest, |timeline| {
             let (time, mut room) = (timeline.now() as i64 - self.start as i64, self.room.another());
-            Ok(consists_of(&timeline.pattern, &cells_at(self.pieces.iter(), time, &mut room)?))
+            Ok(consists_of(&timeline.pattern, &cells_at(self.pieces.list.iter(), time, &mut room)?))
         })?;
         let analysis = Analysis {
             lifespan: Some(timeline.now().into()),
@@ -205,19 +200,19 @@ impl Ash {
             ..Analysis::of(Kind::Stabilizes)
         };
         timeline.best_so_far = Some(analysis.clone());
-        Ok(Analysis { census: self.census(&timeline.pattern)?, ..analysis })
+        Ok(Analysis { census: self.census()?, ..analysis })
     }
 
     /// The last time at which the pieces, run backwards, would disturb each other. A match before
     /// then would not last.
     fn last_clash(&self) -> Result<Option<i64>, Error> {
         let mut room = self.room.another();
-        let meetings = Meetings::of(&self.pieces, &mut room)?;
+        let meetings = Meetings::of(&self.pieces.list, &mut room)?;
         meetings.last(-(self.start as i64), &mut room, |time, near, room| {
-            let near = near.iter().map(|&at| &self.pieces[at]);
+            let near = near.iter().map(|&at| &self.pieces.list[at]);
             let (now, next) =
                 (cells_at(near.clone(), time, room)?, cells_at(near, time + 1, room)?);
-            Ok(!orbit::steps_to(&now, &next, &self.tables[time.rem_euclid(2) as usize]))
+            Ok(!steps_to(&now, &next, &self.tables[time.rem_euclid(2) as usize]))
         })
     }
 }

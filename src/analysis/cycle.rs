@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::timeline::Timeline;
-use super::{Analysis, Kind, ash, code, figures};
+use super::{Analysis, Kind, ash, figures};
 use crate::Error;
 use crate::pattern::if_it_fits;
 
@@ -59,7 +59,7 @@ pub(super) fn conclude(
 
     let short_period = period.to_u64().unwrap_or(u64::MAX);
     if analysis.kind != Kind::Stabilizes {
-        analysis.apgcode = code::of_whole(&timeline.pattern, short_period);
+        analysis.apgcode = timeline.pattern.apgcode_for(short_period);
         timeline.best_so_far = Some(analysis.clone());
     }
     timeline.check_cancelled()?;

@@ -1,11 +1,10 @@
 //! Whether periodic pieces stay apart for ever, and so whether the pattern has settled.
 
 use super::ash::Ash;
-use super::meeting::Meetings;
 use super::timeline::Timeline;
 use super::{Analysis, cycle};
 use crate::Error;
-use crate::pattern::Reservation;
+use crate::objects;
 
 /// Ash is looked for in a larger pattern only if its population is periodic.
 const SMALL: u32 = 5000;
@@ -26,15 +25,22 @@ pub(super) fn examine(timeline: &mut Timeline, longest: u64) -> Result<Outlook, 
     if timeline.pattern.rule().grid().is_some() {
         return Ok(Outlook::Active);
     }
-    let Some(ash) = Ash::find(timeline, longest, |_, _| Ok(true))? else {
-        return Ok(Outlook::Active);
-    };
-    match unsettled(&ash, &mut Reservation::beside(&timeline.pattern)) {
-        Ok(None) => {}
-        Ok(Some(outlook)) => return Ok(outlook),
-        Err(Error::OutOfMemory { .. }) => return Ok(Outlook::Active),
-        Err(error) => return Err(error),
-    }
+    // Pieces that meet soon may be parts of one, as a longer window would show.
+    let (mut outlook, mut is_apart) = (Outlook::Active, false);
+    let found = Ash::find(timeline, longest, |ash, _| {
+        Ok(match ash.outlook()? {
+            objects::Outlook::Apart => {
+                is_apart = true;
+                true
+            }
+            objects::Outlook::Meeting(time) => {
+                outlook = Outlook::QuietUntil(ash.start.saturating_add(time));
+                time > longest
+            }
+            objects::Outlook::Active => false,
+        })
+    })?;
+    let Some(mut ash) = found.filter(|_| is_apart) else { return Ok(outlook) };
     let analysis = if let Some(period) = ash.common_period() {
         drop(ash);
         cycle::conclude(timeline, &period)?
@@ -42,13 +48,4 @@ pub(super) fn examine(timeline: &mut Timeline, longest: u64) -> Result<Outlook, 
         Some(ash.stabilization(timeline)?)
     };
     Ok(analysis.map_or(Outlook::Active, |analysis| Outlook::Settled(Box::new(analysis))))
-}
-
-/// The outlook, if some pieces may yet affect each other.
-fn unsettled(ash: &Ash, room: &mut Reservation) -> Result<Option<Outlook>, Error> {
-    let meetings = Meetings::of(&ash.pieces, room)?;
-    if meetings.any_unseen_in(ash.window as i64, room)? {
-        return Ok(Some(Outlook::Active));
-    }
-    Ok(meetings.next(room)?.map(|time| Outlook::QuietUntil(ash.start.saturating_add_signed(time))))
 }

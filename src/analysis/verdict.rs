@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 
 use serde::Serialize;
 
-use crate::{Rule, StopReason, json};
+use crate::{CensusEntry, Rule, StopReason, json};
 
 /// What a pattern does, from [`Pattern::analyze`](crate::Pattern::analyze). It displays as a sentence,
 /// and serialises as the keys that `quadlife analyze --json` adds to the summary.
@@ -48,7 +48,7 @@ pub struct Analysis {
     /// If growth is not exactly linear, the population goes as the generation to this power.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub growth_exponent: Option<f64>,
-    /// Catagolue's name for a small periodic pattern.
+    /// Catagolue's name for a small periodic pattern, or for one that grows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub apgcode: Option<String>,
     /// The objects that the pattern is made of in the end, the commonest first.
@@ -140,18 +140,6 @@ pub struct Fall {
     /// The generation of that.
     #[serde(serialize_with = "json::text")]
     pub generation: BigUint,
-}
-
-/// One kind of object in a census.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[non_exhaustive]
-pub struct CensusEntry {
-    /// Its apgcode. One too large to spell out is `ov_s`, `ov_p` or `ov_q` and a number.
-    pub apgcode: String,
-    /// Its common name, if the rule is Life and it has one.
-    pub name: Option<&'static str>,
-    /// How many there are.
-    pub count: u64,
 }
 
 impl Analysis {

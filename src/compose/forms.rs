@@ -42,7 +42,7 @@ pub(super) struct Cells {
 
 struct Object {
     pattern: Pattern,
-    forms: AHashMap<(Orientation, u64), Form>,
+    forms: AHashMap<(Orientation, u8, u64), Form>,
 }
 
 pub(super) struct Forms {
@@ -92,8 +92,9 @@ impl Forms {
             self.rule.take_row(row, &self.loader)?;
             self.follow_rule();
         }
-        let Placement { orientation, phase, .. } = row.placement;
-        let known = self.objects.get(row.object).and_then(|it| it.forms.get(&(orientation, phase)));
+        let Placement { orientation, sixths, phase, .. } = row.placement;
+        let known =
+            self.objects.get(row.object).and_then(|it| it.forms.get(&(orientation, sixths, phase)));
         if let Some(form) = known {
             return Ok(form.clone());
         }
@@ -106,7 +107,8 @@ impl Forms {
             self.bytes += ENTRY_BYTES + row.object.len();
         }
         let object = self.objects.get_mut(row.object).expect("just loaded");
-        let pattern = Placement::new(0, 0, orientation, phase).apply(&object.pattern)?;
+        let pattern = Placement { sixths, ..Placement::new(0, 0, orientation, phase) }
+            .apply(&object.pattern)?;
         if pattern.extent().is_none() {
             warnings.add(row.line, format!("this part has no live cells in phase {phase}"));
         }
@@ -115,7 +117,7 @@ impl Forms {
         if let Form::Small(cells) = &form {
             self.bytes += size_of::<Cell>() * (cells.live.capacity() + cells.rim.capacity());
         }
-        object.forms.insert((orientation, phase), form.clone());
+        object.forms.insert((orientation, sixths, phase), form.clone());
         Ok(form)
     }
 

@@ -122,7 +122,16 @@ impl<'a> List<'a> {
             })
         };
         let (object, x, y) = (text(0)?, number(1)?, number(2)?);
-        let orientation = match text(3)? {
+        let (name, sixths) = match text(3)?.split_once('+') {
+            Some((name, turn)) => (
+                name,
+                (1..6u8)
+                    .find(|&it| turn.parse() == Ok(60 * u32::from(it)))
+                    .ok_or("a hexagonal turn is +60, +120, +180, +240 or +300")?,
+            ),
+            None => (text(3)?, 0),
+        };
+        let orientation = match name {
             "" => Orientation::Identity,
             name => name.parse().map_err(|error: Error| error.to_string())?,
         };
@@ -130,7 +139,7 @@ impl<'a> List<'a> {
         Ok(Row {
             line: *line,
             object,
-            placement: Placement { x, y, orientation, phase },
+            placement: Placement { x, y, orientation, phase, sixths },
             rule: text(5)?,
         })
     }

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
-use crate::analysis::NAMES;
 use crate::format::Reading;
+use crate::objects::NAMES;
 use crate::rule::is_name;
 use crate::{Error, Loader};
 
@@ -120,6 +120,11 @@ fn suggest_name(mut error: Error, path: &Path) -> Error {
 fn each_name_gives_its_object() {
     for (code, name) in NAMES {
         let universe = Loader::new().load_object(name).unwrap().universe;
-        assert_eq!(universe.analyze().apgcode.as_deref(), Some(code));
+        let analysis = universe.analyze();
+        assert_eq!(analysis.apgcode.as_deref(), Some(code));
+        assert_eq!(
+            analysis.census,
+            Some(vec![crate::CensusEntry { apgcode: code.into(), name: Some(name), count: 1 }])
+        );
     }
 }

@@ -110,13 +110,16 @@ impl Board {
         }
     }
 
-    /// The rows of a tile: its even ones, and its odd ones. Bit 0 is leftmost.
+    /// A tile as three rows of three blocks. A block is 8 by 8 cells, with a byte for each row.
     #[inline(always)]
-    pub fn tile(&self, column: usize, row: usize) -> [[u32; PAIRS]; 2] {
-        let half = |words: &[u32]| {
-            std::array::from_fn(|at| words[PADDING + PAIRS * row..][..PAIRS][at] >> MARGIN)
-        };
-        [half(&self.phases[0][column][0]), half(&self.phases[0][column][1])]
+    pub fn blocks(&self, column: usize, row: usize) -> [[u64; 3]; 3] {
+        let [even, odd] =
+            self.phases[0][column].each_ref().map(|words| &words[PADDING + PAIRS * row..][..PAIRS]);
+        std::array::from_fn(|y| {
+            let rows: [u32; 8] =
+                std::array::from_fn(|at| [even, odd][at % 2][4 * y + at / 2] >> MARGIN);
+            std::array::from_fn(|x| u64::from_le_bytes(rows.map(|row| (row >> (8 * x)) as u8)))
+        })
     }
 
     /// The live cells of a tile.

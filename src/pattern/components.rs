@@ -32,6 +32,12 @@ pub(crate) struct Cluster {
 }
 
 impl Cluster {
+    /// The width and the height.
+    pub fn size(&self) -> [i64; 2] {
+        let ends = self.runs.iter().map(|run| [run.x + run.length, run.y + 1]);
+        ends.fold([0; 2], |[width, height], [x, y]| [width.max(x as i64), height.max(y as i64)])
+    }
+
     fn new(origin: &Rect, mut runs: Vec<Run>) -> Cluster {
         let (left, top) = (runs.iter().map(|run| run.x).min().unwrap_or(0), runs[0].y);
         runs.iter_mut().for_each(|run| (run.x, run.y) = (run.x - left, run.y - top));

@@ -1,5 +1,6 @@
 //! The B/S notation: counts of live neighbours, which letters may narrow to some arrangements.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::table::{CENTRE, NEIGHBOURS, RuleTable, Square};
@@ -35,7 +36,7 @@ pub(super) fn parse(text: &str) -> Result<(RuleTable, Square), String> {
         let terms = if square & CENTRE == 0 { &births } else { &survivals };
         let neighbours = square & counted;
         let term = &terms[neighbours.count_ones() as usize];
-        term.as_ref().is_some_and(|term| term.covers(letter(neighbours, counted)))
+        term.as_ref().is_some_and(|term| term.covers(|| letter(neighbours, counted)))
     });
     Ok((table, counted))
 }
@@ -80,7 +81,8 @@ struct Term {
 }
 
 impl Term {
-    fn covers(&self, letter: Option<char>) -> bool {
+    fn covers(&self, letter: impl FnOnce() -> Option<char>) -> bool {
+        let letter = if self.named.is_empty() { None } else { letter() };
         *letter.and_then(|it| self.named.get(&it)).unwrap_or(&self.covers_unnamed)
     }
 }
@@ -132,6 +134,18 @@ fn letter_refusal(letter: char, count: u32, counted: Square) -> String {
 
 /// The table in this notation, if it can be written so, with these neighbours or with any. Letters are the last resort.
 pub(super) fn write(table: &RuleTable, neighbours: Option<Square>) -> Option<String> {
+    type Spelt = ((RuleTable, Option<Square>), Option<String>);
+    thread_local! {
+        /// Finding a spelling takes longer than writing a small pattern does.
+        static LATEST: RefCell<Option<Spelt>> = const { RefCell::new(None) };
+    }
+    LATEST.with_borrow_mut(|latest| {
+        latest.take_if(|it| it.0 != (*table, neighbours));
+        latest.get_or_insert_with(|| ((*table, neighbours), simplest(table, neighbours))).1.clone()
+    })
+}
+
+fn simplest(table: &RuleTable, neighbours: Option<Square>) -> Option<String> {
     let spellings = [("", NEIGHBOURS), ("V", VON_NEUMANN), ("H", HEXAGONAL)].into_iter();
     let spellings = spellings.filter(|it| neighbours.is_none_or(|wanted| it.1 == wanted));
     let spellings = spellings.filter_map(|(suffix, counted)| {
@@ -152,22 +166,19 @@ fn has_letters(text: &str) -> bool {
     text.contains(|symbol: char| symbol.is_ascii_lowercase())
 }
 
-/// The shortest term for a count. It is right only if the table treats alike all arrangements that
+/// The shortest term for a count, with ties settled as Catagolue does. It is right only if the table treats alike all arrangements that
 /// have the same letter.
 fn term(table: &RuleTable, centre: Square, count: u32, counted: Square) -> String {
     let [present, absent]: [BTreeSet<_>; 2] = [true, false].map(|wanted| {
         let chosen = arrangements(count, counted).filter(|it| table.get(it | centre) == wanted);
         chosen.map(|it| letter(it, counted)).collect()
     });
-    let spell = |letters: &BTreeSet<Option<char>>| match counted {
-        HEXAGONAL => "omp".chars().filter(|&it| letters.contains(&Some(it))).collect::<String>(),
-        _ => letters.iter().flatten().collect(),
-    };
+    let spell = |letters: &BTreeSet<Option<char>>| String::from_iter(letters.iter().flatten());
     if present.is_empty() {
         String::new()
     } else if absent.is_empty() {
         count.to_string()
-    } else if absent.len() + 1 < present.len() {
+    } else if absent.len() + usize::from(counted != HEXAGONAL) < present.len() {
         format!("{count}-{}", spell(&absent))
     } else {
         format!("{count}{}", spell(&present))

@@ -5,10 +5,10 @@ use super::table::{CENTRE, RuleTable, mapped};
 use crate::Orientation;
 
 /// An orientation, followed by some turns of 60 degrees on the hexagonal grid.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Symmetry {
-    orientation: Orientation,
-    sixths: u8,
+    pub orientation: Orientation,
+    pub sixths: u8,
 }
 
 impl Symmetry {

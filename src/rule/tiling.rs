@@ -38,6 +38,22 @@ impl Grid {
         self.ranges().map(|range| range.map(|range| range.start() + lines..=range.end() - lines))
     }
 
+    /// Where the top-left corner of a rectangle of this size can be, for it to lie on the grid.
+    pub fn corners_that_fit(&self, size: [i64; 2]) -> Area {
+        let ranges = self.ranges();
+        [0, 1].map(|axis| ranges[axis].as_ref().map(|it| *it.start()..=it.end() + 1 - size[axis]))
+    }
+
+    /// The same for just one of its copies, which may lie across a joined edge.
+    pub fn corners_of_one_copy(&self, size: [i64; 2]) -> Area {
+        let ([x, _], [_, y]) = (self.corners_that_fit(size), self.ranges());
+        match self.shape {
+            // What crosses the left or the right edge also crosses the top or the bottom.
+            Shape::Sphere => [x, y.map(|it| it.start() + 1 - size[1]..=*it.end())],
+            _ => self.ranges(),
+        }
+    }
+
     /// Whether every copy evolves as the grid itself does. If not, they are right for only one
     /// generation.
     pub fn copies_keep_step(&self, rule: &Rule) -> bool {

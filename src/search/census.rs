@@ -4,20 +4,15 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::Symmetry;
+use super::coverage::{Coverage, refuse};
 use super::tallies::{self, Row, Tallies};
-use super::{Symmetry, codes};
-use crate::rule::RuleTable;
+use crate::objects::name_of;
 use crate::{Error, Rule, Settings};
 
 /// What a census leaves of its cap for a search to work in, unless that is over half. Reading and
 /// merging leave it too, so that any haul can be read and added to under the cap that it was made in.
 pub(super) const WORKING_BYTES: usize = 8704 << 10;
-
-/// A range, with the copies that are made of it while more are added or a report is printed.
-pub(super) const RANGE_BYTES: usize = 6 * size_of::<Range<u64>>();
-
-/// A root is a line of a haul, and part of a command.
-const LONGEST_ROOT: usize = 256;
 
 /// What the soups of one root leave, under one rule and symmetry.
 ///
@@ -37,9 +32,7 @@ const LONGEST_ROOT: usize = 256;
 pub struct Census {
     rule: Rule,
     symmetry: Symmetry,
-    root: String,
-    /// In order, with gaps between them.
-    ranges: Vec<Range<u64>>,
+    pub(super) coverage: Coverage,
     tallies: Tallies,
     cap: usize,
     /// By id, the tallies that have been borrowed since the last change.
@@ -60,10 +53,6 @@ pub struct Tally {
     pub soups: Vec<u64>,
 }
 
-fn refuse<T>(cause: String) -> Result<T, Error> {
-    Err(Error::Setting { cause })
-}
-
 /// The most that a census may take under a cap.
 pub(super) fn room(cap: usize) -> usize {
     (cap - WORKING_BYTES.min(cap / 2)).min(tallies::MOST_BYTES)
@@ -81,18 +70,11 @@ impl Census {
             return refuse(format!(
                 "soups are searched on an unbounded grid, but the rule is {rule}"
             ));
-        } else if !(1..=LONGEST_ROOT).contains(&root.len())
-            || !root.bytes().all(|it| it.is_ascii_graphic())
-        {
-            return refuse(format!(
-                "a root must be 1 to {LONGEST_ROOT} printable ASCII characters, with no space"
-            ));
         }
         Ok(Census {
             rule: rule.base(),
             symmetry,
-            root: root.into(),
-            ranges: Vec::new(),
+            coverage: Coverage::of(root, [])?,
             tallies: Tallies::default(),
             cap: Settings::new().options.cap(),
             lent: OnceLock::new(),
@@ -109,14 +91,25 @@ impl Census {
         self.symmetry
     }
 
-    /// The start of every seed. A soup's number follows it.
+    /// The start of every seed. A soup's number follows it. After a merge of several roots, it is the first.
     pub fn root(&self) -> &str {
-        &self.root
+        self.coverage.first_root()
+    }
+
+    /// Each root, in order. Only a merge gives more than one.
+    pub fn roots(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.coverage.roots()
+    }
+
+    /// The root of a soup, and the number that follows that in its seed. The soups of several roots are numbered
+    /// as one sequence, and otherwise the number is the same.
+    pub fn locate(&self, soup: u64) -> (&str, u64) {
+        self.coverage.locate(soup)
     }
 
     /// The numbers of the soups that it covers, in order.
     pub fn ranges(&self) -> &[Range<u64>] {
-        &self.ranges
+        self.coverage.ranges()
     }
 
     /// The runs of these soups that it does not cover, in order.
@@ -129,7 +122,7 @@ impl Census {
     /// # Ok::<(), quadlife::Error>(())
     /// ```
     pub fn gaps(&self, soups: Range<u64>) -> Vec<Range<u64>> {
-        let later = &self.ranges[self.ranges.partition_point(|it| it.end <= soups.start)..];
+        let later = &self.ranges()[self.ranges().partition_point(|it| it.end <= soups.start)..];
         let covered = later.iter().take_while(|it| it.start < soups.end);
         let starts = [soups.start].into_iter().chain(covered.clone().map(|it| it.end));
         let ends = covered.map(|it| it.start).chain([soups.end]);
@@ -138,7 +131,7 @@ impl Census {
 
     /// How many soups it covers.
     pub fn soups(&self) -> u64 {
-        self.ranges.iter().map(|range| range.end - range.start).sum()
+        self.ranges().iter().map(|range| range.end - range.start).sum()
     }
 
     /// The sum of all the counts.
@@ -169,7 +162,7 @@ impl Census {
 
     fn unpack(&self, id: usize) -> Tally {
         let Row { code, count, soups } = self.tallies.row(id);
-        let name = codes::name(code).filter(|_| *self.rule.table() == RuleTable::LIFE);
+        let name = name_of(code, self.rule.table());
         Tally { apgcode: code.into(), name, count, soups: soups.into() }
     }
 
@@ -180,7 +173,7 @@ impl Census {
 
     /// The memory that it takes, with what it needs to be saved or listed by [`Census::iter`].
     pub fn memory_bytes(&self) -> usize {
-        self.tallies.bytes() + RANGE_BYTES * self.ranges.len()
+        self.tallies.bytes() + self.coverage.bytes()
     }
 
     /// Sets the cap that [`Census::merge`] keeps to. Reading and searching set it from their settings.
@@ -188,10 +181,10 @@ impl Census {
         self.cap = bytes;
     }
 
-    /// Adds a census of other soups.
+    /// Adds a census of other soups, of the same root or another.
     ///
     /// # Errors
-    /// [`Error::Setting`] if the two differ in rule, symmetry or root, or share a soup.
+    /// [`Error::Setting`] if the two differ in rule or symmetry, or share a soup.
     /// [`Error::OutOfMemory`] if this one's [cap](Census::set_memory_cap) has no room for the sum
     /// beside the other. Nothing has changed then.
     pub fn merge(&mut self, other: &Census) -> Result<(), Error> {
@@ -202,56 +195,48 @@ impl Census {
                 "the symmetries differ: {} and {}",
                 self.symmetry, other.symmetry
             ));
-        } else if self.root != other.root {
-            return refuse(format!("the roots differ: {} and {}", self.root, other.root));
         } else if self.objects().checked_add(other.objects()).is_none() {
             return refuse("the counts would pass 2^64".into());
         }
-        let ranges = self.ranges_with(&other.ranges)?;
-        let bytes = self.tallies.bytes_with(&other.tallies) + RANGE_BYTES * ranges.len();
+        let coverage = self.coverage.and(&other.coverage)?;
+        let bytes = self.tallies.bytes_with(&other.tallies) + coverage.bytes();
         if bytes > room(self.cap).min(self.cap.saturating_sub(other.memory_bytes())) {
             return Err(Error::OutOfMemory { what: "census" });
         }
-        self.ranges = ranges;
-        other.tallies.rows().for_each(|it| self.add(it.code, it.count, it.soups));
+        let number = |old: &Coverage, soup| coverage.number(old.locate(soup)).unwrap_or(soup);
+        if !coverage.numbers_alike(&self.coverage) {
+            self.lent.take();
+            self.tallies.renumber(|soup| number(&self.coverage, soup));
+        }
+        let mut soups = Vec::new();
+        for row in other.tallies.rows() {
+            soups.clear();
+            soups.extend(row.soups.iter().map(|&soup| number(&other.coverage, soup)));
+            self.add(row.code, row.count, &soups);
+        }
+        self.coverage = coverage;
         Ok(())
     }
 
     /// The same rule, symmetry, root and cap, with no soups.
     pub fn blank(&self) -> Census {
-        self.with_tallies(Tallies::default())
+        self.with(
+            Coverage::of(self.root(), []).expect("a root that was accepted"),
+            Tallies::default(),
+        )
     }
 
-    /// The same rule, symmetry, root and cap, with these tallies and no ranges yet.
-    pub(super) fn with_tallies(&self, tallies: Tallies) -> Census {
-        let (rule, root, lent) = (self.rule.clone(), self.root.clone(), OnceLock::new());
-        Census { rule, root, ranges: Vec::new(), tallies, lent, ..*self }
+    /// The same rule, symmetry and cap, with other contents.
+    pub(super) fn with(&self, coverage: Coverage, tallies: Tallies) -> Census {
+        Census { rule: self.rule.clone(), coverage, tallies, lent: OnceLock::new(), ..*self }
     }
 
-    /// The ranges with some more, which must not overlap them or each other.
-    pub(super) fn ranges_with(&self, more: &[Range<u64>]) -> Result<Vec<Range<u64>>, Error> {
-        let mut all: Vec<_> =
-            self.ranges.iter().chain(more).filter(|it| !it.is_empty()).cloned().collect();
-        all.sort_by_key(|range| range.start);
-        let mut joined = Vec::<Range<u64>>::new();
-        for range in all {
-            match joined.last_mut() {
-                Some(last) if range.start < last.end => {
-                    return refuse(format!(
-                        "soups {} to {} would be counted twice",
-                        range.start,
-                        last.end.min(range.end) - 1
-                    ));
-                }
-                Some(last) if range.start == last.end => last.end = range.end,
-                _ => joined.push(range),
-            }
+    /// What it would cover with these soups too. It must have one root, and none of them yet.
+    pub(super) fn coverage_with(&self, soups: Range<u64>) -> Result<Coverage, Error> {
+        if self.roots().len() > 1 {
+            return refuse("it has several roots, so it can only be merged".into());
         }
-        Ok(joined)
-    }
-
-    pub(super) fn cover(&mut self, ranges: &[Range<u64>]) -> Result<(), Error> {
-        self.ranges_with(ranges).map(|ranges| self.ranges = ranges)
+        Coverage::of(self.root(), self.ranges().iter().cloned().chain([soups]))
     }
 
     pub(super) fn add(&mut self, apgcode: &str, count: u64, soups: &[u64]) {
@@ -262,8 +247,8 @@ impl Census {
 
 impl PartialEq for Census {
     fn eq(&self, other: &Census) -> bool {
-        (&self.rule, self.symmetry, &self.root, &self.ranges, &self.tallies)
-            == (&other.rule, other.symmetry, &other.root, &other.ranges, &other.tallies)
+        (&self.rule, self.symmetry, &self.coverage, &self.tallies)
+            == (&other.rule, other.symmetry, &other.coverage, &other.tallies)
     }
 }
 
@@ -274,8 +259,8 @@ impl fmt::Debug for Census {
         f.debug_struct("Census")
             .field("rule", &self.rule)
             .field("symmetry", &self.symmetry)
-            .field("root", &self.root)
-            .field("ranges", &self.ranges)
+            .field("roots", &Vec::from_iter(self.roots()))
+            .field("ranges", &self.ranges())
             .field("tallies", &self.tallies)
             .finish_non_exhaustive()
     }

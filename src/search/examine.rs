@@ -1,8 +1,11 @@
 //! What one soup adds to a census, by the fast path if it can and otherwise by the full analysis.
 
+use num_bigint::BigInt;
+
+use super::codes;
 use super::settle::Settler;
-use super::{codes, thorough};
-use crate::analysis::Cell;
+use super::thorough::{self, Thorough};
+use crate::objects::{Cell, PATHOLOGICAL, listed};
 use crate::rule::RuleTable;
 use crate::{Engine, Error, Pattern, Rule, Settings};
 
@@ -10,12 +13,14 @@ use crate::{Engine, Error, Pattern, Rule, Settings};
 const PART_FOR_SHAPES: usize = 4;
 const LEAST_FOR_SHAPES: usize = 768 << 10;
 
+/// A pattern with more cells is too much for the fast path.
+const MOST_LISTED: u32 = 1 << 12;
+
 /// Examines one soup after another. What it finds depends neither on the soups before nor on the cap.
 pub(super) struct Examiner {
     settler: Settler,
+    thorough: Thorough,
     empty: Pattern,
-    /// The part of the cap that is for the full analysis.
-    spare_bytes: usize,
 }
 
 impl Examiner {
@@ -30,7 +35,7 @@ impl Examiner {
             .max(free.min(LEAST_FOR_SHAPES));
         let engine = Engine::with_settings(rule.clone(), settings.clone().memory_cap(for_shapes));
         let (settler, empty) = (Settler::new(engine.empty()), engine.empty());
-        Examiner { settler, empty, spare_bytes: free - for_shapes }
+        Examiner { settler, thorough: Thorough::new(empty.clone(), free - for_shapes), empty }
     }
 
     /// Calls `count` with the code of each object, and of anything else that is to be logged, and
@@ -45,20 +50,47 @@ impl Examiner {
         let was_cramped = match self.settler.settle(soup) {
             // A soup that takes long to die is logged with its exact lifespan.
             Ok(Some(it))
-                if !(is_life && it.codes.is_empty() && it.generation >= codes::FIRST_MESSLESS) =>
+                if !(is_life
+                    && it.objects.is_empty()
+                    && it.generation >= codes::FIRST_MESSLESS) =>
             {
-                it.codes.iter().flat_map(|codes| &**codes).for_each(|code| count(code, 1));
+                it.objects.iter().for_each(|object| count(object.known_code(), 1));
                 return Ok(());
             }
             Ok(_) => false,
             Err(Error::OutOfMemory { .. }) => true,
             Err(error) => return Err(error),
         };
-        let found = thorough::examine(&self.empty, soup, self.spare_bytes)?;
-        if was_cramped && found.contains_key(codes::PATHOLOGICAL) {
+        let found = self
+            .thorough
+            .examine(|empty| empty.try_with_all_alive(soup.iter().map(|&cell| cell.into())))?;
+        if was_cramped && found.contains_key(PATHOLOGICAL) {
             // With more memory the fast path might have settled it.
             return Err(thorough::NO_ROOM_FOR_SOUP);
         }
+        found.into_iter().for_each(|(code, copies)| count(&code, copies));
+        Ok(())
+    }
+
+    /// The same for any pattern of the rule.
+    pub fn examine_pattern(
+        &mut self,
+        pattern: &Pattern,
+        mut count: impl FnMut(&str, u64),
+    ) -> Result<(), Error> {
+        let pattern = pattern.without_history().advance(pattern.is_odd().into())?;
+        let Some(bounds) = pattern.bounding_box() else { return Ok(()) };
+        let (x, y) = (
+            bounds.x + BigInt::from(bounds.width / 2u8),
+            bounds.y + BigInt::from(bounds.height / 2u8),
+        );
+        let pattern = pattern.translate(-x, -y)?;
+        if pattern.population() <= MOST_LISTED.into()
+            && let Some(cells) = listed(&pattern)?
+        {
+            return self.examine(&cells, count);
+        }
+        let found = self.thorough.examine(|empty| empty.try_union(&pattern))?;
         found.into_iter().for_each(|(code, copies)| count(&code, copies));
         Ok(())
     }

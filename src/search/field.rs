@@ -1,14 +1,14 @@
 //! A soup on the board: which tiles are alive, and how many cells.
 
-use crate::analysis::Cell;
 use crate::kernel::{Board, Kernel, Program, TileSet, bits};
+use crate::objects::{Bitmap, Cell};
 use crate::rule::RuleTable;
 
 const TILES: i64 = Board::TILES as i64;
 const SIDE: i64 = Board::SIDE as i64;
 
-/// Where the cell at 0,0 is on the board. A small soup then lies in one tile.
-pub(super) const ORIGIN: i64 = TILES / 2 * SIDE + 4;
+/// Where the cell at 0,0 is on the board.
+const ORIGIN: i64 = TILES / 2 * SIDE;
 
 pub(super) struct Field {
     board: Board,
@@ -110,19 +110,17 @@ impl Field {
             .sum()
     }
 
-    /// Puts the live cells of some tiles in a list, in place of what was there.
-    pub fn list(&self, tiles: &TileSet, cells: &mut Vec<Cell>) {
-        cells.clear();
+    /// Puts the live cells of some tiles in a bitmap, in place of what was there.
+    pub fn copy(&self, tiles: &TileSet, bitmap: &mut Bitmap) {
+        bitmap.clear();
         for (row, columns) in rows(tiles) {
             for column in bits(columns) {
-                let corner = [column, row].map(|at| at as i64 * SIDE - ORIGIN);
-                for (parity, words) in (0..).zip(self.board.tile(column, row)) {
-                    for (pair, word) in (0..).zip(words) {
-                        cells.extend(
-                            bits(word.into())
-                                .map(|x| [corner[0] + x as i64, corner[1] + 2 * pair + parity]),
-                        );
-                    }
+                let [left, top] = [column, row].map(|at| (at as i64 * SIDE - ORIGIN) / 8);
+                for (y, blocks) in (top..).zip(self.board.blocks(column, row)) {
+                    (left..)
+                        .zip(blocks)
+                        .filter(|it| it.1 != 0)
+                        .for_each(|(x, cells)| _ = bitmap.add((x, y), cells));
                 }
             }
         }

@@ -1,7 +1,8 @@
 //! Hauls: the files in which apgsearch and Catagolue keep a census.
 //!
 //! A haul is `@KEY value` lines, then each code with its count, then each code with some soups.
-//! `@RANGE first count` is our own addition, and without it the soups start at 0.
+//! `@RANGE first count` is our own addition, and without it the soups start at 0. A haul of several
+//! roots has no `@ROOT` or `@MD5`. Each range then ends with its root, and each soup is written as `root:number`.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -14,7 +15,8 @@ use flate2::write::GzEncoder;
 use md5::{Digest, Md5};
 use memchr::memchr2;
 
-use super::census::{self, Census, RANGE_BYTES};
+use super::census::{self, Census};
+use super::coverage::{Coverage, RANGE_BYTES};
 use super::tallies::Tallies;
 use crate::format::{decoded_text, in_file, names_gzip, parse_error, write_error};
 use crate::{Error, OutputFile, Settings};
@@ -58,17 +60,25 @@ impl Census {
 
     fn write_lines(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "@VERSION quadlife-{}", env!("CARGO_PKG_VERSION"))?;
-        writeln!(out, "@MD5 {}\n@ROOT {}", md5(self.root()), self.root())?;
+        let has_one_root = self.roots().len() == 1;
+        if has_one_root {
+            writeln!(out, "@MD5 {}\n@ROOT {}", md5(self.root()), self.root())?;
+        }
         writeln!(out, "@RULE {}\n@SYMMETRY {}", self.rule().catagolue_name(), self.symmetry())?;
         writeln!(out, "@NUM_SOUPS {}\n@NUM_OBJECTS {}", self.soups(), self.objects())?;
-        for range in self.ranges() {
-            writeln!(out, "@RANGE {} {}", range.start, range.end - range.start)?;
+        for (root, range) in self.coverage.by_root() {
+            let root = if has_one_root { String::new() } else { format!(" {root}") };
+            writeln!(out, "@RANGE {} {}{root}", range.start, range.end - range.start)?;
         }
+        let sample = |&soup: &u64| match self.locate(soup) {
+            (_, number) if has_one_root => format!(" {number}"),
+            (root, number) => format!(" {root}:{number}"),
+        };
         writeln!(out, "\n@{COUNTS} TABLE")?;
         self.iter().try_for_each(|it| writeln!(out, "{} {}", it.apgcode, it.count))?;
         writeln!(out, "\n@{SAMPLES}")?;
         for tally in self.iter() {
-            let soups: String = tally.soups.iter().map(|soup| format!(" {soup}")).collect();
+            let soups: String = tally.soups.iter().map(sample).collect();
             writeln!(out, "{}{soups}", tally.apgcode)?;
         }
         out.flush()
@@ -103,7 +113,7 @@ impl Census {
             haul.is_cut = !has_end && !line.trim_ascii().is_empty();
             haul.take(String::from_utf8_lossy(&line).trim(), number)
                 .map_err(|cause| parse_error(number, cause))?;
-            if haul.tallies.bytes() + RANGE_BYTES * haul.ranges.len() > census::room(cap) {
+            if haul.tallies.bytes() + haul.range_bytes > census::room(cap) {
                 return Err(Error::OutOfMemory { what: "haul" });
             }
         }
@@ -139,7 +149,11 @@ fn read_line(text: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
 struct Haul {
     /// Each value has the number of its line.
     keys: BTreeMap<String, (String, u64)>,
-    ranges: Vec<Range<u64>>,
+    /// Each has its root, if the haul has several.
+    ranges: Vec<(String, Range<u64>)>,
+    range_bytes: usize,
+    /// That of several roots, once their samples have begun.
+    coverage: Option<Coverage>,
     section: String,
     tallies: Tallies,
     /// Whether the last line has no end.
@@ -162,11 +176,21 @@ impl Haul {
         if let Some(key) = first.strip_prefix('@') {
             self.section = key.to_ascii_uppercase();
             if self.section == "RANGE" {
-                let [first, count] = numbers()?[..] else {
-                    return Err("a range is a first soup and a count".into());
+                let (first, count, root) = match Vec::from_iter(rest.split_whitespace())[..] {
+                    _ if self.coverage.is_some() => {
+                        return Err("the ranges must come before the samples".into());
+                    }
+                    [first, count] => (number(first)?, number(count)?, ""),
+                    [first, count, root] if !self.keys.contains_key("ROOT") => {
+                        (number(first)?, number(count)?, root)
+                    }
+                    _ => return Err("a range is a first soup and a count".into()),
                 };
-                self.ranges
-                    .push(first..first.checked_add(count).ok_or("the range ends past 2^64")?);
+                self.ranges.push((
+                    root.into(),
+                    first..first.checked_add(count).ok_or("the range ends past 2^64")?,
+                ));
+                self.range_bytes += RANGE_BYTES + root.len();
             } else if self.keys.insert(self.section.clone(), (rest.trim().into(), at)).is_some() {
                 return Err("this key has been given before; keep one haul in each file".into());
             } else if self.keys.len() > MOST_KEYS {
@@ -186,11 +210,44 @@ impl Haul {
             self.tallies.add(first, count, &[]);
         } else if self.section == SAMPLES {
             self.tallies.id(first).ok_or("this code is not in the census table")?;
-            self.tallies.add(first, 0, &numbers()?);
+            let soups =
+                if self.names_roots() { self.samples_with_roots(rest)? } else { numbers()? };
+            self.tallies.add(first, 0, &soups);
         } else {
             return Err("expected a key such as @ROOT; is this a haul?".into());
         }
         Ok(())
+    }
+
+    fn names_roots(&self) -> bool {
+        self.ranges.first().is_some_and(|it| !it.0.is_empty())
+    }
+
+    fn coverage_of_roots(&self) -> Result<Coverage, Error> {
+        Coverage::of_all(
+            self.ranges.iter().map(|(root, range)| (root.as_str(), range.clone())),
+            &self.ranges[0].0,
+        )
+    }
+
+    fn samples_with_roots(&mut self, words: &str) -> Result<Vec<u64>, String> {
+        let coverage = self
+            .coverage
+            .take()
+            .map_or_else(|| self.coverage_of_roots(), Ok)
+            .map_err(|error| error.to_string())?;
+        let coverage = self.coverage.insert(coverage);
+        let sample = |word: &str| {
+            let (root, soup) = word
+                .rsplit_once(':')
+                .ok_or("a sample of this haul is a root, a colon and a number")?;
+            let place = (root, number(soup)?);
+            coverage
+                .number(place)
+                .filter(|&it| coverage.locate(it) == place)
+                .ok_or("a sample is in none of the ranges".into())
+        };
+        words.split_whitespace().map(sample).collect()
     }
 
     /// The value of a key, as `parse` reads it. `last` is the last line.
@@ -210,12 +267,17 @@ impl Haul {
     fn finish(mut self, last: u64) -> Result<Census, Error> {
         let (rule, symmetry) =
             (self.value("RULE", last, str::parse)?, self.value("SYMMETRY", last, str::parse)?);
-        let mut census = self.value("ROOT", last, |root| Census::new(rule, symmetry, root))?;
-        self.value("MD5", last, |sum| {
-            sum.eq_ignore_ascii_case(&md5(census.root()))
-                .then_some(())
-                .ok_or("this is not the MD5 sum of @ROOT; has the root been changed?")
-        })?;
+        let mut census = match self.names_roots() {
+            true => self.value("RULE", last, |_| Census::new(rule, symmetry, &self.ranges[0].0))?,
+            false => self.value("ROOT", last, |root| Census::new(rule, symmetry, root))?,
+        };
+        if !self.names_roots() {
+            self.value("MD5", last, |sum| {
+                sum.eq_ignore_ascii_case(&md5(census.root()))
+                    .then_some(())
+                    .ok_or("this is not the MD5 sum of @ROOT; has the root been changed?")
+            })?;
+        }
         self.value("NUM_OBJECTS", last, |objects| {
             let (objects, sum) = (number(objects)?, self.tallies.sum());
             (sum == objects.into())
@@ -230,16 +292,20 @@ impl Haul {
         } else if self.is_cut {
             return Err(cut_short("this line has no end"));
         }
-        census = census.with_tallies(std::mem::take(&mut self.tallies));
+        let tallies = std::mem::take(&mut self.tallies);
         self.value("NUM_SOUPS", last, |soups| {
             let soups = number(soups)?;
-            let from_zero = 0..soups;
-            let ranges = if self.ranges.is_empty() {
-                std::slice::from_ref(&from_zero)
-            } else {
-                &self.ranges
+            let coverage = match self.names_roots() {
+                true => self.coverage_of_roots(),
+                false => Coverage::of(
+                    census.root(),
+                    self.ranges
+                        .iter()
+                        .map(|it| it.1.clone())
+                        .chain(self.ranges.is_empty().then_some(0..soups)),
+                ),
             };
-            census.cover(ranges).map_err(|error| error.to_string())?;
+            census = census.with(coverage.map_err(|error| error.to_string())?, tallies);
             (census.soups() == soups)
                 .then_some(())
                 .ok_or(format!("the ranges have {} soups, not {soups}", census.soups()))

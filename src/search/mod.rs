@@ -7,13 +7,11 @@
 
 mod census;
 mod codes;
+mod coverage;
 mod examine;
 mod field;
 mod haul;
-mod pieces;
 mod settle;
-mod shapes;
-mod sheet;
 mod symmetry;
 mod tallies;
 #[cfg(test)]

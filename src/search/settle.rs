@@ -3,15 +3,14 @@
 //! The population only says when a proof is worth trying. Ships that have got well clear are taken
 //! off the board, and put back if anything comes near, so none is ever lost.
 
-use std::rc::Rc;
-
 use super::field::{Field, take_group};
-use super::pieces::{self, Outlook};
-use super::shapes::{Placed, Shapes};
-use super::sheet::Sheet;
-use crate::analysis::{Cell, REACH};
-use crate::kernel::Board;
+use crate::kernel::{Board, TileSet};
+use crate::objects::{Bitmap, Cell, Outlook, Piece, Pieces, REACH, Shapes};
+use crate::pattern::Reservation;
 use crate::{Error, Pattern};
+
+/// What is known about shapes may take this part of the cap.
+const PART_OF_CAP: usize = 2;
 
 /// The generations between looks at the population. The common periods divide it.
 const INTERVAL: u64 = 24;
@@ -40,22 +39,22 @@ const FIRST_LONGEST_PERIOD: u64 = 32;
 
 /// A ship that is off the board, and the generation from which its times count.
 struct InFlight {
-    ship: Placed,
+    ship: Piece,
     since: u64,
 }
 
 impl InFlight {
     fn cells(&self, now: u64) -> impl Iterator<Item = Cell> {
-        self.ship.piece.at((now - self.since) as i64)
+        self.ship.at((now - self.since) as i64)
     }
 
     /// The ends in x and y of a box that holds it, and everything that could reach it in an interval.
     fn surroundings(&self, now: u64) -> [[i64; 2]; 2] {
-        let piece = &self.ship.piece;
+        let (orbit, bounds) = (self.ship.orbit(), self.ship.bounds());
         [0, 1].map(|axis| {
-            let drift = (piece.orbit.displacement[axis] * (now - self.since) as i64)
-                .div_euclid(piece.orbit.period());
-            let [least, greatest] = piece.extent[axis].map(|at| at + piece.place[axis] + drift);
+            let drift =
+                (orbit.displacement[axis] * (now - self.since) as i64).div_euclid(orbit.period());
+            let [least, greatest] = bounds[axis].map(|at| at + drift);
             [least - CLEARANCE, greatest + 1 + CLEARANCE]
         })
     }
@@ -89,8 +88,8 @@ impl Repeats {
 
 /// A soup that has settled.
 pub(super) struct Settled<'a> {
-    /// The codes of the objects in each piece.
-    pub codes: &'a [Rc<[String]>],
+    /// They know their codes.
+    pub objects: &'a [Piece],
     /// It had settled by then, and perhaps some time before.
     pub generation: u64,
 }
@@ -98,36 +97,36 @@ pub(super) struct Settled<'a> {
 pub(super) struct Settler {
     field: Field,
     shapes: Shapes,
-    sheet: Sheet,
+    bitmap: Bitmap,
     now: u64,
     in_flight: Vec<InFlight>,
     cells: Vec<Cell>,
-    pieces: Vec<Placed>,
-    codes: Vec<Rc<[String]>>,
+    pieces: Pieces,
+    objects: Vec<Piece>,
 }
 
 impl Settler {
     /// About the memory that one takes outside its engine's count.
-    pub const BYTES: usize = Board::BYTES + Sheet::BYTES + (256 << 10);
+    pub const BYTES: usize = Board::BYTES + (512 << 10);
 
     /// For the rule of an empty pattern, with its engine's kernel and within its cap.
     pub fn new(beside: Pattern) -> Settler {
         let field = Field::new(beside.rule().table(), beside.engine().stats().kernel);
         Settler {
             field,
-            shapes: Shapes::new(beside),
-            sheet: Sheet::new(),
+            shapes: Shapes::beside(&beside),
+            bitmap: Bitmap::default(),
             now: 0,
             in_flight: Vec::new(),
             cells: Vec::new(),
-            pieces: Vec::new(),
-            codes: Vec::new(),
+            pieces: Pieces::new(Reservation::beside(&beside)),
+            objects: Vec::new(),
         }
     }
 
     /// `None` if the soup is too much for this way of settling it.
     pub fn settle(&mut self, soup: &[Cell]) -> Result<Option<Settled<'_>>, Error> {
-        self.shapes.forget_if_full();
+        self.shapes.forget_if_full(PART_OF_CAP);
         self.field.clear();
         self.in_flight.clear();
         self.now = 0;
@@ -146,8 +145,8 @@ impl Settler {
             if (lag.is_some() || self.field.is_idle()) && self.now >= not_before {
                 let longest =
                     (FIRST_LONGEST_PERIOD << failures).max(INTERVAL * lag.unwrap_or(0) as u64);
-                self.field.list(self.field.live_tiles(), &mut self.cells);
-                match self.outlook(longest)? {
+                let tiles = *self.field.live_tiles();
+                match self.outlook(&tiles, longest)? {
                     Outlook::Apart => return self.settled(),
                     Outlook::Meeting(generations) => {
                         not_before = self.now.saturating_add(generations)
@@ -167,26 +166,33 @@ impl Settler {
 
     /// For pieces that stay apart. It is `None` if they may have too many cells in some phase.
     fn settled(&mut self) -> Result<Option<Settled<'_>>, Error> {
-        let largest = |it: &Placed| it.piece.orbit.phases.iter().map(Vec::len).max();
-        if self.pieces.iter().filter_map(largest).sum::<usize>() > MOST_CELLS as usize {
+        let largest = |it: &Piece| it.orbit().phases.iter().map(Vec::len).max();
+        if self.pieces.list.iter().filter_map(largest).sum::<usize>() > MOST_CELLS as usize {
             return Ok(None);
         }
-        self.codes.clear();
-        for piece in &self.pieces {
-            self.codes.push(Rc::clone(self.shapes.codes(piece)?));
+        self.objects.clear();
+        for piece in &self.pieces.list {
+            self.objects.extend(self.shapes.objects(piece)?);
         }
-        Ok(Some(Settled { codes: &self.codes, generation: self.now }))
+        self.objects.iter().try_for_each(|object| self.shapes.code(object).map(drop))?;
+        Ok(Some(Settled { objects: &self.objects, generation: self.now }))
     }
 
-    /// The outlook for the listed cells together with the ships in flight.
-    fn outlook(&mut self, longest: u64) -> Result<Outlook, Error> {
+    /// The outlook for the cells of some tiles together with the ships in flight.
+    fn outlook(&mut self, tiles: &TileSet, longest: u64) -> Result<Outlook, Error> {
         self.pieces.clear();
-        for flying in &self.in_flight {
-            let period = flying.ship.piece.orbit.period() as u64;
-            let ship = self.shapes.find(&mut Vec::from_iter(flying.cells(self.now)), period)?;
-            self.pieces.push(ship.expect("a ship is periodic in every phase"));
+        self.field.copy(tiles, &mut self.bitmap);
+        while self.bitmap.take_next(REACH, &mut self.cells) {
+            if !self.pieces.add(&mut self.shapes, &self.cells, longest)? {
+                return Ok(Outlook::Active);
+            }
         }
-        pieces::examine(&mut self.shapes, &mut self.sheet, &self.cells, &mut self.pieces, longest)
+        for flying in &self.in_flight {
+            self.cells.clear();
+            self.cells.extend(flying.cells(self.now));
+            self.pieces.add(&mut self.shapes, &self.cells, flying.ship.orbit().period() as u64)?;
+        }
+        self.pieces.outlook(&mut self.shapes, longest)
     }
 
     /// Returns false if one is too near the edge for that.
@@ -198,14 +204,18 @@ impl Settler {
             {
                 continue;
             }
-            self.field.list(&group, &mut self.cells);
-            let is_apart = matches!(self.outlook(LONGEST_SHIP_PERIOD)?, Outlook::Apart);
-            if is_apart && self.pieces.iter().all(|it| it.piece.orbit.moves()) {
-                if !self.field.flip(self.cells.iter().copied()) {
-                    return Ok(false);
+            let is_apart = matches!(self.outlook(&group, LONGEST_SHIP_PERIOD)?, Outlook::Apart);
+            if is_apart && self.pieces.list.iter().all(|it| it.orbit().moves()) {
+                self.field.copy(&group, &mut self.bitmap);
+                while self.bitmap.take_next(REACH, &mut self.cells) {
+                    if !self.field.flip(self.cells.iter().copied()) {
+                        return Ok(false);
+                    }
                 }
-                self.in_flight =
-                    self.pieces.drain(..).map(|ship| InFlight { ship, since: self.now }).collect();
+                self.in_flight.clear();
+                self.in_flight.extend(
+                    self.pieces.list.drain(..).map(|ship| InFlight { ship, since: self.now }),
+                );
             }
         }
         Ok(true)

@@ -141,6 +141,14 @@ impl Tallies {
         }
     }
 
+    /// Gives each soup another number, in the same order.
+    pub fn renumber(&mut self, number: impl Fn(u64) -> u64) {
+        self.pages
+            .iter_mut()
+            .flat_map(|page| &mut page.soups)
+            .for_each(|soup| *soup = number(*soup));
+    }
+
     /// Gives a new code an id, with a count of 0.
     fn push(&mut self, code: &str) -> usize {
         let id = self.len;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::settle::Settler;
-use crate::analysis::Cell;
+use crate::objects::Cell;
 use crate::{Engine, Kernel, Pattern, Settings, Symmetry};
 
 fn by_analysis(soup: &Pattern) -> BTreeMap<String, u64> {
@@ -13,8 +13,8 @@ fn by_analysis(soup: &Pattern) -> BTreeMap<String, u64> {
 fn by_settling(settler: &mut Settler, soup: &Pattern) -> Option<BTreeMap<String, u64>> {
     let (cells, mut counts): (Vec<Cell>, _) =
         (soup.live_cells().map(Into::into).collect(), BTreeMap::new());
-    for code in settler.settle(&cells).unwrap()?.codes.iter().flat_map(|codes| &**codes) {
-        *counts.entry(code.clone()).or_default() += 1;
+    for object in settler.settle(&cells).unwrap()?.objects {
+        *counts.entry(object.known_code().into()).or_default() += 1;
     }
     Some(counts)
 }

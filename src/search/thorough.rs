@@ -9,7 +9,10 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::codes;
-use crate::analysis::Cell;
+use crate::objects::{
+    Bitmap, Cell, EXPLOSIVE, PATHOLOGICAL, REACH, SPREAD_AT, Shapes, explodes, growth_code, listed,
+    replicator_in,
+};
 use crate::rule::RuleTable;
 use crate::{
     Analysis, CancelHandle, Control, Engine, Error, Kind, Object, Pattern, Rect, StopReason,
@@ -24,19 +27,17 @@ const SECOND_BYTES: usize = 64 << 20;
 
 pub(super) const NO_ROOM_FOR_SOUP: Error = Error::OutOfMemory { what: "next soup" };
 
-/// A soup explodes if it has this many cells, and this many more for each generation, at some time
-/// up to the last one here. No known puffer from a soup leaves nearly so many.
-const EXPLOSIVE_CELLS: u64 = 20_000;
-const EXPLOSIVE_RATE: u64 = 8;
-const LAST_LOOK_FOR_EXPLOSION: u64 = 1 << 15;
-
 /// By this generation the mechanisms of a growing soup are far apart, and each fits in a square that
 /// reaches this far from any part of it.
-const APART_AT: u64 = 1 << 17;
+const APART_AT: u64 = SPREAD_AT;
 const MECHANISM_REACH: u32 = 1000;
 
 /// If no mechanism is found, the ash is the objects at this generation that last until `APART_AT`.
 const ASH_AT: u64 = 1 << 13;
+const LONGEST_ASH_PERIOD: u64 = 64;
+
+/// The codes of this many replicators are remembered.
+const MOST_REPLICATORS: usize = 16;
 
 /// What a try has found.
 struct Found {
@@ -51,34 +52,86 @@ impl Found {
     }
 }
 
-/// The codes that a soup adds to a census, and how many of each. `empty` gives the rule and settings,
-/// and the engines may take `spare_bytes`.
-pub(super) fn examine(
-    empty: &Pattern,
-    soup: &[Cell],
+pub(super) struct Thorough {
+    /// It gives the rule and the settings.
+    empty: Pattern,
+    /// What the engines may take.
     spare_bytes: usize,
-) -> Result<BTreeMap<String, u64>, Error> {
-    let try_in = |bytes: usize| {
-        if bytes > spare_bytes {
-            return Err(NO_ROOM_FOR_SOUP);
-        }
-        let found = counts(|| with_limits(empty, soup, bytes));
-        empty.engine().check_cancelled()?;
-        Ok(found.unwrap_or_else(|_| Found::one_of_each(vec![codes::PATHOLOGICAL.into()], false)))
-    };
-    let mut found = try_in(FIRST_BYTES)?;
-    if !found.is_whole {
-        found = try_in(SECOND_BYTES)?;
-    }
-    let mut tallies = BTreeMap::new();
-    for (code, count) in found.codes {
-        *tallies.entry(code).or_default() += count;
-    }
-    Ok(tallies)
+    /// The code for one copy in an engine of each size.
+    replicators: BTreeMap<(Vec<Cell>, usize), Option<String>>,
 }
 
-/// The soup in a new engine of this size, which is cancelled after [`MOST_WORK`].
-fn with_limits(empty: &Pattern, soup: &[Cell], bytes: usize) -> Pattern {
+impl Thorough {
+    pub fn new(empty: Pattern, spare_bytes: usize) -> Thorough {
+        Thorough { empty, spare_bytes, replicators: BTreeMap::new() }
+    }
+
+    /// The codes that a soup adds to a census, and how many of each. `soup` puts it in an empty pattern.
+    pub fn examine(
+        &mut self,
+        soup: impl Fn(Pattern) -> Result<Pattern, Error>,
+    ) -> Result<BTreeMap<String, u64>, Error> {
+        let mut try_in = |bytes: usize| {
+            if bytes > self.spare_bytes {
+                return Err(NO_ROOM_FOR_SOUP);
+            }
+            let found = self.counts(&soup, bytes);
+            self.empty.engine().check_cancelled()?;
+            Ok(found.unwrap_or_else(|_| Found::one_of_each(vec![PATHOLOGICAL.into()], false)))
+        };
+        let mut found = try_in(FIRST_BYTES)?;
+        if !found.is_whole {
+            found = try_in(SECOND_BYTES)?;
+        }
+        let mut tallies = BTreeMap::new();
+        for (code, count) in found.codes {
+            *tallies.entry(code).or_default() += count;
+        }
+        Ok(tallies)
+    }
+
+    fn counts(
+        &mut self,
+        soup: impl Fn(Pattern) -> Result<Pattern, Error>,
+        bytes: usize,
+    ) -> Result<Found, Error> {
+        let start = soup(with_limits(&self.empty, bytes))?;
+        if explodes(&start)? {
+            return Ok(Found::one_of_each(vec![EXPLOSIVE.into()], true));
+        }
+        let replicating = start.advance(APART_AT).and_then(|late| {
+            replicator_in(&late)?.map(|copy| Ok((copy, lasting_ash(&start, &late)?))).transpose()
+        });
+        // The next engine takes the room of this one.
+        drop(start);
+        if let Ok(Some((copy, mut codes))) = replicating
+            && let Some(code) = self.replicator_code(copy, bytes)?
+        {
+            codes.push(code);
+            return Ok(Found::one_of_each(codes, true));
+        }
+        by_analysis(|| soup(with_limits(&self.empty, bytes)))
+    }
+
+    fn replicator_code(&mut self, copy: Vec<Cell>, bytes: usize) -> Result<Option<String>, Error> {
+        let key = (copy, bytes);
+        if let Some(code) = self.replicators.get(&key) {
+            return Ok(code.clone());
+        }
+        let alone = with_limits(&self.empty, bytes)
+            .try_with_all_alive(key.0.iter().map(|&cell| cell.into()));
+        let code =
+            alone.and_then(|it| growth_code(&it)).ok().flatten().filter(|it| it != PATHOLOGICAL);
+        self.empty.engine().check_cancelled()?;
+        if self.replicators.len() < MOST_REPLICATORS {
+            self.replicators.insert(key, code.clone());
+        }
+        Ok(code)
+    }
+}
+
+/// A new engine of this size, which is cancelled after [`MOST_WORK`].
+fn with_limits(empty: &Pattern, bytes: usize) -> Pattern {
     let (outer, worn_out) = (empty.engine().control.clone(), CancelHandle::new());
     let settings = empty
         .engine()
@@ -90,18 +143,13 @@ fn with_limits(empty: &Pattern, soup: &[Cell], bytes: usize) -> Pattern {
             worn_out.cancel();
         }
     });
-    Engine::with_settings(empty.rule().clone(), settings)
-        .empty()
-        .with_all_alive(soup.iter().map(|&cell| cell.into()))
+    Engine::with_settings(empty.rule().clone(), settings).empty()
 }
 
-fn counts(fresh_soup: impl Fn() -> Pattern) -> Result<Found, Error> {
-    let mut soup = fresh_soup();
+fn by_analysis(fresh_soup: impl Fn() -> Result<Pattern, Error>) -> Result<Found, Error> {
+    let mut soup = fresh_soup()?;
     let is_life = *soup.rule().table() == RuleTable::LIFE;
-    if explodes(&soup)? {
-        return Ok(Found::one_of_each(vec![codes::EXPLOSIVE.into()], true));
-    }
-    let analysis = soup.best_guess();
+    let analysis = soup.analyze();
     if let Some(census) = &analysis.census {
         let remarks = codes::remarks(&analysis).filter(|_| is_life).map(|code| (code, 1));
         let objects = census.iter().map(|it| (it.apgcode.clone(), it.count));
@@ -109,47 +157,55 @@ fn counts(fresh_soup: impl Fn() -> Pattern) -> Result<Found, Error> {
         return Ok(Found { codes: objects.chain(remarks).collect(), is_whole });
     }
     // This stands unless there is work enough to tell the mechanisms apart, and to find the ash.
-    let bare = Found::one_of_each(vec![codes::of_growth(&analysis, is_life)], false);
+    let bare = Found::one_of_each(vec![code_of(&analysis)], false);
     let grows = analysis.kind == Kind::Grows || analysis.fall.is_some();
     if !grows || analysis.interruption == Some(StopReason::Memory) {
         return Ok(bare);
     } else if analysis.interruption.is_some() {
-        soup = fresh_soup();
+        soup = fresh_soup()?;
     }
-    Ok(growth_and_ash(&soup, analysis, is_life).map_or(bare, |it| Found::one_of_each(it, true)))
+    Ok(growth_and_ash(&soup, analysis).map_or(bare, |it| Found::one_of_each(it, true)))
 }
 
-fn growth_and_ash(soup: &Pattern, whole: Analysis, is_life: bool) -> Result<Vec<String>, Error> {
+fn growth_and_ash(soup: &Pattern, whole: Analysis) -> Result<Vec<String>, Error> {
     let late = soup.advance(APART_AT)?;
     let mut mechanisms = if whole.period.is_some() { mechanisms(&late)? } else { Vec::new() };
     if mechanisms.is_empty() && !is_mechanism(&whole) {
-        let mut codes = codes_of(&soup.advance(ASH_AT)?, |_, cells| {
-            Ok(cells.advance(APART_AT - ASH_AT)?.try_difference(&late)?.is_empty())
-        })?;
-        codes.push(codes::of_growth(&whole, is_life));
+        let mut codes = lasting_ash(soup, &late)?;
+        codes.push(code_of(&whole));
         return Ok(codes);
     } else if mechanisms.is_empty() {
         // The parts of a gun may each look like an oscillator.
         mechanisms.push(whole);
     }
-    let growth = mechanisms.iter().map(|it| codes::of_growth(it, is_life));
+    let growth = mechanisms.iter().map(code_of);
     Ok(growth.chain(ash_beside(&late, &mechanisms)?).collect())
+}
+
+/// The code for a pattern that has no census.
+fn code_of(analysis: &Analysis) -> String {
+    analysis.apgcode.clone().filter(|code| !code.starts_with('x')).unwrap_or(PATHOLOGICAL.into())
+}
+
+/// The codes of the objects at [`ASH_AT`] that are still there in the `late` pattern.
+fn lasting_ash(soup: &Pattern, late: &Pattern) -> Result<Vec<String>, Error> {
+    let (early, mut codes) = (soup.advance(ASH_AT)?, Vec::new());
+    let (mut shapes, Some(cells)) = (Shapes::beside(&early), listed(&early)?) else {
+        return Ok(codes);
+    };
+    for cluster in Bitmap::of(&cells).into_clusters(REACH) {
+        let Some(piece) = shapes.piece(&cluster, LONGEST_ASH_PERIOD)? else { continue };
+        for object in shapes.objects(&piece)? {
+            if object.at((APART_AT - ASH_AT) as i64).all(|[x, y]| late.is_alive(x, y)) {
+                codes.push(shapes.code(&object)?.into());
+            }
+        }
+    }
+    Ok(codes)
 }
 
 fn is_mechanism(analysis: &Analysis) -> bool {
     analysis.kind == Kind::Grows && analysis.period.is_some() && analysis.displacement.is_some()
-}
-
-fn explodes(soup: &Pattern) -> Result<bool, Error> {
-    let (mut later, mut now) = (soup.clone(), 0);
-    while now < LAST_LOOK_FOR_EXPLOSION {
-        let step = (now / 2).max(64).next_power_of_two();
-        (later, now) = (later.advance(step)?, now + step);
-        if later.population() > (EXPLOSIVE_CELLS + EXPLOSIVE_RATE * now).into() {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 /// What grows in a pattern, each cut out and analysed by itself.

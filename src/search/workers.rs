@@ -13,9 +13,10 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
 use super::census::{self, Census};
+use super::coverage::refuse;
 use super::examine::Examiner;
 use super::thorough::NO_ROOM_FOR_SOUP;
-use crate::{Error, Settings};
+use crate::{Error, Pattern, Settings, Symmetry};
 
 /// Batches grow to this size, which takes some milliseconds. The first are small, so that a rule
 /// whose soups are slow shows that early.
@@ -64,7 +65,7 @@ impl Census {
     /// which have just been added. It always covers the range up to some soup.
     ///
     /// # Errors
-    /// [`Error::Setting`] if it already covers one of the soups; [`Census::gaps`] gives the others.
+    /// [`Error::Setting`] if the rule lacks the symmetry, or if it already covers one of the soups; [`Census::gaps`] gives the others.
     /// After [`Error::Cancelled`] or [`Error::OutOfMemory`], it has the soups that were finished.
     pub fn search(
         &mut self,
@@ -88,7 +89,9 @@ impl Census {
         settings: &Settings,
         mut report: impl FnMut(&Census, &Census),
     ) -> Result<(), Error> {
-        lock().ranges_with(std::slice::from_ref(&soups))?;
+        let blank = lock().blank();
+        blank.symmetry().check(blank.rule())?;
+        lock().coverage_with(soups.clone())?;
         lock().set_memory_cap(settings.options.cap());
         let mut run = |next: &mut u64, end: u64| {
             let round = Round::new(&lock(), *next..end, settings);
@@ -110,6 +113,54 @@ impl Census {
                 }
                 outcome => outcome?,
             }
+        }
+        Ok(())
+    }
+
+    /// Like [`Census::search`], for patterns in place of soups. They are numbered from `first`, and any whose number it
+    /// covers is passed over. It uses one thread.
+    ///
+    /// # Errors
+    /// Those of the list and of [`Census::search`], and [`Error::Setting`] unless the symmetry is [`Symmetry::GIVEN`] and
+    /// each pattern has the census's rule.
+    pub fn add_patterns(
+        &mut self,
+        first: u64,
+        patterns: impl IntoIterator<Item = Result<Pattern, Error>>,
+        settings: &Settings,
+        mut report: impl FnMut(&Census, &Census),
+    ) -> Result<(), Error> {
+        if self.symmetry() != Symmetry::GIVEN {
+            return refuse(format!(
+                "patterns cannot be added to a census of {} soups",
+                self.symmetry()
+            ));
+        }
+        self.set_memory_cap(settings.options.cap());
+        let mut at_work = None;
+        for (number, pattern) in (first..u64::MAX).zip(patterns) {
+            let pattern = pattern?.with_control(settings.control.unwatched());
+            if pattern.rule().base() != *self.rule() || pattern.rule().is_multistate() {
+                return refuse(format!(
+                    "pattern {} has the rule {}, and the census has {}",
+                    number - first + 1,
+                    pattern.rule(),
+                    self.rule()
+                ));
+            } else if self.roots().len() == 1 && self.gaps(number..number + 1).is_empty() {
+                continue;
+            }
+            self.coverage_with(number..number + 1)?;
+            at_work.take_if(|(_, census_bytes)| self.memory_bytes() > *census_bytes);
+            let (examiner, _) = at_work.get_or_insert_with(|| {
+                let round = Round::new(self, 0..1, settings);
+                (Examiner::new(self.rule(), &round.settings), round.census_bytes)
+            });
+            let mut found = self.blank();
+            examiner.examine_pattern(&pattern, |code, count| found.add(code, count, &[number]))?;
+            found.coverage = found.coverage_with(number..number + 1)?;
+            self.merge(&found)?;
+            report(self, &found);
         }
         Ok(())
     }
@@ -179,9 +230,8 @@ impl Round {
             while end < batch.end && outcome.is_ok() && found.memory_bytes() < BATCH_BYTES {
                 outcome = examine(end, &mut found).map(|()| end += 1);
             }
-            found
-                .cover(std::slice::from_ref(&(batch.start..end)))
-                .expect("a blank census has no soups");
+            found.coverage =
+                found.coverage_with(batch.start..end).expect("a blank census has no soups");
             self.is_over.fetch_or(outcome.is_err(), Relaxed);
             if batches.send((batch.start, found, outcome)).is_err() {
                 return;

@@ -35,7 +35,11 @@ pub fn mosaic(kinds: usize, level: u32) -> String {
 #[track_caller]
 fn assert_within_32_mib(summary: &serde_json::Value) {
     if cfg!(target_os = "linux") {
-        assert!(summary["stats"]["peak_memory_bytes"].as_u64().unwrap() <= crate::common::PEAK_UNDER_32M, "{summary}");
+        assert!(
+            summary["stats"]["peak_memory_bytes"].as_u64().unwrap()
+                <= crate::common::PEAK_UNDER_32M,
+            "{summary}"
+        );
     }
 }
 
@@ -53,7 +57,10 @@ fn the_whole_process_keeps_to_the_cap_and_no_cell_changes() {
     assert!(capped["stats"]["collections"].as_u64() > Some(0), "{capped}");
 
     if cfg!(target_os = "linux") {
-        assert!(free["stats"]["peak_memory_bytes"].as_u64() > Some(crate::common::PEAK_UNDER_32M), "{free}");
+        assert!(
+            free["stats"]["peak_memory_bytes"].as_u64() > Some(crate::common::PEAK_UNDER_32M),
+            "{free}"
+        );
     }
 }
 

@@ -9,7 +9,7 @@ use petgraph::graph::DiGraph;
 use syn::{Item, UseTree};
 
 /// The order of `docs/architecture.md`.
-const ORDER: [&str; 20] = [
+const ORDER: [&str; 21] = [
     "limits",
     "tuning",
     "json",
@@ -25,6 +25,7 @@ const ORDER: [&str; 20] = [
     "engine",
     "pattern",
     "format",
+    "objects",
     "analysis",
     "search",
     "compose",

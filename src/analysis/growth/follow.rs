@@ -2,13 +2,15 @@
 
 use num_traits::ToPrimitive;
 
-use super::mechanism;
+use super::code;
+use super::mechanism::{self, Mechanism};
 use super::rhythm::{Counter, Rhythm};
 use super::trend::{Trend, roughly};
 use crate::Error;
 use crate::analysis::outlook::{self, Outlook};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::{Analysis, Kind};
+use crate::pattern::if_it_fits;
 
 /// Almost everything grows for a while, so nothing is followed before this generation.
 const YOUNGEST: u64 = 1000;
@@ -35,6 +37,9 @@ const COUNTING_WORK: u64 = 1 << 22;
 const FALLS: usize = 2;
 const TOOTH: u64 = 1 << 10;
 
+/// The recipe for a code looks this far ahead, so there is none in a search with a nearer limit.
+const CODE_REACH: u64 = 1 << 20;
+
 pub(in crate::analysis) struct Growth {
     trend: Trend,
     first_population: f64,
@@ -48,6 +53,8 @@ pub(in crate::analysis) struct Growth {
     linear: Option<(Rhythm, Analysis)>,
     /// Set once a rhythm has failed, after which the population is watched more closely.
     is_irregular: bool,
+    /// Swings below this population have been seen not to grow.
+    ceiling: f64,
 }
 
 impl Growth {
@@ -64,6 +71,7 @@ impl Growth {
             counting_work: 0,
             linear: None,
             is_irregular: false,
+            ceiling: 0.0,
         }
     }
 
@@ -74,8 +82,19 @@ impl Growth {
         timeline: &mut Timeline,
         limit: u64,
     ) -> Result<Option<Analysis>, Error> {
+        let Some(mut analysis) = self.follow(timeline, limit)? else { return Ok(None) };
+        let is_unbounded = timeline.pattern.rule().grid().is_none();
+        if self.linear.is_none() && is_unbounded && limit >= CODE_REACH {
+            timeline.best_so_far = Some(analysis.clone());
+            analysis.apgcode = if_it_fits(code::of_trend(timeline))?;
+        }
+        Ok(Some(analysis))
+    }
+
+    fn follow(&mut self, timeline: &mut Timeline, limit: u64) -> Result<Option<Analysis>, Error> {
         self.trend.add_milestone(timeline.now(), &timeline.pattern.population());
-        if !self.has_room || !self.trend.is_rising() || timeline.now() < YOUNGEST {
+        let is_old_news = roughly(&timeline.pattern.population()) < self.ceiling;
+        if !self.has_room || !self.trend.is_rising() || timeline.now() < YOUNGEST || is_old_news {
             return Ok(None);
         }
         timeline.best_so_far = self.verdict(timeline, true);
@@ -87,13 +106,25 @@ impl Growth {
         let (started, base, mut gained) =
             (timeline.work() - self.counting_work, self.trend.peak(), 0.0);
         self.counter.get_or_insert_with(|| Counter::new(timeline));
+        let mut peaks = vec![(timeline.now(), base)];
         while timeline.now() < goal {
             let end = (4 << timeline.now().ilog2()).min(goal);
             let is_worn_out = !self.stage(timeline, end, started)?;
             self.trend.add_milestone(timeline.now(), &timeline.pattern.population());
             let before = std::mem::replace(&mut gained, self.trend.peak() - base);
             let keeps_rising = gained > if end < goal && !is_worn_out { 1.3 * before } else { 0.0 };
-            if !(keeps_rising || self.linear.is_some() || self.trend.swings_since(end / TOOTH)) {
+            // A ship that swells has ever higher peaks among the few counts too, but only at first.
+            peaks.push((end, self.trend.peak()));
+            let has_stalled = peaks
+                .iter()
+                .any(|&(then, peak)| then <= end / TOOTH && self.trend.peak() < 1.5 * peak);
+            if has_stalled && self.linear.is_none() && self.trend.swings_since(0) {
+                (self.ceiling, timeline.best_so_far) = (2.0 * self.trend.peak(), None);
+                return Ok(None);
+            } else if !(keeps_rising
+                || self.linear.is_some()
+                || self.trend.swings_since(end / TOOTH))
+            {
                 timeline.best_so_far = None;
                 return Ok(None);
             }
@@ -173,11 +204,18 @@ impl Growth {
             let period = rhythm.period();
             self.linear = Some((rhythm.clone(), linear_growth(&rhythm, period)));
             timeline.best_so_far = self.verdict(timeline, true);
-            if let Some(found) = timeline.excursion(|it| mechanism::find(it, &rhythm, limit))? {
-                let [x, y] = found.displacement;
-                let (displacement, emits) = (Some((x.into(), y.into())), found.emits);
-                let analysis =
-                    Analysis { displacement, emits, ..linear_growth(&rhythm, found.period) };
+            let mut analysis = match timeline.excursion(|it| mechanism::find(it, &rhythm, limit))? {
+                Some(Mechanism { period, displacement: [x, y], emits }) => Analysis {
+                    displacement: Some((x.into(), y.into())),
+                    emits,
+                    ..linear_growth(&rhythm, period)
+                },
+                None => linear_growth(&rhythm, period),
+            };
+            self.linear = Some((rhythm.clone(), analysis.clone()));
+            timeline.best_so_far = self.verdict(timeline, true);
+            if timeline.pattern.rule().grid().is_none() {
+                analysis.apgcode = if_it_fits(code::of_rhythm(timeline, &rhythm))?;
                 self.linear = Some((rhythm, analysis));
                 timeline.best_so_far = self.verdict(timeline, true);
             }

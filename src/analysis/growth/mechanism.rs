@@ -6,6 +6,8 @@
 //! far the mechanism has moved. Its period is the least divisor of that time after which the marks
 //! are back, and so is all but a bounded number of the other cells. If something else that grows
 //! moves differently, no period does that, and the marks alone decide.
+//!
+//! The far end of the output, such as the cap of a wick, can pass for a mechanism too. It has no longer a period.
 
 use std::collections::BTreeMap;
 
@@ -14,14 +16,9 @@ use num_bigint::BigUint;
 
 use super::emission;
 use super::rhythm::Rhythm;
-use crate::analysis::CensusEntry;
-use crate::analysis::bitmap::Bitmap;
-use crate::analysis::listing::listed;
-use crate::analysis::orbit::{Cell, Orbit, minus, plus};
-use crate::analysis::piece::REACH;
 use crate::analysis::timeline::Timeline;
-use crate::pattern::Reservation;
-use crate::{Error, Pattern};
+use crate::objects::{Bitmap, Cell, REACH, Shapes, listed, minus, plus};
+use crate::{CensusEntry, Error, Pattern};
 
 /// A mechanism may come back turned or flipped, with the same population, up to this many times.
 const TURNS: u64 = 4;
@@ -29,6 +26,9 @@ const TURNS: u64 = 4;
 /// A cluster is debris if it is this small, and comes back this soon by itself.
 const LARGEST_DEBRIS: usize = 256;
 const LONGEST_DEBRIS_PERIOD: u64 = 30;
+
+/// Only this many moves are tried, those that the most marks make.
+const MOVES: usize = 3;
 
 /// The cells that are not back are counted twice, up to this many laps apart.
 const LAPS: u64 = 16;
@@ -58,23 +58,39 @@ pub(super) fn find(
         let (Some(before), Some(after)) = (listed(&timeline.pattern)?, listed(&later)?) else {
             break;
         };
-        let Some((moved, marks)) = marks(timeline, &before, &after)? else { continue };
         let laps = LAPS.min((limit - timeline.now()) / lap - 1);
-        let mut found = None;
-        for period in (1..=lap).filter(|&period| lap.is_multiple_of(period)) {
-            let times = (lap / period) as i64;
-            let displacement = moved.map(|cells| cells / times);
-            let is_whole = displacement.map(|cells| cells * times) == moved;
-            let in_phase = !timeline.pattern.rule().alternates() || period % 2 == 0;
-            if is_whole && in_phase && marks_are_back(timeline, &marks, period, displacement)? {
-                found.get_or_insert(Mechanism { period, displacement, emits: None });
-                if rest_is_back(timeline, (period, displacement), (laps, lap))? {
-                    let emits = emission::between(timeline, &before, &after, lap, times as u64)?;
-                    return Ok(Some(Mechanism { period, displacement, emits }));
+        let moves = marks(timeline, &before, &after)?;
+        if moves.is_empty() {
+            continue;
+        }
+        let (mut of_most_marks, mut of_all) = (None, Vec::new());
+        for (rank, (moved, marks)) in moves.into_iter().enumerate() {
+            for period in (1..=lap).filter(|&period| lap.is_multiple_of(period)) {
+                let times = (lap / period) as i64;
+                let displacement = moved.map(|cells| cells / times);
+                let is_whole = displacement.map(|cells| cells * times) == moved;
+                let in_phase = !timeline.pattern.rule().alternates() || period % 2 == 0;
+                if is_whole && in_phase && marks_are_back(timeline, &marks, period, displacement)? {
+                    of_most_marks = of_most_marks.or((rank == 0).then_some((period, displacement)));
+                    if rest_is_back(timeline, (period, displacement), (laps, lap))? {
+                        of_all.push((period, displacement));
+                        break;
+                    }
                 }
             }
         }
-        return Ok(found);
+        let best = of_all
+            .into_iter()
+            .rev()
+            .max_by_key(|&(period, displacement)| (period, displacement != [0; 2]));
+        let emits = best.map_or(Ok(None), |(period, _)| {
+            emission::between(timeline, &before, &after, lap, lap / period)
+        })?;
+        return Ok(best.or(of_most_marks).map(|(period, displacement)| Mechanism {
+            period,
+            displacement,
+            emits,
+        }));
     }
     Ok(None)
 }
@@ -85,40 +101,41 @@ fn kinds(timeline: &Timeline, cells: &[Cell]) -> Result<AHashMap<u64, (usize, Ce
     for cells in cells.chunks(1 << 12) {
         timeline.check_cancelled()?;
         for &cell in cells {
-            kinds.entry(bitmap.surroundings(cell)).or_insert((0, cell)).0 += 1;
+            kinds.entry(bitmap.surroundings(cell, 3)).or_insert((0, cell)).0 += 1;
         }
     }
     Ok(kinds)
 }
 
-/// The move that the most marks make, and those marks.
+/// The moves that the most marks make, each with its marks.
 fn marks(
     timeline: &Timeline,
     before: &[Cell],
     after: &[Cell],
-) -> Result<Option<(Cell, Vec<Cell>)>, Error> {
+) -> Result<Vec<(Cell, Vec<Cell>)>, Error> {
     let later = kinds(timeline, after)?;
     let steady = kinds(timeline, before)?.into_iter().filter_map(|(kind, (count, cell))| {
         later.get(&kind).filter(|it| it.0 == count).map(|it| (cell, minus(it.1, cell)))
     });
-    let (tables, mut unvisited) = (timeline.pattern.rule().table().phases(), Bitmap::of(before));
+    let (mut shapes, mut unvisited, mut cluster) =
+        (Shapes::beside(&timeline.pattern), Bitmap::of(before), Vec::new());
     let (mut debris, mut by_move) = (AHashSet::new(), BTreeMap::<Cell, Vec<Cell>>::new());
-    let mut room = Reservation::beside(&timeline.pattern);
     for (cell, moved) in steady {
         timeline.check_cancelled()?;
-        let cluster = unvisited.take_cluster(cell, REACH);
+        unvisited.take_cluster(cell, REACH, &mut cluster);
         if (1..=LARGEST_DEBRIS).contains(&cluster.len())
-            && room.briefly(|room| {
-                Orbit::of(&cluster, &tables, LONGEST_DEBRIS_PERIOD, room).map(|it| it.is_some())
-            })?
+            && shapes.piece(&cluster, LONGEST_DEBRIS_PERIOD)?.is_some()
         {
-            debris.extend(cluster);
+            debris.extend(cluster.iter().copied());
         }
         if !debris.contains(&cell) {
             by_move.entry(moved).or_default().push(cell);
         }
     }
-    Ok(by_move.into_iter().max_by_key(|(_, marks)| marks.len()))
+    let mut moves = Vec::from_iter(by_move.into_iter().rev());
+    moves.sort_by_key(|(_, marks)| std::cmp::Reverse(marks.len()));
+    moves.truncate(MOVES);
+    Ok(moves)
 }
 
 fn later_by(timeline: &mut Timeline, generations: u64) -> Result<Pattern, Error> {

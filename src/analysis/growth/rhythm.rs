@@ -28,7 +28,7 @@ impl Rhythm {
     }
 
     /// The population at a generation from the start on.
-    fn population(&self, generation: u64) -> Option<i128> {
+    pub fn population(&self, generation: u64) -> Option<i128> {
         let since = generation.checked_sub(self.start)?;
         let (laps, phase) = (since / self.period(), (since % self.period()) as usize);
         let gain = self.counts[phase + self.counts.len() / 2] - self.counts[phase];

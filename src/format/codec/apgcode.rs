@@ -4,8 +4,6 @@
 //! the top cell as its lowest bit; `w`, `x` and `y` with a digit are gaps; `z` starts a new strip.
 //! A slash and a rule may follow, as in Catagolue's addresses.
 
-use std::collections::BTreeMap;
-
 use super::scatter::Scatter;
 use super::shape::{WITHOUT_CELLS, split_apgcode};
 use super::tail;
@@ -125,13 +123,15 @@ pub(crate) fn cells(code: &str) -> impl Iterator<Item = [i64; 2]> {
 /// of their bounding box.
 pub(crate) fn encode(cells: &[[i64; 2]]) -> String {
     let [left, top] = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).min().unwrap_or(0));
-    let mut columns = BTreeMap::<(u64, u64), usize>::new();
-    for [x, y] in cells {
-        let (x, y) = (x.abs_diff(left), y.abs_diff(top));
-        *columns.entry((y / STRIP_HEIGHT, x)).or_default() |= 1 << (y % STRIP_HEIGHT);
-    }
-    let (mut body, mut strip, mut next) = (String::new(), 0, 0);
-    for ((its_strip, x), column) in columns {
+    let place = |[x, y]: &[i64; 2]| {
+        (y.abs_diff(top) / STRIP_HEIGHT, x.abs_diff(left), y.abs_diff(top) % STRIP_HEIGHT)
+    };
+    let mut places = Vec::from_iter(cells.iter().map(place));
+    places.sort_unstable_by_key(|&(strip, x, _)| u128::from(strip) << 64 | u128::from(x));
+    let (mut body, mut strip, mut next) = (String::with_capacity(cells.len()), 0, 0);
+    for cells in places.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let ((its_strip, x, _), column) =
+            (cells[0], cells.iter().fold(0, |column, it| column | 1 << it.2));
         while strip < its_strip {
             body.push('z');
             (strip, next) = (strip + 1, 0);

@@ -63,6 +63,10 @@ fn the_history_keeps_to_the_memory_cap() {
     let expected = sandbox.json("run noise.rle -g 80 -o expected.mc");
     let mut viewer = Session::start(&sandbox, "noise.rle --memory 32M -o out.mc");
     viewer.press(&"n".repeat(80)).see("gen 80 ").press("s").see("saved generation 80");
-    assert!(viewer.peak_memory_kib() <= crate::common::PEAK_UNDER_32M >> 10, "{} KiB", viewer.peak_memory_kib());
+    assert!(
+        viewer.peak_memory_kib() <= crate::common::PEAK_UNDER_32M >> 10,
+        "{} KiB",
+        viewer.peak_memory_kib()
+    );
     crate::assert_same_state(&sandbox.json("info out.mc"), &expected);
 }

@@ -94,6 +94,21 @@ impl EngineOptions {
         Ok(loaded)
     }
 
+    /// Each pattern of a file in turn.
+    pub fn load_each(
+        &self,
+        loader: &Loader,
+        file: &Path,
+    ) -> Result<Box<dyn Iterator<Item = Result<Loaded, Error>>>, Failure> {
+        Ok(if is_standard_stream(file) {
+            Box::new(loader.read_each(io::stdin().lock()))
+        } else if file.exists() && !file.is_dir() {
+            Box::new(loader.load_each(file.to_owned())?)
+        } else {
+            Box::new([Ok(self.load_with(loader, file)?)].into_iter())
+        })
+    }
+
     pub fn explain(&self, error: Error, file: &Path) -> Failure {
         match error {
             Error::OutOfMemory { what, .. } => {

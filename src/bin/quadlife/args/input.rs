@@ -1,6 +1,5 @@
 //! The pattern that a command works on.
 
-use std::io;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
@@ -44,14 +43,7 @@ impl Input {
     pub fn each_live_cells(
         &self,
     ) -> Result<impl Iterator<Item = Result<(Universe, Rule), Failure>>, Failure> {
-        let loader = self.loader()?;
-        let patterns: Box<dyn Iterator<Item = _>> = if is_standard_stream(&self.file) {
-            Box::new(loader.read_each(io::stdin().lock()))
-        } else if self.file.exists() && !self.file.is_dir() {
-            Box::new(loader.load_each(self.file.clone())?)
-        } else {
-            Box::new([Ok(self.engine.load_with(&loader, &self.file)?)].into_iter())
-        };
+        let patterns = self.engine.load_each(&self.loader()?, &self.file)?;
         Ok(patterns.map(|it| self.live_cells_of(it.map_err(|error| self.explain(error))?, true)))
     }
 

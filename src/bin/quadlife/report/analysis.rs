@@ -44,12 +44,23 @@ fn figure_rows(figures: &Figures) -> impl Iterator<Item = (&'static str, String)
     let rows = [
         ("Cells", Some(populations)),
         ("Mod", figures.modulus.as_ref().map(grouped)),
-        ("Heat", figures.heat.is_finite().then(|| format!("{:.2}", figures.heat))),
-        ("Volatility", volatilities.map(|(all, strict)| format!("{all:.2}, strict {strict:.2}"))),
+        ("Heat", figures.heat.is_finite().then(|| rounded(figures.heat))),
+        (
+            "Volatility",
+            volatilities
+                .map(|(all, strict)| format!("{}, strict {}", rounded(all), rounded(strict))),
+        ),
         ("Minimum rule", figures.min_rule.as_ref().map(ToString::to_string)),
         ("Maximum rule", figures.max_rule.as_ref().map(ToString::to_string)),
     ];
     rows.into_iter().filter_map(|(label, value)| Some((label, value?)))
+}
+
+/// With two decimals, or as many as show that it is not 0 or 1, and one more.
+fn rounded(figure: f64) -> String {
+    let gap = figure.min((1.0 - figure).abs());
+    let decimals = if 0.0 < gap && gap < 0.01 { 1 - gap.log10().floor() as i32 } else { 2 };
+    format!("{figure:.*}", decimals as usize)
 }
 
 fn tally_rows(

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Instant;
 
-use quadlife::{Census, StopReason, Tally};
+use quadlife::{Census, StopReason, Symmetry, Tally};
 use serde::{Serialize, Serializer};
 
 use super::failure::Failure;
@@ -16,10 +16,11 @@ use crate::process::status;
 pub struct CensusReport<'a> {
     rule: String,
     symmetry: String,
-    seed: &'a str,
+    /// There is none if it has several roots.
+    seed: Option<&'a str>,
     soups: u64,
     objects: u64,
-    ranges: Vec<Range>,
+    ranges: Vec<Range<'a>>,
     #[serde(serialize_with = "entries")]
     census: &'a Census,
     stopped: Option<StopReason>,
@@ -28,9 +29,25 @@ pub struct CensusReport<'a> {
 }
 
 #[derive(Serialize)]
-struct Range {
+struct Range<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    root: Option<&'a str>,
     first: u64,
     count: u64,
+}
+
+#[derive(Serialize)]
+struct TallyOfRoots<'a> {
+    apgcode: String,
+    name: Option<&'static str>,
+    count: u64,
+    soups: Vec<Sample<'a>>,
+}
+
+#[derive(Serialize)]
+struct Sample<'a> {
+    root: &'a str,
+    number: u64,
 }
 
 #[derive(Serialize)]
@@ -40,7 +57,18 @@ struct Cost {
 }
 
 fn entries<S: Serializer>(census: &Census, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(census.iter())
+    if census.roots().len() == 1 {
+        return serializer.collect_seq(census.iter());
+    }
+    serializer.collect_seq(census.iter().map(|Tally { apgcode, name, count, soups, .. }| {
+        let soups = Vec::from_iter(
+            soups
+                .iter()
+                .map(|&soup| census.locate(soup))
+                .map(|(root, number)| Sample { root, number }),
+        );
+        TallyOfRoots { apgcode, name, count, soups }
+    }))
 }
 
 /// It comes last, so that it includes the printing.
@@ -51,16 +79,22 @@ fn cost_since<S: Serializer>(started: &Instant, serializer: S) -> Result<S::Ok, 
 
 impl<'a> CensusReport<'a> {
     pub fn new(census: &'a Census, started: Instant, stopped: Option<StopReason>) -> Self {
+        let has_one_root = census.roots().len() == 1;
         CensusReport {
             rule: census.rule().to_string(),
             symmetry: census.symmetry().to_string(),
-            seed: census.root(),
+            seed: has_one_root.then(|| census.root()),
             soups: census.soups(),
             objects: census.objects(),
             ranges: census
                 .ranges()
                 .iter()
-                .map(|it| Range { first: it.start, count: it.end - it.start })
+                .map(|it| (census.locate(it.start), it.end - it.start))
+                .map(|((root, first), count)| Range {
+                    root: (!has_one_root).then_some(root),
+                    first,
+                    count,
+                })
                 .collect(),
             census,
             stopped,
@@ -87,12 +121,22 @@ impl<'a> CensusReport<'a> {
             let object = name.map(|name| format!("{name} ({apgcode})")).unwrap_or(apgcode);
             let count = grouped(&count);
             digits = digits.max(count.len());
-            write(label, &format!("{count:>digits$} {object}, first in soup {}", soups[0]))?;
+            let first = match self.census.locate(soups[0]) {
+                (root, number) if self.seed.is_none() => format!("soup {number} of {root}"),
+                (_, number) if self.census.symmetry() == Symmetry::GIVEN => {
+                    format!("pattern {}", number + 1)
+                }
+                (_, number) => format!("soup {number}"),
+            };
+            write(label, &format!("{count:>digits$} {object}, first in {first}"))?;
             label = "";
         }
         write("Rule", &self.rule)?;
         write("Symmetry", &self.symmetry)?;
-        write("Root", self.seed)?;
+        self.census
+            .roots()
+            .enumerate()
+            .try_for_each(|(at, root)| write(if at == 0 { "Root" } else { "" }, root))?;
         write("Soups", &grouped(&self.soups))?;
         write("Objects", &grouped(&self.objects))?;
         if let Some(reason) = self.stopped {

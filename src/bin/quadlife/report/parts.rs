@@ -47,9 +47,9 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn of_copy(object: String, Placement { x, y, orientation, phase, .. }: Placement) -> Row {
+    pub fn of_copy(object: String, at: Placement) -> Row {
         let (x, y, orientation, phase) =
-            (x.to_string(), y.to_string(), orientation.to_string(), phase.to_string());
+            (at.x.to_string(), at.y.to_string(), at.orientation_name(), at.phase.to_string());
         Row { place: Location { object, x, y, orientation, phase }, nature: None, rule: None }
     }
 

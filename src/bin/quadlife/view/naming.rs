@@ -87,34 +87,21 @@ impl Window {
     fn name(self, engine: &Engine) -> Option<String> {
         let (x, y) = self.seed;
         let empty = engine.empty().without_history().with_generation(self.generation.clone());
-        let cluster =
-            empty.with_states(self.cluster()?.into_iter().map(|(x, y)| (x, y, 1))).ok()?;
-        let objects = cluster.objects().collect::<Result<Vec<_>, _>>().ok()?;
-        let holds_the_seed = |object: &Object| {
+        let window = empty.with_states(self.cells.iter().map(|&(x, y)| (x, y, 1))).ok()?;
+        let cells_of = |object: &Object| {
             let cells =
                 object.code.parse::<Pattern>().ok().and_then(|it| empty.try_union(&it).ok());
-            cells
-                .and_then(|it| object.placement.apply(&it).ok())
-                .is_some_and(|it| it.is_alive(x, y))
+            object.placement.apply(&cells?).ok().filter(|it| it.is_alive(x, y))
         };
-        describe(objects.iter().find(|object| objects.len() == 1 || holds_the_seed(object))?)
-    }
-
-    /// The seed's cluster, unless it may go on beyond the window or across an edge of the grid.
-    fn cluster(mut self) -> Option<Vec<(i64, i64)>> {
+        let periodic = window.objects().map_while(Result::ok).filter(|it| it.period.is_some());
+        let may_hold_it = |it: &Object| it.placement.x <= x.into() && it.placement.y <= y.into();
+        let (cells, object) =
+            periodic.filter(may_hold_it).find_map(|it| Some((cells_of(&it)?, it)))?;
+        // It might go on beyond the window, or across an edge of the grid.
         let [columns, rows] =
             self.known.map(|it| i64::from(it.start) + REACH..i64::from(it.end) - REACH);
-        let (mut cluster, mut waiting) = (Vec::new(), Vec::from_iter(self.cells.take(&self.seed)));
-        while let Some((x, y)) = waiting.pop() {
-            if !columns.contains(&x) || !rows.contains(&y) {
-                return None;
-            }
-            let near =
-                (-REACH..=REACH).flat_map(|dx| (-REACH..=REACH).map(move |dy| (x + dx, y + dy)));
-            waiting.extend(near.filter(|cell| self.cells.remove(cell)));
-            cluster.push((x, y));
-        }
-        Some(cluster)
+        let is_clear = cells.live_cells().all(|(x, y)| columns.contains(&x) && rows.contains(&y));
+        describe(&object).filter(|_| is_clear)
     }
 }
 
@@ -151,7 +138,8 @@ mod tests {
             Universe::from_iter((0..count).flat_map(block))
         };
         assert_eq!(name_at(&blocks(5), 0, 0).unwrap(), "block (still life)");
-        assert_eq!(name_at(&blocks(50), 0, 0), None);
+        let barge = |at: i64| [(at + 1, at), (at, at + 1)];
+        assert_eq!(name_at(&Universe::from_iter((0..200).flat_map(barge)), 1, 0), None);
         let mut on_a_torus = blocks(1);
         on_a_torus.set_rule("B3/S23:T4,20".parse().unwrap()).unwrap();
         assert_eq!(name_at(&on_a_torus, 0, 0), None);

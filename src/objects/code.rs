@@ -1,14 +1,10 @@
 //! Catagolue's code for an object.
 
-use super::listing;
+use super::cells::listed;
 use super::orbit::Orbit;
+use super::stepping::Stepping;
 use crate::format::apgcode;
-use crate::pattern::Reservation;
-use crate::rule::RuleTable;
 use crate::{Error, Pattern};
-
-/// No orbit has a phase with more cells than this.
-const MOST_CELLS: u64 = 1 << 18;
 
 /// A code spells out every gap, so its length follows the area. No larger one is spelt out.
 const LARGEST_AREA: u32 = 1 << 30;
@@ -34,7 +30,7 @@ impl Pattern {
             return Err(too_large());
         }
         let home = self.unbounded().translate(-bounds.x, -bounds.y)?;
-        let (cells, mut bodies) = (listing::listed(&home)?.ok_or_else(too_large)?, Vec::new());
+        let (cells, mut bodies) = (listed(&home)?.ok_or_else(too_large)?, Vec::new());
         for symmetry in self.rule().table().symmetries() {
             self.engine.check_cancelled()?;
             bodies
@@ -46,24 +42,6 @@ impl Pattern {
     }
 }
 
-/// The apgcode of a whole pattern, if it is small and has this period on an unbounded grid too.
-pub(super) fn of_whole(pattern: &Pattern, period: u64) -> Option<String> {
-    // Some phase must fit in a code, and each cell of this one is within reach of a cell of that.
-    let reach = period.saturating_mul(2).saturating_sub(1).saturating_pow(2);
-    let most = reach.saturating_mul(apgcode::MOST_CELLS as u64).min(MOST_CELLS);
-    let rule = pattern.rule().table();
-    if period > listing::LONGEST_PERIOD || pattern.population() > most.into() {
-        return None;
-    }
-    let mut room = Reservation::beside(pattern);
-    let (tables, mut cells) = (rule.phases(), listing::listed_in(pattern, &mut room).ok()??);
-    if pattern.is_odd() {
-        cells = super::orbit::step(&cells, &tables[1]);
-    }
-    let orbit = Orbit::of(&cells, &tables, period, &mut room).ok()??;
-    of(&orbit, rule).filter(|_| orbit.period() as u64 == period)
-}
-
 fn prefix(object: &Orbit) -> String {
     match object.period() {
         period if object.moves() => format!("q{period}"),
@@ -72,15 +50,17 @@ fn prefix(object: &Orbit) -> String {
     }
 }
 
-pub(super) fn oversized(object: &Orbit) -> String {
+pub(crate) fn oversized(object: &Orbit) -> String {
     format!("ov_{}", prefix(object))
 }
 
 /// The apgcode of an object, unless it is too large to have one of its own.
-pub(super) fn of(object: &Orbit, rule: &RuleTable) -> Option<String> {
-    let (tables, symmetries) = (rule.phases(), rule.symmetries());
-    // A code is read as generation 0, so with a flashing background only even phases will do.
-    let phases = object.phases.iter().step_by(if tables[0] == tables[1] { 1 } else { 2 });
+pub(crate) fn of(object: &Orbit, rule: &Stepping) -> Option<String> {
+    // A code is read as generation 0, so with a flashing background only even generations will do.
+    let (phases, symmetries) = (
+        object.phases.iter().skip(rule.starts_odd.into()).step_by(rule.stride()),
+        rule.symmetries(),
+    );
     let forms = phases.filter(|phase| phase.len() <= apgcode::MOST_CELLS).flat_map(|phase| {
         symmetries.iter().map(|it| phase.iter().map(|&cell| it.apply(cell)).collect())
     });

@@ -1,10 +1,9 @@
-//! Taking cells out of the engine, as a list.
+//! Lists of cells, and taking them out of the engine.
 
 use std::ops::Deref;
 
 use num_traits::ToPrimitive;
 
-use super::orbit::Cell;
 use crate::pattern::{Reservation, if_it_fits};
 use crate::{Error, Pattern};
 
@@ -15,13 +14,37 @@ const MOST_CELLS: usize = 1 << 21;
 const WORKING_BYTES: usize = 150;
 
 /// A loop over cells looks this often for a cancellation.
-pub(super) const CELLS_BETWEEN_CHECKS: usize = 1 << 12;
+pub(crate) const CELLS_BETWEEN_CHECKS: usize = 1 << 12;
 
-/// No list of cells is followed for longer.
-pub(super) const LONGEST_PERIOD: u64 = 1 << 12;
+pub(crate) type Cell = [i64; 2];
+
+pub(crate) fn plus(cell: Cell, offset: Cell) -> Cell {
+    [cell[0] + offset[0], cell[1] + offset[1]]
+}
+
+pub(crate) fn minus(cell: Cell, offset: Cell) -> Cell {
+    [cell[0] - offset[0], cell[1] - offset[1]]
+}
+
+/// For x and for y, the least and the greatest coordinate of some cells.
+#[inline]
+pub(crate) fn ends(cells: impl IntoIterator<Item = Cell>) -> [[i64; 2]; 2] {
+    cells.into_iter().fold([[i64::MAX, i64::MIN]; 2], |[[left, right], [top, bottom]], [x, y]| {
+        [[left.min(x), right.max(x)], [top.min(y), bottom.max(y)]]
+    })
+}
+
+/// Cells sorted and moved to the corner of their bounding box, and that corner.
+pub(crate) fn normalised(cells: impl IntoIterator<Item = Cell>) -> (Vec<Cell>, Cell) {
+    let mut cells = Vec::from_iter(cells);
+    let corner = ends(cells.iter().copied()).map(|[least, _]| least);
+    cells.iter_mut().for_each(|cell| *cell = minus(*cell, corner));
+    cells.sort_unstable();
+    (cells, corner)
+}
 
 /// Sorted cells, which hold room for themselves and for the work on them.
-pub(super) struct Listed {
+pub(crate) struct Listed {
     cells: Vec<Cell>,
     _room: Reservation,
 }
@@ -35,7 +58,7 @@ impl Deref for Listed {
 }
 
 /// The live cells, if there are some, few enough to list and well within 64 bits.
-pub(super) fn listed(pattern: &Pattern) -> Result<Option<Listed>, Error> {
+pub(crate) fn listed(pattern: &Pattern) -> Result<Option<Listed>, Error> {
     let Some(count) = listable(pattern) else { return Ok(None) };
     let mut room = Reservation::beside(pattern);
     let cells = room.take(count * WORKING_BYTES).and_then(|()| listed_in(pattern, &mut room));
@@ -43,7 +66,7 @@ pub(super) fn listed(pattern: &Pattern) -> Result<Option<Listed>, Error> {
 }
 
 /// Like [`listed`], for a caller that takes room for its own work.
-pub(super) fn listed_in(
+pub(crate) fn listed_in(
     pattern: &Pattern,
     room: &mut Reservation,
 ) -> Result<Option<Vec<Cell>>, Error> {
@@ -60,7 +83,7 @@ pub(super) fn listed_in(
 }
 
 /// The population, if the cells can be listed. A list has only two states.
-pub(super) fn listable(pattern: &Pattern) -> Option<usize> {
+pub(crate) fn listable(pattern: &Pattern) -> Option<usize> {
     let bounds = pattern.bounding_box().filter(|_| pattern.rule().states() == 2)?;
     let corners = [bounds.right(), bounds.bottom(), bounds.x, bounds.y];
     let count = pattern.population().to_usize()?;
@@ -68,7 +91,7 @@ pub(super) fn listable(pattern: &Pattern) -> Option<usize> {
 }
 
 /// Whether these sorted cells are the live ones, each once.
-pub(super) fn consists_of(pattern: &Pattern, cells: &[Cell]) -> bool {
+pub(crate) fn consists_of(pattern: &Pattern, cells: &[Cell]) -> bool {
     let is_expected = |&cell: &(i64, i64)| cells.binary_search(&cell.into()).is_ok();
     pattern.population() == cells.len().into()
         && pattern.live_cells().take_while(is_expected).count() == cells.len()

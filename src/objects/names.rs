@@ -1,5 +1,13 @@
 //! The common names of the objects that Life's soups leave most often.
 
+use crate::rule::RuleTable;
+
+/// Their codes hold no cells.
+const SWITCH_ENGINES: [(&str, &str); 2] = [
+    ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "block-laying switch engine"),
+    ("yl384_1_59_7aeb1999980c43b4945fb7fcdb023326", "glider-producing switch engine"),
+];
+
 /// Each apgcode, and its name.
 pub(crate) const NAMES: [(&str, &str); 41] = [
     ("xs4_33", "block"),
@@ -45,16 +53,8 @@ pub(crate) const NAMES: [(&str, &str); 41] = [
     ("xq4_27deee6", "heavyweight spaceship"),
 ];
 
-pub(super) fn of(apgcode: &str) -> Option<&'static str> {
-    NAMES.iter().find(|(code, _)| *code == apgcode).map(|(_, name)| *name)
-}
-
-#[test]
-fn each_code_is_one_object_in_its_canonical_form() {
-    for (code, name) in NAMES {
-        let analysis = code.parse::<crate::Universe>().unwrap().analyze();
-        assert_eq!(analysis.apgcode.as_deref(), Some(code));
-        let entry = super::CensusEntry { apgcode: code.into(), name: Some(name), count: 1 };
-        assert_eq!(analysis.census, Some(vec![entry]));
-    }
+/// Only Life's objects have names.
+pub(crate) fn name_of(apgcode: &str, rule: &RuleTable) -> Option<&'static str> {
+    let names = NAMES.iter().chain(&SWITCH_ENGINES).filter(|_| *rule == RuleTable::LIFE);
+    names.copied().find(|(code, _)| *code == apgcode).map(|(_, name)| name)
 }

@@ -8,9 +8,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 use std::ops::{Range, RangeInclusive};
 
-use num_integer::Integer;
-
-use super::orbit::Orbit;
 use super::piece::Piece;
 use crate::Error;
 use crate::pattern::Reservation;
@@ -21,11 +18,14 @@ const SCAN_BYTES: usize = 176;
 /// The past is searched in spans that have at most this many meetings for each piece.
 const MEETINGS_PER_PIECE: usize = 2;
 
+/// Two fleets that have no more pairs than this are compared pair by pair.
+const FEW_PAIRS: usize = if cfg!(test) { 16 } else { 256 };
+
 /// The times at which two pieces may affect each other, and their numbers.
 type Meeting = (RangeInclusive<i64>, [usize; 2]);
 
-/// The meetings of some pieces, which are sorted by [`Piece::fleet`].
-pub(super) struct Meetings<'a> {
+/// The meetings of some pieces, which are sorted by fleet. Those that keep pace never meet.
+pub(crate) struct Meetings<'a> {
     pieces: &'a [Piece],
     fleets: Vec<Range<usize>>,
 }
@@ -33,29 +33,17 @@ pub(super) struct Meetings<'a> {
 impl<'a> Meetings<'a> {
     pub fn of(pieces: &'a [Piece], room: &mut Reservation) -> Result<Meetings<'a>, Error> {
         let (mut fleets, mut start) = (Vec::new(), 0);
-        for fleet in pieces.chunk_by(|a, b| a.fleet() == b.fleet()) {
+        for fleet in pieces.chunk_by(|a, b| a.shape.fleet == b.shape.fleet) {
             room.push(&mut fleets, start..start + fleet.len())?;
             start += fleet.len();
         }
         Ok(Meetings { pieces, fleets })
     }
 
-    /// Whether two ships fly side by side, with more pairs of phases than a window has shown.
-    pub fn any_unseen_in(&self, window: i64, room: &mut Reservation) -> Result<bool, Error> {
-        let unseen =
-            |a: &Orbit, b: &Orbit| a.keeps_pace_with(b) && a.period().lcm(&b.period()) > window;
-        let mut found = false;
-        self.each(0..=0, unseen, room, |_, _| {
-            found = true;
-            Ok(None)
-        })?;
-        Ok(found)
-    }
-
     /// The earliest end of a meeting that is not yet over at time 0.
     pub fn next(&self, room: &mut Reservation) -> Result<Option<i64>, Error> {
         let mut next = None::<i64>;
-        self.each(0..=i64::MAX, pass, room, |(times, _), _| {
+        self.each(0..=i64::MAX, room, |(times, _), _| {
             next = Some(next.map_or(*times.end(), |it| it.min(*times.end())));
             Ok(next)
         })?;
@@ -94,35 +82,36 @@ impl<'a> Meetings<'a> {
         let most = MEETINGS_PER_PIECE * self.pieces.len();
         let is_too_many = |count| count > most && span.start() < span.end();
         let mut meetings = Vec::new();
-        self.each(span.clone(), pass, room, |meeting, room| {
+        self.each(span.clone(), room, |meeting, room| {
             room.push(&mut meetings, meeting)?;
             Ok((!is_too_many(meetings.len())).then_some(*span.end()))
         })?;
         Ok((!is_too_many(meetings.len())).then_some(meetings))
     }
 
-    /// Visits the meetings that reach into a span, between fleets that are `wanted`. A visit returns
+    /// Visits the meetings that reach into a span. A visit returns
     /// the span's new end, or nothing to stop.
     fn each(
         &self,
         mut span: RangeInclusive<i64>,
-        wanted: impl Fn(&Orbit, &Orbit) -> bool,
         room: &mut Reservation,
         mut visit: impl FnMut(Meeting, &mut Reservation) -> Result<Option<i64>, Error>,
     ) -> Result<(), Error> {
-        let mut scan_room = room.another();
+        let mut scan_room = None;
         for (at, ours) in self.fleets.iter().enumerate() {
             room.check_cancelled()?;
             for theirs in &self.fleets[..at] {
                 let [a, b] = [ours, theirs].map(|fleet| &self.pieces[fleet.start]);
-                // Pieces of one motion keep the distance that they were seen to have.
-                if a.motion() == b.motion() || !wanted(&a.orbit, &b.orbit) {
-                    continue;
-                }
-                let goes_on = scan_room.briefly(|scan_room| {
-                    scan_room.take((ours.len() + theirs.len()) * SCAN_BYTES)?;
-                    self.scan([ours, theirs], &mut span, room, &mut visit)
-                })?;
+                let goes_on = if a.orbit().keeps_pace_with(b.orbit()) {
+                    true
+                } else if ours.len() * theirs.len() <= FEW_PAIRS {
+                    self.try_all([ours, theirs], &mut span, room, &mut visit)?
+                } else {
+                    scan_room.get_or_insert_with(|| room.another()).briefly(|scan_room| {
+                        scan_room.take((ours.len() + theirs.len()) * SCAN_BYTES)?;
+                        self.scan([ours, theirs], &mut span, room, &mut visit)
+                    })?
+                };
                 if !goes_on {
                     return Ok(());
                 }
@@ -131,7 +120,45 @@ impl<'a> Meetings<'a> {
         Ok(())
     }
 
-    /// [`Meetings::each`] for two fleets. Returns whether to go on.
+    /// Visits the meeting of two pieces, if it reaches into the span. Returns whether to go on.
+    fn try_pair(
+        &self,
+        pair @ [one, other]: [usize; 2],
+        span: &mut RangeInclusive<i64>,
+        room: &mut Reservation,
+        visit: &mut impl FnMut(Meeting, &mut Reservation) -> Result<Option<i64>, Error>,
+    ) -> Result<bool, Error> {
+        let times = self.pieces[one].meeting(&self.pieces[other]);
+        if let Some(times) = times.filter(|it| it.start() <= span.end() && it.end() >= span.start())
+        {
+            let Some(end) = visit((times, pair), room)? else { return Ok(false) };
+            *span = *span.start()..=end;
+        }
+        Ok(true)
+    }
+
+    /// [`Meetings::each`] for two small fleets. Returns whether to go on.
+    fn try_all(
+        &self,
+        [ours, theirs]: [&Range<usize>; 2],
+        span: &mut RangeInclusive<i64>,
+        room: &mut Reservation,
+        visit: &mut impl FnMut(Meeting, &mut Reservation) -> Result<Option<i64>, Error>,
+    ) -> Result<bool, Error> {
+        let (velocity, _) = self.pieces[ours.start].velocity_from(&self.pieces[theirs.start]);
+        for one in ours.clone() {
+            for other in theirs.clone() {
+                let is_over = *span.start() >= 0
+                    && self.pieces[one].recedes_from(&self.pieces[other], velocity);
+                if !is_over && !self.try_pair([one, other], span, room, visit)? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// The same for two fleets of any size.
     fn scan(
         &self,
         fleets: [&Range<usize>; 2],
@@ -177,12 +204,8 @@ impl<'a> Meetings<'a> {
                 if end < i64::MAX && place > front + distance_in(i128::from(end) + 2) + 1 {
                     break;
                 }
-                let times = pieces[at].meeting(&pieces[other]);
-                if let Some(times) =
-                    times.filter(|it| *it.start() <= end && it.end() >= span.start())
-                {
-                    let Some(end) = visit((times, [at, other]), room)? else { return Ok(false) };
-                    *span = *span.start()..=end;
+                if !self.try_pair([at, other], span, room, visit)? {
+                    return Ok(false);
                 }
             }
             present[side].insert(entry(at));
@@ -190,10 +213,6 @@ impl<'a> Meetings<'a> {
         }
         Ok(true)
     }
-}
-
-fn pass(one: &Orbit, other: &Orbit) -> bool {
-    !one.keeps_pace_with(other)
 }
 
 /// [`Meetings::last`] within a span, given its meetings.
@@ -233,15 +252,15 @@ fn last_of(
 
 #[cfg(test)]
 mod tests {
-    use std::rc::Rc;
 
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     use super::*;
     use crate::Engine;
-    use crate::analysis::orbit::Cell;
-    use crate::analysis::piece::REACH;
+    use crate::objects::orbit::Orbit;
+    use crate::objects::piece::Shape;
+    use crate::objects::{Cell, REACH};
 
     const EARLIEST: i64 = -150;
 
@@ -252,7 +271,7 @@ mod tests {
             vec![[x, y], [x + size[0], y + size[1]]]
         };
         let orbit = Orbit { phases: (0..period).map(phase).collect(), displacement };
-        Piece { place, extent: orbit.extent(), orbit: Rc::new(orbit) }
+        Piece { place, shape: Shape::of(orbit) }
     }
 
     fn pieces() -> impl Strategy<Value = Vec<Piece>> {
@@ -271,14 +290,14 @@ mod tests {
         let one = ([-60..60i64, -60..60], [side(), side()], prop::sample::select(motions));
         prop::collection::vec(one, 2..40).no_shrink().prop_map(|all| {
             let mut all: Vec<_> = all.into_iter().map(|it| piece(it.0, it.1, it.2)).collect();
-            all.sort_by_key(Piece::fleet);
+            all.sort_by_key(|it| it.shape.fleet);
             all
         })
     }
 
     impl std::fmt::Debug for Piece {
         fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            write!(f, "{:?} at {:?} with motion {:?}", self.extent, self.place, self.motion())
+            write!(f, "{:?} in the fleet {:?}", self.bounds(), self.shape.fleet)
         }
     }
 
@@ -293,7 +312,7 @@ mod tests {
 
         #[test]
         fn the_scan_agrees_with_trying_all_pairs(pieces in pieces()) {
-            let (mut passing, mut abreast) = (Vec::new(), false);
+            let mut passing = Vec::new();
             for (a, b) in (0..pieces.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
                 let (one, other) = (&pieces[a], &pieces[b]);
                 let times = one.meeting(other);
@@ -303,18 +322,17 @@ mod tests {
                         prop_assert!(times.as_ref().is_some_and(|it| it.contains(&time)));
                     }
                 }
-                if pass(&one.orbit, &other.orbit) {
+                if !one.orbit().keeps_pace_with(other.orbit()) {
                     passing.extend(times.map(|times| (times, [a, b])));
-                } else {
-                    abreast |= times.is_some() && one.motion() != other.motion();
                 }
             }
+
             let room = &mut room();
             let meetings = Meetings::of(&pieces, room)?;
-            prop_assert_eq!(meetings.any_unseen_in(4, room)?, abreast);
-            prop_assert!(!meetings.any_unseen_in(8, room)?);
             let ends = passing.iter().map(|it| *it.0.end());
-            prop_assert_eq!(meetings.next(room)?, ends.filter(|&end| end >= 0).min());
+            // The times of a meeting are rounded outwards, so one that ends at once may be left out.
+            let (next, least) = (meetings.next(room)?, |from| ends.clone().filter(|&end| end >= from).min());
+            prop_assert!((0..3).any(|from| next == least(from)));
 
             let near_at = |time| {
                 let pairs = passing.iter().filter(|it| it.0.contains(&time));

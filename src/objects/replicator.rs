@@ -1,0 +1,72 @@
+//! Recognising a replicator by its copies. They count as one object, which has the code of one copy by itself.
+
+use std::collections::BTreeSet;
+
+use super::bitmap::Bitmap;
+use super::cells::{Cell, listed, minus, normalised};
+use super::piece::REACH;
+use super::shapes::Shapes;
+use super::stepping::{Stepping, step};
+use crate::{Error, Pattern};
+
+/// By this generation a replicator has copies in more places than this, which are this far apart. A soup never has
+/// so many puffers.
+pub(crate) const SPREAD_AT: u64 = 1 << 17;
+const MOST_PLACES: usize = 4;
+const FAR_APART: i64 = 1000;
+
+/// A replicator has this few cells, and has made a copy within this many generations.
+const MOST_CELLS: usize = 512;
+const GENERATIONS: usize = 96;
+
+/// How many of the smallest clusters are tried.
+const TRIES: usize = 4;
+
+/// One copy, in its standard form, of a replicator that has spread through this pattern.
+pub(crate) fn replicator_in(pattern: &Pattern) -> Result<Option<Vec<Cell>>, Error> {
+    let Some(cells) = listed(pattern)? else { return Ok(None) };
+    let (mut shapes, mut places, mut active) =
+        (Shapes::beside(pattern), Vec::<Cell>::new(), BTreeSet::new());
+    for cluster in Bitmap::of(&cells).into_clusters(REACH).filter(|it| it.len() <= MOST_CELLS) {
+        if shapes.piece(&cluster, 8)?.is_none() {
+            let is_far =
+                |place: &Cell| minus(cluster[0], *place).iter().any(|it| it.abs() > FAR_APART);
+            if places.len() <= MOST_PLACES && places.iter().all(is_far) {
+                places.push(cluster[0]);
+            }
+            active.insert((cluster.len(), normalised(cluster).0));
+        }
+    }
+    let rule = &shapes.rule;
+    let smallest = active.iter().filter(|_| places.len() > MOST_PLACES).take(TRIES);
+    let mut candidates = smallest.flat_map(|(_, cluster)| repeated_shapes(cluster, rule));
+    Ok(candidates.find(|it| repeated_shapes(&it.1, rule).contains(it)).map(|(_, cells)| cells))
+}
+
+/// The size and the standard form of each shape that some cells soon become nothing but several copies of.
+fn repeated_shapes(cells: &[Cell], rule: &Stepping) -> BTreeSet<(usize, Vec<Cell>)> {
+    let standard = |cells: &Vec<Cell>| {
+        rule.symmetries()
+            .iter()
+            .map(|it| normalised(cells.iter().map(|&cell| it.apply(cell))).0)
+            .min()
+    };
+    let (mut cells, mut shapes) = (cells.to_vec(), BTreeSet::new());
+    for time in 0..GENERATIONS {
+        cells = step(&cells, rule.table(time));
+        if cells.len() > MOST_CELLS {
+            break;
+        }
+        let clusters = Vec::from_iter(Bitmap::of(&cells).into_clusters(REACH));
+        if let [first, rest @ ..] = &clusters[..]
+            && (time + 1) % rule.stride() == 0
+            && !rest.is_empty()
+            && rest.iter().all(|it| it.len() == first.len())
+            && let Some(shape) = standard(first)
+            && rest.iter().all(|it| standard(it).as_ref() == Some(&shape))
+        {
+            shapes.insert((shape.len(), shape));
+        }
+    }
+    shapes
+}
