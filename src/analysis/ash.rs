@@ -16,8 +16,8 @@ use crate::pattern::{Reservation, if_it_fits};
 use crate::rule::{Grid, RuleTable};
 use crate::{CensusEntry, Error, Pattern};
 
-/// With no window, a cluster may take this long to come back.
-const USUAL_PERIOD: u64 = 32;
+/// A cluster is followed for at least this many generations.
+const LEAST_PATIENCE: u64 = 64;
 
 /// A pattern as periodic pieces. Their times count from `start`.
 pub(super) struct Ash {
@@ -25,8 +25,8 @@ pub(super) struct Ash {
     shapes: Shapes,
     pub start: u64,
     window: u64,
-    /// No piece has a longer period.
-    longest: u64,
+    /// How long each cluster is followed for.
+    patience: u64,
     tables: [RuleTable; 2],
     room: Reservation,
 }
@@ -82,13 +82,17 @@ impl Ash {
             let mut ash = Ash {
                 pieces: Pieces::new(Reservation::beside(&timeline.pattern)),
                 shapes: Shapes::beside(&timeline.pattern),
-                longest: (2 * window).max(USUAL_PERIOD).min(longest),
+                patience: (4 * window).clamp(LEAST_PATIENCE, LONGEST_PERIOD),
                 start: timeline.now(),
                 window,
                 tables: timeline.pattern.rule().table().phases(),
                 room: Reservation::beside(&timeline.pattern),
             };
-            if ash.split(&timeline.pattern, trail)? && will_do(&mut ash, timeline)? {
+            let is_soon_back = |it: &Piece| it.orbit().period() as u64 <= longest;
+            if ash.split(&timeline.pattern, trail)?
+                && ash.pieces.list.iter().all(is_soon_back)
+                && will_do(&mut ash, timeline)?
+            {
                 return Ok(Some(ash));
             }
         }
@@ -125,7 +129,7 @@ impl Ash {
             // On a bounded grid a piece counts only if it would do the same on an unbounded one.
             if !group.is_empty()
                 && !(grid.is_none_or(|grid| grid.leaves_alone(&corners))
-                    && self.pieces.add(&mut self.shapes, &group, self.longest)?)
+                    && self.pieces.add(&mut self.shapes, &group, self.patience)?)
             {
                 return Ok(false);
             }
@@ -142,7 +146,7 @@ impl Ash {
 
     /// What becomes of the pieces on an unbounded grid.
     pub fn outlook(&mut self) -> Result<Outlook, Error> {
-        self.pieces.outlook(&mut self.shapes, self.longest)
+        self.pieces.outlook(&mut self.shapes, self.patience)
     }
 
     /// The period of all the pieces together, if they move alike.

@@ -29,7 +29,8 @@ pub(super) fn measure(
     oscillates: bool,
 ) -> Result<Option<Figures>, Error> {
     let (start, largest) = (&timeline.pattern, MOST_WORK / period);
-    if largest < LEAST_SIZE {
+    // The figures are defined for two states.
+    if largest < LEAST_SIZE || start.rule().states() > 2 {
         return Ok(None);
     }
     let (rule, mut phase) = (start.rule(), start.clone());

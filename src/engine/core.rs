@@ -156,10 +156,13 @@ impl Core {
         self.run = None;
     }
 
-    /// Collects in the middle of a descent that found the store full. `again` says that the
-    /// descent has got nowhere since the last time.
-    pub(super) fn make_room(&mut self, again: bool) -> Result<(), CapacityError> {
-        self.collect(if again { Keep::Nothing } else { Keep::Useful(self.store.cap()) }, &mut []);
+    /// Collects in the middle of a descent that found the store full. It keeps less after
+    /// some collections in a row have been `in_vain`.
+    pub(super) fn make_room(&mut self, in_vain: u32) -> Result<(), CapacityError> {
+        self.collect(
+            if in_vain >= 2 { Keep::Nothing } else { Keep::Useful(self.store.cap() >> in_vain) },
+            &mut [],
+        );
         // With less room than this, the time would go on collections that free next to nothing.
         let crowded = self.gc.live > self.store.cap() / 3 * 2;
         if crowded { Err(CapacityError::Memory) } else { Ok(()) }

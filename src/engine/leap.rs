@@ -13,6 +13,9 @@ use crate::store::{CapacityError, Level, Tree};
 use crate::tree::Planes;
 use crate::{Method, Rule, StopReason, tree};
 
+/// A collection has been in vain unless it makes room for a node for each so many bytes of the cap.
+const BYTES_FOR_EACH_GAINED: usize = 2048;
+
 /// Why a leap was given up.
 pub(super) enum Abandoned {
     Capacity(CapacityError),
@@ -130,26 +133,34 @@ impl<'a> Advance<'a> {
             core.free_all_unused();
         }
 
-        // The count of nodes computed at the last collection, and whether two have come at it.
-        let (mut collected_at, mut twice) = (u64::MAX, false);
+        // The count of nodes computed at the last collection, and how many in a row have gained next to nothing.
+        let (mut collected_at, mut in_vain) = (None, 0);
         loop {
             let work = self.work_to_next_pause();
             let core = &mut *self.core;
             core.stepper.context.planes.prepare(self.rule, self.run.layout);
             match core.stepper.resume(&mut core.store, work) {
                 Ok(Some(result)) => return Ok(result),
-                Ok(None) if core.stepper.context.work > work_limit => {
-                    return Err(Abandoned::TooLong);
-                }
                 Ok(None) => {}
-                Err(CapacityError::Memory)
-                    if !twice || collected_at != core.stepper.context.nodes_computed =>
-                {
-                    twice = collected_at == core.stepper.context.nodes_computed;
-                    collected_at = core.stepper.context.nodes_computed;
-                    core.make_room(twice)?;
+                Err(CapacityError::Memory) => {
+                    let computed = core.stepper.context.nodes_computed;
+                    let gained = collected_at.replace(computed).map(|then| computed - then);
+                    in_vain = match gained {
+                        Some(0) if in_vain >= 2 => return Err(CapacityError::Memory.into()),
+                        Some(0) => 2,
+                        Some(gained)
+                            if gained < (core.store.cap() / BYTES_FOR_EACH_GAINED) as u64 =>
+                        {
+                            in_vain + 1
+                        }
+                        _ => 0,
+                    };
+                    core.make_room(in_vain)?;
                 }
                 Err(error) => return Err(error.into()),
+            }
+            if core.stepper.context.work > work_limit {
+                return Err(Abandoned::TooLong);
             }
             core.collect_if_forced(&mut []);
             self.report(false);

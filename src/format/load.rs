@@ -111,7 +111,7 @@ impl Loader {
     }
 
     /// Looks for rule files in this folder: after a pattern's own file, archive and folder and any given before,
-    /// and before those of `QUADLIFE_RULES` and Golly's.
+    /// and before those of `QUADLIFE_RULES` and Golly's. For [`Loader::find_rule`], it can also be a pattern's file.
     #[must_use]
     pub fn rules(mut self, folder: impl Into<PathBuf>) -> Loader {
         self.rule_folders.push(folder.into());
@@ -138,8 +138,18 @@ impl Loader {
 
     /// The same, for text that may not be a path.
     pub(crate) fn named_rule(&self, text: &str) -> Result<Rule, Error> {
-        let search = RuleSearch { folders: self.rule_folders.clone(), archived: Vec::new() };
-        text.parse().or_else(|refusal| Ok(search.find(text, refusal)??))
+        let (files, folders): (Vec<_>, _) =
+            self.rule_folders.iter().cloned().partition(|it| it.is_file());
+        let of_pattern = |file: &PathBuf| {
+            let (name, grid) = Rule::split_grid(text).ok()?;
+            let rule =
+                Loader::new().settings(self.settings.clone()).load_pattern(file).ok()?.file_rule?;
+            rule.file().is_some_and(|it| it.name == name).then(|| rule.on(grid))
+        };
+        let search = RuleSearch { folders, archived: Vec::new() };
+        text.parse().or_else(|refusal| {
+            files.iter().find_map(of_pattern).map_or_else(|| Ok(search.find(text, refusal)??), Ok)
+        })
     }
 
     pub(crate) fn load_pattern(&self, path: &Path) -> Result<Reading, Error> {

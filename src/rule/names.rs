@@ -47,7 +47,12 @@ const NAMES: [(&str, &str); 42] = [
 
 /// The B/S spelling for a name.
 pub(super) fn spelling(name: &str) -> Option<&'static str> {
-    NAMES.iter().find(|(known, _)| is_name(name, known)).map(|(_, spelling)| *spelling)
+    // Most text is no name, and differs from each at once.
+    let first = name.trim_start().bytes().next()?.to_ascii_lowercase();
+    NAMES
+        .iter()
+        .find(|(known, _)| known.as_bytes()[0] == first && is_name(name, known))
+        .map(|(_, spelling)| *spelling)
 }
 
 /// Whether `typed` is a known name. Case and spaces do not matter, and neither does a hyphen

@@ -15,7 +15,7 @@ use crate::objects::{
 };
 use crate::rule::RuleTable;
 use crate::{
-    Analysis, CancelHandle, Control, Engine, Error, Kind, Object, Pattern, Rect, StopReason,
+    Analysis, CancelHandle, Control, Engine, Error, Kind, Method, Object, Pattern, Rect, StopReason,
 };
 
 /// A few seconds' worth.
@@ -35,6 +35,8 @@ const MECHANISM_REACH: u32 = 1000;
 /// If no mechanism is found, the ash is the objects at this generation that last until `APART_AT`.
 const ASH_AT: u64 = 1 << 13;
 const LONGEST_ASH_PERIOD: u64 = 64;
+
+const SPARSE_CELLS: u32 = 2000;
 
 /// The codes of this many replicators are remembered.
 const MOST_REPLICATORS: usize = 16;
@@ -95,7 +97,12 @@ impl Thorough {
         soup: impl Fn(Pattern) -> Result<Pattern, Error>,
         bytes: usize,
     ) -> Result<Found, Error> {
-        let start = soup(with_limits(&self.empty, bytes))?;
+        // What stays sparse is regular, and is best hashed from the start.
+        let mut start = soup(with_limits(&self.empty, bytes, Method::Hash))?;
+        if !stays_sparse(&start)? {
+            drop(start);
+            start = soup(with_limits(&self.empty, bytes, Method::Auto))?;
+        }
         if explodes(&start)? {
             return Ok(Found::one_of_each(vec![EXPLOSIVE.into()], true));
         }
@@ -110,7 +117,7 @@ impl Thorough {
             codes.push(code);
             return Ok(Found::one_of_each(codes, true));
         }
-        by_analysis(|| soup(with_limits(&self.empty, bytes)))
+        by_analysis(|| soup(with_limits(&self.empty, bytes, Method::Auto)))
     }
 
     fn replicator_code(&mut self, copy: Vec<Cell>, bytes: usize) -> Result<Option<String>, Error> {
@@ -118,7 +125,7 @@ impl Thorough {
         if let Some(code) = self.replicators.get(&key) {
             return Ok(code.clone());
         }
-        let alone = with_limits(&self.empty, bytes)
+        let alone = with_limits(&self.empty, bytes, Method::Auto)
             .try_with_all_alive(key.0.iter().map(|&cell| cell.into()));
         let code =
             alone.and_then(|it| growth_code(&it)).ok().flatten().filter(|it| it != PATHOLOGICAL);
@@ -131,12 +138,13 @@ impl Thorough {
 }
 
 /// A new engine of this size, which is cancelled after [`MOST_WORK`].
-fn with_limits(empty: &Pattern, bytes: usize) -> Pattern {
+fn with_limits(empty: &Pattern, bytes: usize, method: Method) -> Pattern {
     let (outer, worn_out) = (empty.engine().control.clone(), CancelHandle::new());
     let settings = empty
         .engine()
         .settings()
         .memory_cap(bytes)
+        .method(method)
         .control(Control::new().cancel_with(worn_out.clone()));
     let settings = settings.on_progress(move |progress| {
         if progress.stats().nodes_computed > MOST_WORK || outer.check().is_err() {
@@ -144,6 +152,17 @@ fn with_limits(empty: &Pattern, bytes: usize) -> Pattern {
         }
     });
     Engine::with_settings(empty.rule().clone(), settings).empty()
+}
+
+fn stays_sparse(soup: &Pattern) -> Result<bool, Error> {
+    let mut later = soup.clone();
+    for step in [64, 64, 128, 256, 512, 1024] {
+        later = later.advance(step)?;
+        if later.population() > SPARSE_CELLS.into() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn by_analysis(fresh_soup: impl Fn() -> Result<Pattern, Error>) -> Result<Found, Error> {

@@ -63,3 +63,11 @@ fn limits_give_unknown() {
     let stopped = json(&stopped.stdout);
     assert_eq!((&stopped["kind"], &stopped["stopped"]), (&json!("unknown"), &json!("time_limit")));
 }
+
+#[test]
+fn a_small_figure_is_not_rounded_to_nothing() {
+    let blocks = "2o2b".repeat(300);
+    let ash = format!("{blocks}${blocks}4$3o!");
+    let report = crate::Sandbox::new().pipe(ash, "analyze -").success().stdout;
+    assert!(report.contains("0.0033, strict 0.0033"), "{report}");
+}

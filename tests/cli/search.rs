@@ -81,7 +81,7 @@ fn an_output_that_would_be_lost_is_refused() {
         ("--soups 1e15 --seed k_x", "cut.txt", 1, "cut short"),
         ("--soups 1e15", "glider.rle", 1, "haul"),
         ("--merge fewer.txt", "h.txt", 2, "15 to 19 would be lost"),
-        ("--merge other.txt", "h.txt", 2, "roots differ"),
+        ("--merge other.txt", "h.txt", 2, "of the root k_x"),
         ("--merge h.txt", "glider.rle", 1, "haul"),
     ] {
         let before = sandbox.read(file);
@@ -195,4 +195,116 @@ fn a_fresh_root_is_printed_and_bad_requests_are_refused() {
 fn a_rule_that_explodes_is_reported_early() {
     let outcome = Sandbox::new().run("search --seed k --soups 10 --rule B2/S");
     outcome.failure(0, &["explode", "quadlife soup --rule B2/S k0"]);
+}
+
+#[test]
+fn hauls_of_several_roots_add_up_in_any_order() {
+    let sandbox = Sandbox::new();
+    for (haul, options) in
+        [("a", "k_b --soups 9"), ("b", "k:a --soups 7 --first 3"), ("c", "k:a --soups 3")]
+    {
+        sandbox.run(&format!("search --seed {options} -o {haul}")).success();
+    }
+    sandbox.run("search --merge a b -o ab").success();
+    let all = sandbox.json("search --merge ab c -o abc");
+    sandbox.run("search --merge c b a -o cba").success();
+    assert_eq!(sandbox.read("abc"), sandbox.read("cba"));
+    assert!(sandbox.read("abc").contains("@RANGE 0 10 k:a\n@RANGE 0 9 k_b\n"));
+    assert_eq!(all["ranges"][1], serde_json::json!({"root": "k_b", "first": 0, "count": 9}));
+    let samples = all["census"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|it| it["soups"].as_array().unwrap().iter().map(move |soup| (it, soup)));
+    for (tally, soup) in samples.step_by(7) {
+        let alone = sandbox.json(&format!(
+            "search --seed {} --first {} --soups 1",
+            soup["root"].as_str().unwrap(),
+            soup["number"]
+        ));
+        assert!(
+            alone["census"].as_array().unwrap().iter().any(|it| it["apgcode"] == tally["apgcode"])
+        );
+    }
+    sandbox.run("search --merge abc b").failure(2, &["counted twice"]);
+    sandbox.run("search --merge a c -o abc").failure(2, &["would be lost"]);
+    sandbox.run("search --soups 1 -o abc").failure(2, &["several roots"]);
+}
+
+#[test]
+fn the_patterns_of_a_file_have_the_census_of_the_same_soups() {
+    let sandbox = Sandbox::new();
+    let soups = String::from_iter(
+        (0..12).map(|at| sandbox.run(&format!("soup k_file{at} --rule B36/S23")).stdout),
+    );
+    sandbox.write("soups.rle", &soups);
+    let expected = sandbox.json("search --seed k_file --soups 12 --rule B36/S23");
+    for _ in 0..2 {
+        let found = sandbox.json("search soups.rle --seed mine -o haul --memory 32M");
+        assert_eq!((&found["census"], &found["rule"]), (&expected["census"], &expected["rule"]));
+    }
+    let ships = sandbox
+        .pipe(
+            "x = 2, y = 2\n2o$2o!\n".to_owned() + &sandbox.run("convert copperhead -").stdout,
+            "search -",
+        )
+        .success();
+    assert!(
+        ships.stderr.contains("found xq10_") && ships.stderr.contains("pattern 2"),
+        "{ships:?}"
+    );
+    assert!(!ships.stderr.contains("xs4_33"));
+    sandbox
+        .pipe(soups + "x = 1, y = 1, rule = B2/S\no!", "search -")
+        .failure(1, &["pattern 13", "B2/S"]);
+}
+
+#[test]
+fn a_time_limit_needs_no_count() {
+    let sandbox = Sandbox::new();
+    sandbox.run("search --time-limit 50ms -o haul").failure(3, &["to go on"]);
+    sandbox.run("search --merge haul").success();
+}
+
+#[test]
+fn a_symmetry_that_the_rule_lacks_is_refused() {
+    let sandbox = Sandbox::new();
+    for (rule, symmetry) in [
+        ("B2/S34H", "D2_+1"),
+        ("B2/S34H", "iC4_1"),
+        ("Life", "D2_+1_gO1s1"),
+        ("B36/S23", "D2_+1_gO1s0"),
+    ] {
+        sandbox
+            .run(&format!("search --soups 1 --rule {rule} --symmetry {symmetry}"))
+            .failure(2, &["does not have", symmetry]);
+    }
+    for (rule, symmetry) in [("B2/S34H", "D4_x1"), ("Life", "D2_+1_gO1s0"), ("Life", "iiC1")] {
+        sandbox
+            .run(&format!("search --soups 1 --seed k_a --rule {rule} --symmetry {symmetry}"))
+            .success();
+    }
+}
+
+#[test]
+fn a_haul_with_an_older_spelling_of_its_rule_merges() {
+    let sandbox = Sandbox::new();
+    sandbox.run("search --seed k_a --soups 2 --rule B2om/S2H -o old").success();
+    assert!(sandbox.read("old").contains("@RULE b2-ps2h\n"));
+    sandbox.write("old", &sandbox.read("old").replace("b2-ps2h", "b2oms2h"));
+    assert_eq!(sandbox.json("search --seed k_a --soups 3 --rule B2-p/S2H -o old")["soups"], 3);
+}
+
+#[test]
+fn growth_has_the_codes_that_catagolue_gives() {
+    let sandbox = Sandbox::new();
+    for (rule, soup, code) in [
+        ("B368/S245", 192, "yl170_1_8_4a9d539b04cbe36bc88b71b4c04b0035"),
+        ("B36/S23", 382, "zz_LINEAR"),
+    ] {
+        let found = sandbox
+            .run(&format!("search --seed k_a --first {soup} --soups 1 --rule {rule}"))
+            .success();
+        assert!(found.stdout.contains(code) && found.stderr.contains(code), "{found:?}");
+    }
 }

@@ -27,6 +27,7 @@ fn a_rule_file_is_found_in_each_way_and_goes_with_the_saved_pattern() {
         sandbox.run(&format!("run a.rle {options} -g 4 -o {saved}")).success();
         assert_eq!(sandbox.json(&format!("run {saved} --to 9"))["states"], expected);
     }
+    assert_eq!(sandbox.json("info b.mc --rule Shift:T20,20")["rule"], "Shift:T20,20");
     assert_eq!(sandbox.json("run b.mc --to 1e30")["states"]["2"], format!("1{}", "0".repeat(30)));
 }
 
@@ -60,4 +61,13 @@ fn a_command_that_needs_two_states_says_so() {
         let outcome = sandbox.run(command);
         assert!(outcome.code != Some(0) && outcome.stderr.contains("two states"), "{outcome:?}");
     }
+}
+
+#[test]
+fn figures_are_only_for_two_states() {
+    let verdict = Sandbox::new().json("analyze 2A$2B! --rule /2/3");
+    assert_eq!(
+        (&verdict["kind"], verdict.get("heat"), verdict.get("min_rule")),
+        (&json!("spaceship"), None, None)
+    );
 }

@@ -153,9 +153,37 @@ fn analyze_keeps_to_the_memory_cap() {
             let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
             let peak = report["stats"]["peak_memory_bytes"].as_u64().unwrap();
             // Some kernels count nearly all the code of a debug build as resident.
-            assert!(peak <= if cfg!(debug_assertions) { 35 << 20 } else { 32 << 20 }, "the peak was {peak} bytes");
+            assert!(
+                peak <= if cfg!(debug_assertions) { 35 << 20 } else { 32 << 20 },
+                "the peak was {peak} bytes"
+            );
         }
     });
+}
+
+/// Under some caps, a collection used to leave room for only a few boxes before the next.
+#[test]
+#[ignore = "needs Golly"]
+fn no_cap_makes_a_run_spend_its_time_collecting() {
+    let caps = Vec::from_iter((22..=34).step_by(2));
+    check_all(
+        &caps,
+        |mib| format!("{mib} MiB"),
+        |mib: &usize| {
+            let loader = Loader::new().settings(quadlife::Settings::new().memory_cap(mib << 20));
+            let mut primes =
+                loader.load(bgolly::patterns().join("WireWorld/primes.mc")).unwrap().universe;
+            let (handle, watcher) =
+                (quadlife::CancelHandle::new(), |it: &quadlife::Stats| it.collections > 30);
+            let control = quadlife::Control::new().cancel_with(handle.clone());
+            *primes = primes.with_control(control.on_progress(move |it| {
+                watcher(&it.stats()).then(|| handle.cancel()).unwrap_or(())
+            }));
+            drop(primes.advance(1 << 22));
+            let stats = primes.stats();
+            assert!(stats.nodes_computed > 5000 * stats.collections, "{stats:?}");
+        },
+    );
 }
 
 fn compare_lists(mut universe: Universe, pattern: &Pattern) {

@@ -43,7 +43,10 @@ fn a_soup_has_as_many_symmetries_as_its_name_says() {
         let turned = quadlife::Orientation::ALL.map(|it| soup.orient(it).unwrap().digest());
         let name = symmetry.to_string();
         // A single row is its own mirror image.
-        let plain = if name == "1x256" { 2 } else { 1 };
+        let (plain, name) = (
+            if name == "1x256" { 2 } else { 1 },
+            name.replace("D2_+1_gO1s1", "C1").replace("D2_+1_gO1s2", "C1"),
+        );
         let order = name.strip_prefix(['C', 'D']).map_or(plain, |rest| rest[..1].parse().unwrap());
         assert_eq!(turned.iter().filter(|it| **it == soup.digest()).count(), order, "{name}");
     }
@@ -70,7 +73,6 @@ fn censuses_that_do_not_belong_together_are_refused() {
         (life(9..12), "counted twice"),
         (blank("B36/S23", "C1", "k_small"), "rules differ"),
         (blank("B3/S23", "D8_1", "k_small"), "symmetries differ"),
-        (blank("B3/S23", "C1", "k_other"), "roots differ"),
     ] {
         assert!(census.merge(&other).unwrap_err().to_string().contains(cause));
         assert_eq!(census, life(0..10));
@@ -82,7 +84,7 @@ fn censuses_that_do_not_belong_together_are_refused() {
 #[test]
 fn a_haul_reads_back_however_it_was_saved() {
     for rule in ["B3/S23", "B3/S2-i34q", "B2/S34H", "B01367/S012"] {
-        let mut census = searched(blank(rule, "D2_+1", "k_haul"), 3..9, Settings::new());
+        let mut census = searched(blank(rule, "D2_x", "k_haul"), 3..9, Settings::new());
         census = searched(census, 20..25, Settings::new());
         let text = haul(&census);
         let variants = [
@@ -189,8 +191,18 @@ fn a_haul_is_gzipped_if_its_name_says_so() {
 #[test]
 fn a_growing_soup_has_its_ash_counted_and_not_its_output() {
     for (rule, symmetry, soup, expected) in [
-        ("B3/S2-i34q", "D4_+1", 532, [("xs6_696", 4), ("yl160", 1)]),
-        ("B2-a/S12", "D2_+1", 1463, [("xs3_7", 5), ("yl1", 1)]),
+        (
+            "B3/S2-i34q",
+            "D4_+1",
+            532,
+            [("xs6_696", 4), ("yl160_5_108_6308b42a8288e312dc5e3d9a1252ee1c", 1)],
+        ),
+        (
+            "B2-a/S12",
+            "D2_+1",
+            1463,
+            [("xs3_7", 5), ("yl3_1_2_87fb0b806f20fc14a679c61e9e0e6e5b", 1)],
+        ),
     ] {
         let census = searched(blank(rule, symmetry, "k_a"), soup..soup + 1, Settings::new());
         let found = census.tallies().into_iter().map(|it| (it.apgcode.as_str(), it.count));

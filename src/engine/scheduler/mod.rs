@@ -42,6 +42,7 @@ const NOVELTY_OF_MACHINERY: f64 = 0.6;
 const GENERATIONS_TO_SHOW_NOVELTY: f64 = 1024.0;
 /// Hashing has needed at least this for each distinct tile to learn machinery. A turn with less is wasted.
 const LEAST_LEARNING: f64 = 3000.0;
+const STILL_FOR_EACH_ACTIVE: f64 = 64.0;
 /// A shorter step leaves hashing little to leap over.
 const SHORTEST_LEAP: f64 = 64.0;
 
@@ -315,7 +316,10 @@ impl Scheduler {
         let wanted = if self.tried_after > 0.0 {
             loss
         } else {
-            (2.0 * loss).max(LEAST_LEARNING * tiles * self.distinct_share)
+            // A pattern may have grown since the count, and what it has left behind is soon learnt.
+            let share_to_learn =
+                self.distinct_share.min(self.habits.active_share * STILL_FOR_EACH_ACTIVE);
+            (2.0 * loss).max(LEAST_LEARNING * tiles * share_to_learn)
         };
         let is_allowed =
             self.allowance(rate, outlook) > wanted + 2.0 * tiles * CONVERSION + self.least_cost;

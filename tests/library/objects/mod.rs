@@ -2,6 +2,7 @@
 //! versions of each.
 
 mod copies;
+mod hard_cases;
 mod listing;
 mod shapes;
 

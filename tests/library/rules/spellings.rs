@@ -135,7 +135,7 @@ fn catagolues_spellings_are_read() {
         ("b36s23", "B36/S23"),
         ("b2s", "B2/S"),
         ("b2n3s23-q", "B2n3/S23-q"),
-        ("b2-p3ms2-o34h", "B2om3m/S2mp34H"),
+        ("b2-p3ms2-o34h", "B2-p3m/S2-o34H"),
     ]);
 }
 

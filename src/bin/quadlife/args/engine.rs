@@ -49,11 +49,13 @@ impl EngineOptions {
         self.rule.is_some()
     }
 
-    /// The rule of `--rule`. Its file may be beside this pattern's.
+    /// The rule of `--rule`. Its text may be in this pattern's file, or beside that.
     pub fn rule(&self, file: Option<&Path>) -> Result<Option<Rule>, Failure> {
-        let beside =
-            file.filter(|it| it.is_file()).and_then(Path::parent).map(|it| Path::new(".").join(it));
-        let loader = beside.iter().chain(&self.rules).fold(Loader::new(), Loader::rules);
+        let file = file.filter(|it| it.is_file());
+        let beside = file.and_then(Path::parent).map(|it| Path::new(".").join(it));
+        let places =
+            file.map(PathBuf::from).into_iter().chain(beside).chain(self.rules.iter().cloned());
+        let loader = places.fold(Loader::new().settings(self.settings()?), Loader::rules);
         self.rule.as_ref().map(|text| loader.find_rule(text)).transpose().map_err(|error| {
             match error {
                 Error::Rule(_) => Failure::Usage(format!("--rule: {error}")),
