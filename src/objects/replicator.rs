@@ -17,7 +17,10 @@ const FAR_APART: i64 = 1000;
 
 /// A replicator has this few cells, and has made a copy within this many generations.
 const MOST_CELLS: usize = 512;
-const GENERATIONS: usize = 96;
+const GENERATIONS: usize = 128;
+
+/// The parts of a copy are at most this far apart.
+const LOOSE_REACH: i64 = 7;
 
 /// How many of the smallest clusters are tried.
 const TRIES: usize = 4;
@@ -25,17 +28,19 @@ const TRIES: usize = 4;
 /// One copy, in its standard form, of a replicator that has spread through this pattern.
 pub(crate) fn replicator_in(pattern: &Pattern) -> Result<Option<Vec<Cell>>, Error> {
     let Some(cells) = listed(pattern)? else { return Ok(None) };
-    let (mut shapes, mut places, mut active) =
-        (Shapes::beside(pattern), Vec::<Cell>::new(), BTreeSet::new());
-    for cluster in Bitmap::of(&cells).into_clusters(REACH).filter(|it| it.len() <= MOST_CELLS) {
-        if shapes.piece(&cluster, 8)?.is_none() {
-            let is_far =
-                |place: &Cell| minus(cluster[0], *place).iter().any(|it| it.abs() > FAR_APART);
-            if places.len() <= MOST_PLACES && places.iter().all(is_far) {
-                places.push(cluster[0]);
-            }
-            active.insert((cluster.len(), normalised(cluster).0));
+    let (mut shapes, mut changing) = (Shapes::beside(pattern), Bitmap::default());
+    for cluster in Bitmap::of(&cells).into_clusters(REACH) {
+        if cluster.len() > MOST_CELLS || shapes.piece(&cluster, 8)?.is_none() {
+            changing.add_all(&cluster);
         }
+    }
+    let (mut places, mut active) = (Vec::<Cell>::new(), BTreeSet::new());
+    for cluster in changing.into_clusters(LOOSE_REACH).filter(|it| it.len() <= MOST_CELLS) {
+        let is_far = |place: &Cell| minus(cluster[0], *place).iter().any(|it| it.abs() > FAR_APART);
+        if places.len() <= MOST_PLACES && places.iter().all(is_far) {
+            places.push(cluster[0]);
+        }
+        active.insert((cluster.len(), normalised(cluster).0));
     }
     let rule = &shapes.rule;
     let smallest = active.iter().filter(|_| places.len() > MOST_PLACES).take(TRIES);
