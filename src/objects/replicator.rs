@@ -28,14 +28,15 @@ const TRIES: usize = 4;
 /// One copy, in its standard form, of a replicator that has spread through this pattern.
 pub(crate) fn replicator_in(pattern: &Pattern) -> Result<Option<Vec<Cell>>, Error> {
     let Some(cells) = listed(pattern)? else { return Ok(None) };
-    let (mut shapes, mut changing) = (Shapes::beside(pattern), Bitmap::default());
-    for cluster in Bitmap::of(&cells).into_clusters(REACH) {
-        if cluster.len() > MOST_CELLS || shapes.piece(&cluster, 8)?.is_none() {
-            changing.add_all(&cluster);
+    let (mut shapes, mut places, mut active) = (Shapes::beside(pattern), Vec::<Cell>::new(), BTreeSet::new());
+    for cluster in Bitmap::of(&cells).into_clusters(LOOSE_REACH).filter(|it| it.len() <= MOST_CELLS) {
+        let mut is_ash = true;
+        for part in Bitmap::of(&cluster).into_clusters(REACH) {
+            is_ash = is_ash && shapes.piece(&part, 8)?.is_some();
         }
-    }
-    let (mut places, mut active) = (Vec::<Cell>::new(), BTreeSet::new());
-    for cluster in changing.into_clusters(LOOSE_REACH).filter(|it| it.len() <= MOST_CELLS) {
+        if is_ash {
+            continue;
+        }
         let is_far = |place: &Cell| minus(cluster[0], *place).iter().any(|it| it.abs() > FAR_APART);
         if places.len() <= MOST_PLACES && places.iter().all(is_far) {
             places.push(cluster[0]);
