@@ -11,6 +11,7 @@ mod far_apart;
 mod figures;
 mod growth;
 mod outlook;
+mod rewind;
 mod search;
 mod sentence;
 mod squares;

@@ -34,9 +34,19 @@ struct Search {
 }
 
 pub(super) fn run(timeline: Timeline, limit: Option<u64>) -> Analysis {
-    let work_limit = if limit.is_some() { u64::MAX } else { timeline.work() + MOST_WORK };
-    let longest_stride = if limit.is_some() { FURTHEST.isqrt() } else { LONGEST_STRIDE };
-    let limit = limit.map_or(FURTHEST, |limit| limit.min(FURTHEST));
+    match limit {
+        Some(limit) => run_within(timeline, limit.min(FURTHEST), u64::MAX, FURTHEST.isqrt()),
+        None => run_within(timeline, FURTHEST, MOST_WORK, LONGEST_STRIDE),
+    }
+}
+
+/// For a caller that wants a period or a quick refusal.
+pub(super) fn run_briefly(timeline: Timeline, limit: u64) -> Analysis {
+    run_within(timeline, limit, MOST_WORK >> 5, LONGEST_STRIDE)
+}
+
+fn run_within(timeline: Timeline, limit: u64, work: u64, longest_stride: u64) -> Analysis {
+    let work_limit = timeline.work().saturating_add(work);
     let mut search = Search { growth: Growth::new(&timeline), timeline, limit, work_limit };
     let outcome = search.rounds(longest_stride);
     let (timeline, unknown) = (&mut search.timeline, Analysis::of(Kind::Unknown));

@@ -8,6 +8,7 @@ use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use super::{Analysis, Kind, far_apart};
+use crate::objects::{REACH, Target};
 use crate::{Condition, Error, Pattern, Rect};
 
 /// Populations are followed for this many generations, and then twice as many each time. After each
@@ -52,6 +53,7 @@ impl Pattern {
         match condition {
             Condition::PopulationAbove(count) => self.until_population(bound, |it| it > count),
             Condition::PopulationBelow(count) => self.until_population(bound, |it| it < count),
+            Condition::Appears(object) => self.until_appears(object, bound),
             Condition::LiveIn(area) if *bound <= FEW_GENERATIONS.into() => {
                 self.until_seen(bound, |it| it.has_live_in(area))
             }
@@ -77,11 +79,50 @@ impl Pattern {
         bound: &BigUint,
         holds: impl Fn(&BigUint) -> bool,
     ) -> Result<bool, Error> {
+        self.until_nothing_is_new(
+            bound,
+            |now| Ok(holds(&now.population())),
+            Pattern::populations_end,
+        )
+    }
+
+    fn until_appears(&mut self, object: &Pattern, bound: &BigUint) -> Result<bool, Error> {
+        self.expect_two_states("finding objects")?;
+        let targets = [false, self.rule().alternates()].map(|is_odd| {
+            Target::new(&self.blank().with_generation(u8::from(is_odd).into()), object)
+        });
+        let [even, odd] = targets;
+        let (targets, is_connected) =
+            ([even?, odd?], object.clusters(REACH as u64).nth(1).is_none());
+        let holds = |now: &Pattern| {
+            Ok(!targets[usize::from(now.is_odd())].copies_in(now)?.count().is_zero())
+        };
+        // Ships that never meet still pass each other, and may then look like an object of several parts.
+        let end = |now: &Pattern, _: &BigUint, ahead: &BigUint| {
+            let analysis = now
+                .for_analysis()
+                .with_control(now.engine.control.unwatched())
+                .analyze_within(ahead);
+            let is_enough =
+                is_connected || analysis.period.is_some() || analysis.kind == Kind::Dies;
+            Ok(populations_end(analysis).filter(|_| is_enough).map(|end| end + ahead))
+        };
+        self.until_nothing_is_new(bound, holds, end)
+    }
+
+    /// Looks at every generation, until `end` tells within how many more it will have seen all that there is to see. That is
+    /// given how many remain, and how far it may look ahead.
+    fn until_nothing_is_new(
+        &mut self,
+        bound: &BigUint,
+        holds: impl Fn(&Pattern) -> Result<bool, Error>,
+        end: impl Fn(&Pattern, &BigUint, &BigUint) -> Result<Option<BigUint>, Error>,
+    ) -> Result<bool, Error> {
         let (mut remaining, mut lap) = (bound.clone(), BigUint::from(FIRST_LAP));
         let mut is_last_lap = false;
         loop {
             let amount = (&lap).min(&remaining);
-            let is_met = self.until_seen(amount, |now| Ok(holds(&now.population())))?;
+            let is_met = self.until_seen(amount, &holds)?;
             if is_met || *amount == remaining {
                 return Ok(is_met);
             }
@@ -89,7 +130,7 @@ impl Pattern {
             if is_last_lap {
                 return self.advance_in_place(&remaining).map(|()| false);
             }
-            let end = self.populations_end(&remaining, &(&lap / PART_ANALYSED))?;
+            let end = end(self, &remaining, &(&lap / PART_ANALYSED))?;
             is_last_lap = end.is_some();
             lap = end.unwrap_or(lap << 1);
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ahash::{AHashMap, AHashSet};
+use num_bigint::{BigInt, BigUint};
 
 use super::folders::Folders;
 use super::list::Row;
@@ -11,7 +12,7 @@ use super::object::named;
 use super::rule::ListRule;
 use super::warnings::Warnings;
 use crate::format::{Reading, parse_error, quote};
-use crate::{Engine, Error, Loader, Orientation, Pattern, Placement};
+use crate::{Engine, Error, Loader, Pattern, Placement};
 
 /// A form with more cells than this, or a longer side, is handled as a tree.
 const MOST_CELLS: u64 = 1 << 10;
@@ -27,7 +28,7 @@ const LEAST_ROOM: usize = 2 << 20;
 
 pub(super) type Cell = (i64, i64);
 
-/// An object, advanced and turned, with the corner of its bounding box at the origin.
+/// An object, advanced and turned, with the corner of its bounding box at the origin unless it has been delayed.
 #[derive(Clone)]
 pub(super) enum Form {
     Small(Rc<Cells>),
@@ -40,9 +41,12 @@ pub(super) struct Cells {
     pub rim: Vec<Cell>,
 }
 
+/// A placement at 0,0, and how far the object goes back before that and afterwards.
+type Way = (Placement, u64, BigInt);
+
 struct Object {
     pattern: Pattern,
-    forms: AHashMap<(Orientation, u8, u64), Form>,
+    forms: AHashMap<Way, Form>,
 }
 
 pub(super) struct Forms {
@@ -92,9 +96,12 @@ impl Forms {
             self.rule.take_row(row, &self.loader)?;
             self.follow_rule();
         }
-        let Placement { orientation, sixths, phase, .. } = row.placement;
-        let known =
-            self.objects.get(row.object).and_then(|it| it.forms.get(&(orientation, sixths, phase)));
+        let way = (
+            Placement { x: BigInt::ZERO, y: BigInt::ZERO, ..row.placement },
+            row.before,
+            row.delay.clone(),
+        );
+        let known = self.objects.get(row.object).and_then(|it| it.forms.get(&way));
         if let Some(form) = known {
             return Ok(form.clone());
         }
@@ -107,17 +114,29 @@ impl Forms {
             self.bytes += ENTRY_BYTES + row.object.len();
         }
         let object = self.objects.get_mut(row.object).expect("just loaded");
-        let pattern = Placement { sixths, ..Placement::new(0, 0, orientation, phase) }
-            .apply(&object.pattern)?;
+        let rewind = |pattern: &Pattern, generations: &BigUint| {
+            pattern.rewind(generations).map_err(|error| match error {
+                Error::Setting { cause } => parse_error(row.line, cause),
+                other => other,
+            })
+        };
+        let placed = way.0.apply(&rewind(&object.pattern, &row.before.into())?)?;
+        let pattern = match row.delay.to_biguint() {
+            Some(delay) => rewind(&placed, &delay)?,
+            None => placed.advance_big(row.delay.magnitude())?,
+        };
         if pattern.extent().is_none() {
-            warnings.add(row.line, format!("this part has no live cells in phase {phase}"));
+            warnings.add(
+                row.line,
+                format!("this part has no live cells in phase {}", row.placement.phase),
+            );
         }
         let form = Form::of(pattern);
         self.bytes += ENTRY_BYTES;
         if let Form::Small(cells) = &form {
             self.bytes += size_of::<Cell>() * (cells.live.capacity() + cells.rim.capacity());
         }
-        object.forms.insert((orientation, sixths, phase), form.clone());
+        object.forms.insert(way, form.clone());
         Ok(form)
     }
 
@@ -190,7 +209,9 @@ impl Forms {
 
 impl Form {
     fn of(pattern: Pattern) -> Form {
-        let side_log = pattern.bounding_box().map_or(0, |it| it.width.max(it.height).bits());
+        let side_log = pattern
+            .bounding_box()
+            .map_or(0, |it| it.width.max(it.height).bits().max(it.x.bits()).max(it.y.bits()));
         let is_large = pattern.population() > MOST_CELLS.into() || side_log > LONGEST_SIDE_LOG;
         if is_large || pattern.rule().states() > 2 {
             return Form::Large(pattern);

@@ -3,15 +3,15 @@
 use std::io::{self, Cursor, Read};
 
 use csv::{ByteRecord, ReaderBuilder};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 
 use crate::format::{decoded_text, parse_error, quote};
 use crate::{Error, Orientation, Placement, parse_number};
 
-const COLUMNS: [&str; 6] = ["object", "x", "y", "orientation", "phase", "rule"];
+const COLUMNS: [&str; 7] = ["object", "x", "y", "orientation", "phase", "rule", "delay"];
 /// The first so many of those must be there.
 const REQUIRED: usize = 3;
-/// A list under Life has no need of the last.
+/// Most lists have no need of the rest.
 const USUAL: usize = 5;
 /// What `objects` adds.
 const DESCRIPTIONS: [&str; 5] = ["name", "period", "dx", "dy", ""];
@@ -26,6 +26,9 @@ pub(super) struct Row<'a> {
     pub line: u64,
     pub object: &'a str,
     pub placement: Placement,
+    /// How far the object goes back before it is placed, for a negative phase, and how far afterwards.
+    pub before: u64,
+    pub delay: BigInt,
     /// It may be empty.
     pub rule: &'a str,
 }
@@ -34,7 +37,7 @@ pub(super) struct List<'a> {
     table: Table<'a>,
     header: ByteRecord,
     /// Where each of [`COLUMNS`] is.
-    columns: [Option<usize>; 6],
+    columns: [Option<usize>; 7],
 }
 
 impl<'a> List<'a> {
@@ -135,11 +138,15 @@ impl<'a> List<'a> {
             "" => Orientation::Identity,
             name => name.parse().map_err(|error: Error| error.to_string())?,
         };
-        let phase = number(4)?.try_into().map_err(|_| "phase must be from 0 to 2^64 - 1")?;
+        let (sign, size) = number(4)?.into_parts();
+        let size = size.try_into().map_err(|_| "phase must be less than 2^64 either way")?;
+        let (phase, before) = if sign == Sign::Minus { (0, size) } else { (size, 0) };
         Ok(Row {
             line: *line,
             object,
             placement: Placement { x, y, orientation, phase, sixths },
+            before,
+            delay: number(6)?,
             rule: text(5)?,
         })
     }

@@ -3,6 +3,7 @@
 //! [`list`] reads rows, [`forms`] turns each into cells, and [`assembly`] adds those up.
 
 mod assembly;
+mod condition;
 mod folders;
 mod forms;
 mod list;

@@ -8,7 +8,7 @@ use std::io;
 use std::path::Path;
 
 use crate::format::Reading;
-use crate::objects::NAMES;
+use crate::objects::{NAMES, OTHER_NAMES};
 use crate::rule::is_name;
 use crate::{Error, Loader};
 
@@ -38,8 +38,18 @@ const CLASSICS: &[(&str, &str)] = embed![
     "switch-engine",
 ];
 
-const ABBREVIATIONS: [(&str, &str); 2] =
-    [("mwss", "middleweight spaceship"), ("hwss", "heavyweight spaceship")];
+/// Other names, and what each stands for.
+const ALIASES: &[(&str, &str)] = &[
+    ("mwss", "middleweight spaceship"),
+    ("hwss", "heavyweight spaceship"),
+    ("eater", "eater 1"),
+    ("fishhook", "eater 1"),
+    ("pi", "pi-heptomino"),
+    ("lumps of muck", "stairstep hexomino"),
+    ("figure 8", "figure eight"),
+    ("galaxy", "Kok's galaxy"),
+    ("octagon 2", "octagon II"),
+];
 
 impl Loader {
     /// What [`Loader::load_object`] finds, with a relative path starting from `folder`.
@@ -49,33 +59,42 @@ impl Loader {
         let Some(text) = object.to_str().filter(|_| is_no_file) else {
             return self.load_pattern(path);
         };
+        self.read_object(text)
+            .unwrap_or_else(|| self.load_pattern(path).map_err(|error| suggest_name(error, path)))
+    }
+
+    /// The same for text that is no file, if it is a name, an apgcode or RLE.
+    pub(super) fn read_object(&self, text: &str) -> Option<Result<Reading, Error>> {
+        let read = |text: &str| self.read_pattern(&mut text.as_bytes(), None);
         if let Some(file) = named(text) {
-            self.read_pattern(&mut file.as_bytes(), None)
+            Some(read(&file))
         } else if is_apgcode(text) {
-            self.read_pattern(&mut text.as_bytes(), None)
-        } else if is_rle(text) {
-            self.read_pattern(&mut text.as_bytes(), None).map_err(|mut error| {
-                if let Error::Parse { cause, .. } = &mut error {
-                    *cause = format!("the text cannot be read as RLE: {cause}");
-                }
-                error
-            })
+            Some(read(text))
         } else {
-            self.load_pattern(path).map_err(|error| suggest_name(error, path))
+            is_rle(text).then(|| {
+                read(text).map_err(|mut error| {
+                    if let Error::Parse { cause, .. } = &mut error {
+                        *cause = format!("the text cannot be read as RLE: {cause}");
+                    }
+                    error
+                })
+            })
         }
     }
 }
 
 /// The text of a file that holds the pattern with this name.
 pub(crate) fn named(name: &str) -> Option<Cow<'static, str>> {
-    let full = ABBREVIATIONS.iter().find(|(short, _)| is_name(name, short));
-    let is_wanted = |known: &str| is_name(full.map_or(name, |(_, full)| full), known);
+    let full = ALIASES.iter().find(|(short, _)| is_name(name, short));
+    let name = full.map_or(name, |(_, full)| full).replace(['\'', '’'], "");
+    let is_wanted = |known: &str| is_name(&name, &known.replace('\'', ""));
     let classic = CLASSICS.iter().find(|(stem, file)| {
         is_wanted(stem) || file.lines().filter_map(|line| line.strip_prefix("#N ")).any(is_wanted)
     });
     classic.map(|(_, file)| Cow::from(*file)).or_else(|| {
-        let (code, name) = NAMES.iter().find(|(_, name)| is_wanted(name))?;
-        Some(format!("#N {name}\n{code}").into())
+        let (cells, name, finder) = NAMES.iter().chain(OTHER_NAMES).find(|it| is_wanted(it.1))?;
+        let author = if finder.is_empty() { String::new() } else { format!("#O {finder}\n") };
+        Some(format!("#N {name}\n{author}{cells}").into())
     })
 }
 
@@ -118,7 +137,7 @@ fn suggest_name(mut error: Error, path: &Path) -> Error {
 
 #[test]
 fn each_name_gives_its_object() {
-    for (code, name) in NAMES {
+    for &(code, name, _) in NAMES {
         let universe = Loader::new().load_object(name).unwrap().universe;
         let analysis = universe.analyze();
         assert_eq!(analysis.apgcode.as_deref(), Some(code));

@@ -1,7 +1,5 @@
 //! Where an object is, and which way and in what phase.
 
-use std::str::FromStr;
-
 use num_bigint::BigInt;
 
 use super::cells::listed;
@@ -89,20 +87,5 @@ impl Pattern {
             )?;
         }
         Ok(turned)
-    }
-}
-
-/// Reads the name that an orientation displays as, in either case.
-impl FromStr for Orientation {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Orientation, Error> {
-        let named = |orientation: &Orientation| orientation.to_string().eq_ignore_ascii_case(name);
-        Orientation::ALL.into_iter().find(named).ok_or_else(|| {
-            let names = Orientation::ALL.map(|it| it.to_string()).join(", ");
-            Error::Setting {
-                cause: format!("there is no orientation {name:?}; choose one of {names}"),
-            }
-        })
     }
 }

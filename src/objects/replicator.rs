@@ -9,11 +9,11 @@ use super::shapes::Shapes;
 use super::stepping::{Stepping, step};
 use crate::{Error, Pattern};
 
-/// By this generation a replicator has copies in more places than this, which are this far apart. A soup never has
-/// so many puffers.
+/// By this generation a replicator has copies in more places than this, which are this far apart. One that is part
+/// of a puffer stays in one.
 pub(crate) const SPREAD_AT: u64 = 1 << 17;
-const MOST_PLACES: usize = 4;
-const FAR_APART: i64 = 1000;
+const MOST_PLACES: usize = 3;
+const FAR_APART: i64 = 256;
 
 /// A replicator has this few cells, and has made a copy within this many generations.
 const MOST_CELLS: usize = 512;
@@ -28,8 +28,10 @@ const TRIES: usize = 4;
 /// One copy, in its standard form, of a replicator that has spread through this pattern.
 pub(crate) fn replicator_in(pattern: &Pattern) -> Result<Option<Vec<Cell>>, Error> {
     let Some(cells) = listed(pattern)? else { return Ok(None) };
-    let (mut shapes, mut places, mut active) = (Shapes::beside(pattern), Vec::<Cell>::new(), BTreeSet::new());
-    for cluster in Bitmap::of(&cells).into_clusters(LOOSE_REACH).filter(|it| it.len() <= MOST_CELLS) {
+    let (mut shapes, mut places, mut active) =
+        (Shapes::beside(pattern), Vec::<Cell>::new(), BTreeSet::new());
+    for cluster in Bitmap::of(&cells).into_clusters(LOOSE_REACH).filter(|it| it.len() <= MOST_CELLS)
+    {
         let mut is_ash = true;
         for part in Bitmap::of(&cluster).into_clusters(REACH) {
             is_ash = is_ash && shapes.piece(&part, 8)?.is_some();

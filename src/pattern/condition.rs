@@ -1,17 +1,15 @@
 //! What a run can wait for.
 
-use std::fmt;
-use std::str::FromStr;
-
 use num_bigint::BigUint;
 
-use super::offsets::field;
-use crate::{Error, Rect, parse_number};
+use super::Pattern;
+use crate::Rect;
 
 /// Something that is true of a pattern at some generations. See
 /// [`Pattern::advance_until`](crate::Pattern::advance_until).
 ///
-/// It parses from, and displays as, `population>N`, `population<N` or `live-in=X,Y,W,H`.
+/// It parses from, and displays as, `population>N`, `population<N`, `live-in=X,Y,W,H` or `appears=OBJECT`.
+/// That object is a name, an apgcode or RLE text, and never a file.
 ///
 /// ```
 /// use quadlife::{Condition, Rect};
@@ -29,42 +27,6 @@ pub enum Condition {
     PopulationBelow(BigUint),
     /// A cell in this rectangle is alive.
     LiveIn(Rect),
-}
-
-impl FromStr for Condition {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Condition, Error> {
-        let (name, rest) = text.split_at(text.find(['>', '<', '=']).unwrap_or(text.len()));
-        let count = |text| field("N", text, parse_number);
-        match (name.trim(), rest.split_at_checked(1)) {
-            ("population", Some((">", number))) if !number.starts_with('=') => {
-                count(number).map(Condition::PopulationAbove)
-            }
-            ("population", Some(("<", number))) if !number.starts_with('=') => {
-                count(number).map(Condition::PopulationBelow)
-            }
-            ("live-in", Some(("=", area))) => area.parse().map(Condition::LiveIn),
-            (name, sign) => {
-                let hint = match (name, sign) {
-                    ("population", None) => "; in a shell, put it in quotes",
-                    _ => "",
-                };
-                let cause = format!("expected population>N, population<N or live-in=X,Y,W,H{hint}");
-                Err(Error::Setting { cause })
-            }
-        }
-    }
-}
-
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Condition::PopulationAbove(count) => write!(f, "population>{count}"),
-            Condition::PopulationBelow(count) => write!(f, "population<{count}"),
-            Condition::LiveIn(Rect { x, y, width, height }) => {
-                write!(f, "live-in={x},{y},{width},{height}")
-            }
-        }
-    }
+    /// [`Pattern::find`] finds a copy of this object.
+    Appears(Pattern),
 }

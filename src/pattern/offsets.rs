@@ -57,7 +57,7 @@ fn fields<'a, const N: usize>(text: &'a str, form: &str) -> Result<[&'a str; N],
 }
 
 /// Parses one number, whose name goes in the error.
-pub(super) fn field<T>(
+pub(crate) fn field<T>(
     name: &str,
     text: &str,
     parse: fn(&str) -> Result<T, NumberError>,

@@ -6,7 +6,7 @@ use super::Pattern;
 use super::value::or_panic;
 use crate::engine::{Core, Pin, State};
 use crate::rule::{Code, Encoding, Marks};
-use crate::store::{CapacityError, Store};
+use crate::store::{CapacityError, Store, Tree};
 use crate::tree::{self, InState, Operation, Planes};
 use crate::{Digest, Engine, Error, Rect, Rule, Viewport};
 
@@ -47,6 +47,30 @@ impl Pattern {
             Ok(Vec::from_iter(parts.into_iter().map(|(state, cells)| (state, core.pin(cells)))))
         })?;
         Ok(pins.into_iter().map(|(state, cells)| (state, self.with_cells(cells))).collect())
+    }
+
+    /// The pattern with each live cell of `cells` in a state above 0.
+    ///
+    /// # Errors
+    /// As for [`Pattern::with_states`].
+    pub fn with_state_in(&self, cells: &Pattern, state: u8) -> Result<Pattern, Error> {
+        if state == 0 || usize::from(state) >= self.rule().states() {
+            return Err(no_such_state(state, self.rule()));
+        }
+        let cells = self.blank().try_union(&cells.counted())?;
+        let changed = self.with_only(&cells, state)?;
+        let replace = |store: &mut Store, [mut ours, theirs]: [Planes; 2]| {
+            let places = theirs.iter().try_fold(Tree::EMPTY, |all, &it| {
+                tree::combine(store, Operation::UNION, [all, it])
+            })?;
+            for (plane, &new) in ours.iter_mut().zip(theirs.iter()) {
+                let rest = tree::combine(store, Operation::DIFFERENCE, [*plane, places])?;
+                *plane = tree::combine(store, Operation::UNION, [rest, new])?;
+            }
+            Ok(ours)
+        };
+        self.with_planes(self.work_with_planes(&changed, replace, Core::commit_planes)?)?
+            .with_envelope_after(None)
     }
 
     /// The smallest rectangle that holds every cell that is not in state 0, with any trail and marks.

@@ -68,3 +68,64 @@ fn a_glider_flies_for_10_to_the_1000_generations_on_a_small_stack() {
     let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(fly);
     thread.unwrap().join().unwrap();
 }
+
+fn analysis_of(name: &str) -> quadlife::Analysis {
+    quadlife::Loader::new().load_object(name).unwrap().universe.analyze()
+}
+
+#[test]
+fn each_named_object_has_its_period_and_speed() {
+    #[rustfmt::skip]
+    let objects: &[(&str, u32, [u32; 2])] = &[
+        ("eater-2", 1, [0, 0]), ("eater-4", 1, [0, 0]), ("table-on-table", 1, [0, 0]),
+        ("dead-spark-coil", 1, [0, 0]), ("moose-antlers", 1, [0, 0]), ("beehive-with-tail", 1, [0, 0]),
+        ("hook-with-tail", 1, [0, 0]), ("cis-boat-with-tail", 1, [0, 0]), ("loop", 1, [0, 0]),
+        ("elevener", 1, [0, 0]), ("long-integral", 1, [0, 0]), ("bipole", 2, [0, 0]),
+        ("tripole", 2, [0, 0]), ("quadpole", 2, [0, 0]), ("great-on-off", 2, [0, 0]),
+        ("spark-coil", 2, [0, 0]), ("phoenix", 2, [0, 0]), ("caterer", 3, [0, 0]),
+        ("jam", 3, [0, 0]), ("cuphook", 3, [0, 0]), ("mold", 4, [0, 0]),
+        ("mazing", 4, [0, 0]), ("monogram", 4, [0, 0]), ("pinwheel", 4, [0, 0]),
+        ("lightweight-emulator", 4, [0, 0]), ("middleweight-emulator", 4, [0, 0]), ("heavyweight-emulator", 4, [0, 0]),
+        ("octagon-ii", 5, [0, 0]), ("fumarole", 5, [0, 0]), ("unix", 6, [0, 0]),
+        ("burloaferimeter", 7, [0, 0]), ("figure-eight", 8, [0, 0]), ("koks-galaxy", 8, [0, 0]),
+        ("blocker", 8, [0, 0]), ("snacker", 9, [0, 0]), ("worker-bee", 9, [0, 0]),
+        ("tumbler", 14, [0, 0]), ("richs-p16", 16, [0, 0]), ("achims-p16", 16, [0, 0]),
+        ("twin-bees-shuttle", 46, [0, 0]), ("tanners-p46", 46, [0, 0]), ("dart", 3, [0, 1]),
+        ("turtle", 3, [0, 1]), ("sidecar", 4, [0, 2]), ("canada-goose", 4, [1, 1]),
+        ("big-glider", 4, [1, 1]), ("spider", 5, [0, 1]), ("snail", 5, [0, 1]),
+        ("dragon", 6, [0, 1]), ("sir-robin", 6, [1, 2]), ("loafer", 7, [0, 1]),
+        ("weekender", 7, [0, 2]), ("fireship", 10, [0, 1]), ("schick-engine", 12, [0, 6]),
+        ("coe-ship", 16, [0, 8]), ("honey-farm", 1, [0, 0]), ("traffic-light", 2, [0, 0]),
+        ("fleet", 1, [0, 0]), ("bakery", 1, [0, 0]), ("bi-block", 1, [0, 0]),
+        ("eater-3", 1, [0, 0]),
+        ("eater", 1, [0, 0]), ("galaxy", 8, [0, 0]), ("Kok's galaxy", 8, [0, 0]),
+    ];
+    for &(name, period, moves) in objects {
+        let analysis = analysis_of(name);
+        let (x, y) = analysis.displacement.unwrap();
+        let mut found = [x, y].map(|it| u32::try_from(it.magnitude()).unwrap());
+        found.sort_unstable();
+        assert_eq!(
+            (analysis.period, found, analysis.lifespan),
+            (Some(period.into()), moves, None),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn each_named_active_region_has_its_lifespan() {
+    #[rustfmt::skip]
+    let regions: &[(&str, u32)] = &[
+        ("herschel", 128), ("b-heptomino", 148), ("pi-heptomino", 173),
+        ("e-heptomino", 343), ("f-heptomino", 437), ("i-heptomino", 247),
+        ("century", 103), ("thunderbird", 243), ("stairstep-hexomino", 63),
+        ("t-tetromino", 9), ("block-and-glider", 106), ("wing", 104),
+        ("dove", 200), ("teardrop", 20), ("pre-pulsar", 20),
+        ("bunnies", 17332), ("lidka", 29053),
+        ("queen-bee", 191), ("pi", 173), ("lumps-of-muck", 63),
+    ];
+    for &(name, lifespan) in regions {
+        assert_eq!(analysis_of(name).lifespan, Some(lifespan.into()), "{name}");
+    }
+}

@@ -36,11 +36,11 @@ pub struct EngineOptions {
     threads: Option<u16>,
 
     /// Instruction set: avx512, avx2, neon or portable [default: the fastest this CPU has]
-    #[arg(long, env = kernel_variable(), hide_env_values = true, display_order = 103)]
+    #[arg(long, env = kernel_variable(), hide_env_values = true, hide_short_help = true, display_order = 103)]
     kernel: Option<Kernel>,
 
     /// Force a way of stepping, for comparisons: auto, hash, boxes, streams or tiles; the result is the same
-    #[arg(long, display_order = 104, default_value_t)]
+    #[arg(long, display_order = 104, hide_short_help = true, default_value_t)]
     method: Method,
 }
 

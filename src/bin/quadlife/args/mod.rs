@@ -14,3 +14,4 @@ pub mod snapshots;
 pub mod time_limit;
 pub mod transform;
 pub mod units;
+pub mod until;

@@ -68,7 +68,7 @@ impl Find {
         let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
         let (mut universe, _) = self.input.load_live_cells(false)?;
         let object = self.input.load_object(&self.object, &universe)?.without_history();
-        let distance = self.goal.distance_from(&universe.generation())?;
+        let distance = self.goal.prepare(&mut universe, &mut runner)?;
         let found = runner.advance(&mut universe, &distance, |pattern, _| {
             pattern.advance_in_place(&distance)?;
             self.report(pattern, &object)

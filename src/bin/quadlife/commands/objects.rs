@@ -37,7 +37,7 @@ impl Objects {
     pub fn execute(&self) -> Result<(), Failure> {
         let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
         let (mut universe, _) = self.input.load_live_cells(false)?;
-        let distance = self.goal.distance_from(&universe.generation())?;
+        let distance = self.goal.prepare(&mut universe, &mut runner)?;
         let listed = runner.advance(&mut universe, &distance, |pattern, _| {
             pattern.advance_in_place(&distance)?;
             bar::begin_task("listing objects", None);

@@ -74,6 +74,9 @@ impl Plot {
             let output = self.output.display();
             return Err(Failure::Usage(format!("{output} is the input; save under another name")));
         }
+        if self.goal.goes_back() {
+            return Err(Failure::Usage("a chart goes forward, so -g cannot be negative".into()));
+        }
         let (mut universe, rule) = self.input.load_live_cells(self.json)?;
         let mut chart = chart.title(self.title_for(&universe));
         let distance = self.goal.distance_from(&universe.generation())?;

@@ -109,7 +109,7 @@ impl Render {
             expect_history("--envelope", universe.rule())?;
             universe.keep_history(true);
         }
-        let distance = self.goal.distance_from(&universe.generation())?;
+        let distance = self.goal.prepare(&mut universe, &mut runner)?;
         image.check(&universe).map_err(as_failure)?;
 
         let whole_distance = &distance + self.animation.generations();

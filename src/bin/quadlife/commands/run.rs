@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use quadlife::{BigUint, Condition, Pattern, StopReason};
+use quadlife::{BigUint, Pattern, StopReason};
 
 use self::course::{Course, Reports};
 use crate::args::goal::Goal;
@@ -15,6 +15,7 @@ use crate::args::input::Input;
 use crate::args::output::{Destination, Output};
 use crate::args::snapshots::{Snapshots, warn_of_template};
 use crate::args::time_limit::TimeLimit;
+use crate::args::until::Until;
 use crate::args::{number, units};
 use crate::report::failure::Failure;
 use crate::report::rows::Report;
@@ -29,6 +30,7 @@ Examples:
   quadlife run gun.rle -g 10^100                  Leap a googol generations
   quadlife run gun.rle -g 1e6 -o later.mc.gz      Save the result
   quadlife run later.mc.gz --to 2e6 --json        Carry on, and answer in JSON
+  quadlife run synthesis.rle -g -40 -o start.rle  Take its gliders back
   quadlife run acorn.rle -g 5206 --every 1        Population as CSV
   quadlife run acorn -g 1e6 --until 'population>1000'
                                                   Stop when something happens
@@ -46,9 +48,9 @@ pub struct Run {
     #[command(flatten)]
     goal: Goal,
 
-    /// Stop as soon as COND holds: 'population>N', 'population<N' or live-in=X,Y,W,H
-    #[arg(long, value_name = "COND", value_parser = str::parse::<Condition>)]
-    until: Option<Condition>,
+    /// Stop as soon as COND holds: 'population>N', 'population<N', live-in=X,Y,W,H or appears=OBJECT
+    #[arg(long, value_name = "COND", value_parser = Until::parse)]
+    until: Option<Until>,
 
     #[command(flatten)]
     output: Output,
@@ -80,6 +82,13 @@ pub struct Run {
 impl Run {
     pub fn execute(&self) -> Result<(), Failure> {
         let mut runner = Runner::new(&self.time_limit, self.input.engine.cap());
+        if self.goal.goes_back()
+            && (self.until.is_some() || self.every.is_some() || self.envelope.is_some())
+        {
+            return Err(Failure::Usage(
+                "--until, --every and --envelope go forward, so -g cannot be negative".into(),
+            ));
+        }
         let destination = self.output.destination()?;
         let envelope = self.envelope_destination(destination.as_ref())?;
         let snapshots = self.snapshots()?;
@@ -92,7 +101,9 @@ impl Run {
         } else {
             self.input.load_live_cells(self.json)?
         };
-        let distance = self.goal.distance_from(&universe.generation())?;
+        let until =
+            self.until.as_ref().map(|it| it.condition(&self.input, &universe)).transpose()?;
+        let distance = self.goal.prepare(&mut universe, &mut runner)?;
         let goal = universe.generation() + &distance;
         // A condition may end the run long before its bound.
         if let (Some(snapshots), None) = (&snapshots, &self.until) {
@@ -111,7 +122,7 @@ impl Run {
 
         runner.checkpoints = checkpoints;
         let reports = self.every.as_ref().map(|every| Reports::start(every, self.json, snapshots));
-        let mut course = Course::new(self.until.as_ref(), reports);
+        let mut course = Course::new(until.as_ref(), reports);
         let ending = self.advance(&mut universe, &distance, &mut course, &mut runner);
         if let Err(failure @ Failure::Usage(_)) = ending {
             return Err(failure);

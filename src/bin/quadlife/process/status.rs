@@ -13,6 +13,14 @@ fn field(name: &str) -> Option<String> {
 ///
 /// `getrusage` will not do: on Linux its figure starts from the parent's.
 pub fn peak_memory_bytes() -> Option<u64> {
-    let kibibytes: u64 = field("VmHWM")?.parse().ok()?;
-    Some(kibibytes * 1024)
+    bytes("VmHWM")
+}
+
+/// The memory that it has resident now.
+pub fn memory_bytes() -> Option<u64> {
+    bytes("VmRSS")
+}
+
+fn bytes(name: &str) -> Option<u64> {
+    Some(field(name)?.parse::<u64>().ok()? * 1024)
 }

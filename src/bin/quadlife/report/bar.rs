@@ -143,7 +143,7 @@ impl Bar {
             "gen {}  {}  {estimate}  {} MiB  {}",
             compact(generation),
             brief(elapsed),
-            stats.memory_bytes.div_ceil(1 << 20),
+            crate::process::status::memory_bytes().unwrap_or(stats.memory_bytes as u64) >> 20,
             counted(stats.collections, "collection"),
         ));
     }

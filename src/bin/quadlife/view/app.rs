@@ -6,9 +6,8 @@ use crossterm::event::{
     Event as Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
 };
 use num_traits::ToPrimitive;
-use quadlife::{Rect, Universe, Viewport};
+use quadlife::{BigInt, Orientation, Rect, Universe, Viewport};
 use ratatui::layout::{Position, Size};
-use ratatui::style::Color;
 
 use super::camera::{Camera, Cell, Scale};
 use super::cursor::Cursor;
@@ -37,8 +36,12 @@ pub struct App<'a> {
     pub frame: Frame,
     pub edges: Edges,
     pub rule: String,
+    /// Whether the terminal can show an image of the cells, in a window of this size.
+    pub has_graphics: bool,
+    /// Text that is waiting to go to the terminal's clipboard.
+    pub clipboard: Option<String>,
     /// The colour of each state, if there are more than two, and the state that a click draws in.
-    pub colours: Option<Vec<Color>>,
+    pub colours: Option<Vec<[u8; 3]>>,
     pub pen: u8,
     pub name: Option<String>,
     pub dialog: Option<Dialog>,
@@ -73,14 +76,9 @@ impl<'a> App<'a> {
             },
             edges: Edges::of(universe.rule()),
             rule: universe.rule().to_string(),
-            colours: (universe.rule().states() > 2).then(|| {
-                universe
-                    .rule()
-                    .colours()
-                    .into_iter()
-                    .map(|[red, green, blue]| Color::Rgb(red, green, blue))
-                    .collect()
-            }),
+            has_graphics: false,
+            clipboard: None,
+            colours: (universe.rule().states() > 2).then(|| universe.rule().colours()),
             pen: 1,
             name: universe.metadata().name.clone(),
             dialog: None,
@@ -102,11 +100,22 @@ impl<'a> App<'a> {
         }
     }
 
+    /// Larger cells are as clear in characters.
+    fn wants_detail(&self) -> bool {
+        self.has_graphics && self.camera.scale >= Scale::BRAILLE
+    }
+
+    /// Whether the cells are to be an image. Nothing can be written over one.
+    pub fn shows_image(&self) -> bool {
+        self.wants_detail() && self.dialog.is_none() && self.notice.is_none()
+    }
+
     /// Tells the worker where the camera is, and says whether that has changed.
     pub fn ask_for_pixels(&self) -> bool {
         let is_paused = !self.mailbox.activity().is_playing;
         self.mailbox.look_at(Sight {
             view: self.camera.viewport(),
+            wants_detail: self.wants_detail(),
             zoomed_from: self.zoomed_from.clone(),
             cursor: is_paused.then(|| self.cursor.area(&self.camera)),
         })
@@ -118,9 +127,11 @@ impl<'a> App<'a> {
                 self.press(key)?
             }
             Event::Input(Input::Mouse(mouse)) if self.dialog.is_none() => self.point(mouse),
-            Event::Input(Input::Paste(text)) => {
-                self.dialog.iter_mut().for_each(|it| it.paste(&text))
-            }
+            Event::Input(Input::Paste(text)) => match &mut self.dialog {
+                Some(dialog) => dialog.paste(&text),
+                None => self.mailbox.give(Order::PasteText(text, self.cursor_cell())),
+            },
+            Event::Copied(text) => self.clipboard = Some(text),
             Event::Input(_) | Event::Named => {}
             Event::Frame => self.mailbox.take_frame().into_iter().for_each(|it| self.show(it)),
             Event::Bounds(bounds) => self.fit(bounds),
@@ -135,7 +146,7 @@ impl<'a> App<'a> {
 
     /// Takes a frame, and goes to the live cells if it shows that a zoom has lost them.
     fn show(&mut self, mut frame: Frame) {
-        if frame.pixels.view == self.camera.viewport()
+        if frame.pixels.view.area() == self.camera.viewport().area()
             && self.zoomed_from.take().is_some()
             && let Some(cell) = frame.live_cell.take()
         {
@@ -151,8 +162,7 @@ impl<'a> App<'a> {
         }
         self.notice = None;
         if let Some(dialog) = self.dialog.take() {
-            self.follow(dialog.press(key, &self.saving));
-            return Ok(());
+            return self.follow(dialog.press(key, &self.saving));
         }
         keys::action(key).map_or(Ok(()), |action| self.act(action))
     }
@@ -183,19 +193,24 @@ impl<'a> App<'a> {
                 drop(self.cursor.end_selection(&self.camera))
             }
             Action::Select => self.cursor.start_selection(&self.camera),
-            Action::Copy => self.order_for_selection(Order::Copy),
-            Action::Erase => self.order_for_selection(Order::Erase),
-            Action::Paste => {
-                let Rect { x, y, .. } = self.cursor.area(&self.camera);
-                self.mailbox.give(Order::Paste([x, y]));
+            Action::Copy => {
+                self.selection().into_iter().for_each(|it| self.mailbox.give(Order::Copy(it)))
             }
+            Action::Erase => {
+                self.selection().into_iter().for_each(|it| self.mailbox.give(Order::Erase(it)))
+            }
+            Action::Paste => self.mailbox.give(Order::Paste(self.cursor_cell())),
+            Action::Toggle => self.toggle(&self.cursor_cell()),
+            Action::Turn(orientation) => self.turn(orientation),
+            Action::Jump => self.dialog = Some(Dialog::Jump(String::new())),
             Action::Fit => self.mailbox.ask_for_bounds(),
             Action::GoTo => self.dialog = Some(Dialog::GoTo(String::new())),
             Action::Back => self.mailbox.give(Order::Back),
             Action::Reset => self.mailbox.give(Order::Reset),
-            Action::Save => self.save(self.saving.default().cloned().map(Dialog::save)),
-            Action::SaveAs => self.save(None),
+            Action::Save => self.save(self.saving.default().cloned().map(Dialog::save))?,
+            Action::SaveAs => self.save(None)?,
             Action::Help => self.dialog = Some(Dialog::Help),
+            Action::Quit if activity.has_unsaved_edits => self.dialog = Some(Dialog::Quit),
             Action::Quit => return Err(Exit::Quit),
         }
         Ok(())
@@ -209,20 +224,40 @@ impl<'a> App<'a> {
         }
     }
 
-    fn order_for_selection(&mut self, order: fn(Rect) -> Order) {
-        match self.cursor.end_selection(&self.camera) {
-            Some(area) => self.mailbox.give(order(area)),
-            None => self.notice = Some(Notice::news("nothing is selected; v starts a selection")),
+    fn cursor_cell(&self) -> Cell {
+        let Rect { x, y, .. } = self.cursor.area(&self.camera);
+        [x, y]
+    }
+
+    /// Ends the selection, or says that there is none.
+    fn selection(&mut self) -> Option<Rect> {
+        let area = self.cursor.end_selection(&self.camera);
+        if area.is_none() {
+            self.notice = Some(Notice::news("nothing is selected; v starts a selection"));
         }
+        area
+    }
+
+    /// Turns the selection about its middle. The rounding brings it back after four turns.
+    fn turn(&mut self, orientation: Orientation) {
+        let Some(from) = self.selection() else { return };
+        let mut to = from.clone();
+        if matches!(orientation, Orientation::RotateCw | Orientation::RotateCcw) {
+            let shift: BigInt =
+                (BigInt::from(from.width.clone()) - BigInt::from(from.height.clone())) / 2;
+            to = Rect::new(&from.x + &shift, &from.y - shift, to.height, to.width);
+        }
+        self.cursor.select(to.clone());
+        self.mailbox.give(Order::Turn(from, orientation, to));
     }
 
     /// Stops first, so that what is saved is what is on the screen.
-    fn save(&mut self, to_default: Option<Reply>) {
+    fn save(&mut self, to_default: Option<Reply>) -> Result<(), Exit> {
         self.mailbox.stop();
-        self.follow(to_default.unwrap_or(Reply::Open(Dialog::SaveAs(String::new()))));
+        self.follow(to_default.unwrap_or(Reply::Open(Dialog::SaveAs(String::new()))))
     }
 
-    fn follow(&mut self, reply: Reply) {
+    fn follow(&mut self, reply: Reply) -> Result<(), Exit> {
         match reply {
             Reply::Open(dialog) => self.dialog = Some(dialog),
             Reply::Refused(dialog, notice) => {
@@ -230,7 +265,15 @@ impl<'a> App<'a> {
             }
             Reply::Closed(notice) => self.notice = notice,
             Reply::Ordered(order) => self.mailbox.give(order),
+            Reply::Jump(cell) => {
+                self.zoomed_from = None;
+                self.camera.centre_on(cell);
+                self.cursor.move_to_middle();
+            }
+            Reply::Save => self.act(Action::Save)?,
+            Reply::Quit => return Err(Exit::Quit),
         }
+        Ok(())
     }
 
     /// Shows a bounded grid whole if its single cells can still be seen, and else the live cells.

@@ -70,6 +70,10 @@ impl Cursor {
         area
     }
 
+    pub fn select(&mut self, area: Rect) {
+        self.selection = Some(Selection::Ended(area));
+    }
+
     pub fn select_nothing(&mut self) {
         self.selection = None;
     }

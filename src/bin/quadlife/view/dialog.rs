@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use crossterm::event::{KeyCode, KeyEvent};
-use quadlife::parse_number;
+use quadlife::{parse_number, parse_offset};
 
+use super::camera::Cell;
 use super::events::Notice;
 use super::keys;
 use super::mailbox::Order;
@@ -15,6 +16,8 @@ use crate::args::output::Destination;
 pub enum Dialog {
     Help,
     GoTo(String),
+    Jump(String),
+    Quit,
     SaveAs(String),
     Replace { existing: PathBuf, destination: Destination },
 }
@@ -26,6 +29,9 @@ pub enum Reply {
     Refused(Dialog, Notice),
     Closed(Option<Notice>),
     Ordered(Order),
+    Jump(Cell),
+    Save,
+    Quit,
 }
 
 impl Dialog {
@@ -42,6 +48,8 @@ impl Dialog {
         match self {
             Self::Help => None,
             Self::GoTo(text) => Some(format!("Go to generation: {text}")),
+            Self::Jump(text) => Some(format!("Go to x,y: {text}")),
+            Self::Quit => Some("The edits are not saved. Quit anyway? (y/n, or s to save) ".into()),
             Self::SaveAs(text) => Some(format!("Save as: {text}")),
             Self::Replace { existing, .. } => {
                 Some(format!("{} exists. Replace it? (y/n) ", existing.display()))
@@ -50,19 +58,23 @@ impl Dialog {
     }
 
     pub fn paste(&mut self, pasted: &str) {
-        if let Self::GoTo(text) | Self::SaveAs(text) = self {
+        if let Self::GoTo(text) | Self::Jump(text) | Self::SaveAs(text) = self {
             *text += pasted.trim();
         }
     }
 
     pub fn press(mut self, key: KeyEvent, saving: &Saving) -> Reply {
         let text = match self {
-            Self::Help => return Reply::Closed(None),
+            Self::Quit if matches!(key.code, KeyCode::Char('y' | 'Y')) => return Reply::Quit,
+            Self::Quit if key.code == KeyCode::Char('s') => return Reply::Save,
+            Self::Help | Self::Quit => return Reply::Closed(None),
             Self::Replace { destination, .. } if matches!(key.code, KeyCode::Char('y' | 'Y')) => {
                 return Reply::Ordered(Order::Save(destination));
             }
             Self::Replace { .. } => return Reply::Closed(Some(Notice::news("not saved"))),
-            Self::GoTo(ref mut text) | Self::SaveAs(ref mut text) => text,
+            Self::GoTo(ref mut text) | Self::Jump(ref mut text) | Self::SaveAs(ref mut text) => {
+                text
+            }
         };
         match key.code {
             KeyCode::Esc => return Reply::Closed(None),
@@ -84,7 +96,17 @@ impl Dialog {
             Self::SaveAs(text) => {
                 saving.named(text.trim()).map(Self::save).map_err(Notice::trouble)
             }
-            Self::Help | Self::Replace { .. } => Ok(Reply::Closed(None)),
+            Self::Jump(text) => {
+                let with_comma = if text.contains(',') {
+                    text.clone()
+                } else {
+                    text.trim().replacen(' ', ",", 1)
+                };
+                parse_offset(&with_comma)
+                    .map(Reply::Jump)
+                    .map_err(|_| Notice::trouble("expected x and y, such as -5,2^70"))
+            }
+            Self::Help | Self::Quit | Self::Replace { .. } => Ok(Reply::Closed(None)),
         };
         reply.unwrap_or_else(|notice| Reply::Refused(self, notice))
     }

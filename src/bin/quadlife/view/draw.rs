@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use num_traits::Signed;
-use quadlife::BigInt;
+use quadlife::{BigInt, Viewport};
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
@@ -15,9 +15,11 @@ use super::app::App;
 use super::camera::Scale;
 use super::dialog::Dialog;
 use super::events::Notice;
+use super::graphics::{Graphics, Scene, in_detail};
 use super::keys::HELP;
 use super::mailbox::Activity;
-use super::pixels::touching;
+use super::pixels::{Pixels, touching};
+use super::shades;
 use crate::report::numbers::compact;
 use crate::report::terminal::escape_controls;
 
@@ -27,7 +29,18 @@ const DEAD_CELL: char = '·';
 /// Only this much of a name or a message is looked at, since a file can make them any length.
 const LONGEST_TEXT: usize = 1000;
 
-pub fn everything(frame: &mut Frame, app: &App, activity: &Activity) {
+/// Whether the cells are an image just now.
+pub fn has_image(app: &App, activity: &Activity) -> bool {
+    app.shows_image() && waiting(activity).is_none()
+}
+
+/// The cells are an image if there are `graphics`.
+pub fn everything(
+    frame: &mut Frame,
+    app: &App,
+    activity: &Activity,
+    graphics: Option<&mut Graphics>,
+) {
     let window = frame.area();
     if window.is_empty() {
         return;
@@ -35,8 +48,12 @@ pub fn everything(frame: &mut Frame, app: &App, activity: &Activity) {
     let mut free = window;
     let status_row = take_rows(&mut free, 1);
     let cursor_row = take_rows(&mut free, 1);
-    cells(frame.buffer_mut(), free, app);
-    highlights(frame.buffer_mut(), free, app);
+    if let Some(graphics) = graphics {
+        image(frame.buffer_mut(), free, app, graphics);
+    } else {
+        cells(frame.buffer_mut(), free, app);
+        highlights(frame.buffer_mut(), free, app);
+    }
     cursor_line(frame.buffer_mut(), cursor_row, app);
     status(frame.buffer_mut(), status_row, app, activity);
     if let Some(line) = app.dialog.as_ref().and_then(Dialog::line) {
@@ -59,18 +76,35 @@ fn take_rows(area: &mut Rect, count: usize) -> Rect {
     Rect { y: area.bottom(), height, ..*area }
 }
 
+/// The latest pixels, made to fit a view if they are of another, and their colours unless they are plain.
+fn pixels_for(app: &App, view: Viewport) -> (Pixels, Option<Vec<[u8; 3]>>) {
+    let pixels = &app.frame.pixels;
+    let colours = if pixels.are_shades { Some(shades::colours()) } else { app.colours.clone() };
+    (if pixels.view == view { pixels.clone() } else { pixels.seen_through(view) }, colours)
+}
+
+fn image(buffer: &mut Buffer, area: Rect, app: &App, graphics: &mut Graphics) {
+    let (pixels, colours) = pixels_for(app, in_detail(&app.camera.viewport()));
+    let (selection, cursor) = (app.cursor.selection(&app.camera), app.cursor.area(&app.camera));
+    let scene = Scene { pixels, edges: app.edges, selection, cursor, size: area.as_size() };
+    let plain = || shades::colours().into_iter().step_by(shades::DENSEST.into()).collect();
+    graphics.draw(scene, &colours.unwrap_or_else(plain), area, buffer);
+}
+
 fn cells(buffer: &mut Buffer, area: Rect, app: &App) {
     let (view, scale) = (app.camera.viewport(), app.camera.scale);
     let grid = app.edges.within(&view);
-    let stand_in = (app.frame.pixels.view != view).then(|| app.frame.pixels.seen_through(view));
-    let pixels = stand_in.as_ref().unwrap_or(&app.frame.pixels);
+    let (pixels, colours) = pixels_for(app, view);
+    let colours = colours.map(|it| {
+        Vec::from_iter(it.into_iter().map(|[red, green, blue]| Color::Rgb(red, green, blue)))
+    });
     for place @ Position { x, y } in area.positions() {
-        if let Some(colours) = &app.colours {
+        if let Some(colours) = &colours {
             buffer[place].set_bg(colours[0]);
         }
         match pixels.character(scale, x, y) {
             Some(character) => {
-                match app.colours.as_ref().map(|it| (it, pixels.states_at(scale, x, y))) {
+                match colours.as_ref().map(|it| (it, pixels.states_at(scale, x, y))) {
                     None => buffer[place].set_char(character),
                     Some((colours, (state, None))) => {
                         buffer[place].set_char(character).set_fg(colours[usize::from(state)])

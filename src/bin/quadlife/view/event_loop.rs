@@ -5,11 +5,14 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 use std::{io, panic};
 
+use crossterm::event::{Event as Input, KeyCode};
 use quadlife::Loaded;
 
 use super::app::{App, Exit};
 use super::events::{self, Event, Notice};
-use super::mailbox::{Mailbox, Order};
+use super::graphics::{self, Graphics};
+use super::mailbox::{Activity, Mailbox, Order};
+use super::probe::{Probe, probe};
 use super::save::Saving;
 use super::screen::Screen;
 use super::{draw, worker};
@@ -29,16 +32,27 @@ const HANGUP_LAG: Duration = Duration::from_millis(100);
 
 /// Shows a universe until the user leaves.
 pub fn run(loaded: Loaded, saving: Saving<'_>) -> Result<(), Failure> {
-    let Loaded { universe, warnings, .. } = loaded;
+    let Loaded { mut universe, warnings, .. } = loaded;
+    let cap = universe.stats().memory_cap_bytes;
+    let has_room_for_images = cap >= graphics::LEAST_CAPS * graphics::BYTES;
     let (sender, events) = mpsc::channel();
     let mailbox = Arc::new(Mailbox::new(sender.clone()));
     let mut app = App::new(&universe, &mailbox, saving);
     let warnings = Vec::from_iter(warnings.iter().map(|warning| format!("warning: {warning}")));
     app.notice = (!warnings.is_empty()).then(|| Notice::trouble(warnings.join("; ")));
     events::forward_signals(sender.clone()).map_err(cannot_start)?;
+    let screen = Screen::open()?;
+    let Probe { protocol, character, typed } = probe();
+    for key in typed.chars().filter(|it| !it.is_control()) {
+        drop(sender.send(Event::Input(Input::Key(KeyCode::Char(key).into()))));
+    }
+    let graphics = protocol.filter(|_| has_room_for_images).map(|it| Graphics::new(it, character));
+    if graphics.is_some() {
+        universe.set_settings(universe.engine().settings().memory_cap(cap - graphics::BYTES));
+    }
     let worker = worker::spawn(universe, Arc::clone(&mailbox)).map_err(cannot_start)?;
 
-    let exit = show(&mut app, &events, sender)?;
+    let exit = show(&mut app, Display { screen, graphics, has_image: false }, &events, sender)?;
     mailbox.give(Order::Quit);
     let ending = wait_for_worker(exit, &events);
     worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
@@ -57,20 +71,50 @@ fn cannot_start(error: io::Error) -> Failure {
     Failure::Usage(format!("cannot start the viewer: {error}"))
 }
 
+struct Display {
+    screen: Screen,
+    graphics: Option<Graphics>,
+    /// Whether the last frame had one.
+    has_image: bool,
+}
+
+impl Display {
+    fn draw(&mut self, app: &mut App, activity: &Activity) -> io::Result<()> {
+        let has_image = draw::has_image(app, activity);
+        // Blank characters do not wipe an image away.
+        if std::mem::replace(&mut self.has_image, has_image) != has_image {
+            self.graphics.iter_mut().for_each(Graphics::forget);
+            self.screen.clear()?;
+        }
+        app.clipboard.take().map_or(Ok(()), |text| self.screen.copy(&text))?;
+        let graphics = self.graphics.as_mut().filter(|_| has_image);
+        self.screen.draw(|frame| draw::everything(frame, app, activity, graphics))
+    }
+}
+
 /// Holds the terminal until there is a reason to leave.
-fn show(app: &mut App, events: &Receiver<Event>, sender: Sender<Event>) -> Result<Exit, Failure> {
-    let mut screen = Screen::open()?;
+fn show(
+    app: &mut App,
+    mut display: Display,
+    events: &Receiver<Event>,
+    sender: Sender<Event>,
+) -> Result<Exit, Failure> {
     events::forward_input(sender).map_err(cannot_start)?;
     loop {
-        if let Err(exit) = draw_and_wait(app, &mut screen, events) {
+        if let Err(exit) = draw_and_wait(app, &mut display, events) {
             return Ok(exit);
         }
     }
 }
 
 /// Draws, and then deals with the next events. While nothing is going on it sleeps.
-fn draw_and_wait(app: &mut App, screen: &mut Screen, events: &Receiver<Event>) -> Result<(), Exit> {
-    app.resize(screen.size().map_err(Exit::TerminalLost)?);
+fn draw_and_wait(
+    app: &mut App,
+    display: &mut Display,
+    events: &Receiver<Event>,
+) -> Result<(), Exit> {
+    app.resize(display.screen.size().map_err(Exit::TerminalLost)?);
+    app.has_graphics = display.graphics.as_ref().is_some_and(|it| it.can_fill(app.camera.size));
     if app.ask_for_pixels()
         && let Ok(event) = events.recv_timeout(PIXEL_WAIT)
     {
@@ -78,7 +122,7 @@ fn draw_and_wait(app: &mut App, screen: &mut Screen, events: &Receiver<Event>) -
         app.ask_for_pixels();
     }
     let activity = app.mailbox.activity();
-    screen.draw(|frame| draw::everything(frame, app, &activity)).map_err(Exit::TerminalLost)?;
+    display.draw(app, &activity).map_err(Exit::TerminalLost)?;
     let next = if activity.is_idle { events.recv().ok() } else { events.recv_timeout(TICK).ok() };
     next.into_iter().chain(events.try_iter()).try_for_each(|event| app.handle(event))
 }

@@ -20,6 +20,8 @@ pub enum Event {
     /// The object under the cursor has been given its name.
     Named,
     Notice(Notice),
+    /// Text for the clipboard.
+    Copied(String),
     Saved(Result<Notice, Failure>),
     /// The worker has quit or panicked.
     WorkerEnded,

@@ -1,6 +1,7 @@
 //! What each key does, and the help that says so.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use quadlife::Orientation;
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -19,11 +20,14 @@ pub enum Action {
     MoveCursor([i32; 2]),
     /// Goes this far through the states that a click draws in.
     Pen(i32),
+    Toggle,
     Select,
+    Turn(Orientation),
     Copy,
     Paste,
     Erase,
     GoTo,
+    Jump,
     Back,
     Reset,
     Save,
@@ -37,20 +41,20 @@ pub const HELP: [(&str, &str); 21] = [
     ("n  Enter", "take one step"),
     ("]  [", "faster, slower"),
     ("Esc", "cancel a long step, and select nothing"),
-    ("g", "go to a generation"),
+    ("g  G", "go to a generation, to coordinates"),
     ("b  Backspace", "back: undo a step or an edit"),
     ("r", "reset to the start"),
     ("arrows  hjkl", "pan, further with Shift"),
     ("+  -", "zoom in, out"),
-    ("z", "zoom to single cells"),
-    ("f", "fit the pattern"),
+    ("z  f", "zoom to single cells, fit the pattern"),
     ("4 6 8 2", "move the cursor, as the mouse does"),
     ("v  right drag", "start or end a selection"),
     ("c  p", "copy it, paste at the cursor"),
+    ("o O  m M", "turn it right, left; mirror x, y"),
     ("x  Delete", "erase it"),
     ("s  S", "save, save as"),
     ("drag  wheel", "pan, zoom"),
-    ("click", "toggle a cell, from zoom 4:1"),
+    ("t  click", "toggle a cell, from zoom 4:1"),
     ("d  D", "draw in the next, the previous state"),
     ("?", "this help"),
     ("q", "quit"),
@@ -79,6 +83,12 @@ pub fn action(key: KeyEvent) -> Option<Action> {
         KeyCode::Char('2') => Action::MoveCursor([0, 1]),
         KeyCode::Char('d') => Action::Pen(1),
         KeyCode::Char('D') => Action::Pen(-1),
+        KeyCode::Char('t') => Action::Toggle,
+        KeyCode::Char('o') => Action::Turn(Orientation::RotateCw),
+        KeyCode::Char('O') => Action::Turn(Orientation::RotateCcw),
+        KeyCode::Char('m') => Action::Turn(Orientation::FlipX),
+        KeyCode::Char('M') => Action::Turn(Orientation::FlipY),
+        KeyCode::Char('G') => Action::Jump,
         KeyCode::Char('v') => Action::Select,
         KeyCode::Char('c') => Action::Copy,
         KeyCode::Char('p') => Action::Paste,

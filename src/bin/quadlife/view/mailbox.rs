@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use quadlife::{BigUint, CancelHandle, Rect, Viewport};
+use quadlife::{BigUint, CancelHandle, Orientation, Rect, Viewport};
 
 use super::camera::Cell;
 use super::events::Event;
@@ -24,13 +24,30 @@ pub enum Order {
     Copy(Rect),
     /// With its top left corner here.
     Paste(Cell),
+    /// The text of a pattern, likewise.
+    PasteText(String, Cell),
     Erase(Rect),
+    /// Turns the cells of an area, and puts them in another.
+    Turn(Rect, Orientation, Rect),
     Back,
     Reset,
     Save(Destination),
     /// Nothing but to answer the screen's questions.
     Answer,
     Quit,
+}
+
+impl Order {
+    fn is_edit(&self) -> bool {
+        matches!(
+            self,
+            Order::Toggle(..)
+                | Order::Paste(_)
+                | Order::PasteText(..)
+                | Order::Erase(_)
+                | Order::Turn(..)
+        )
+    }
 }
 
 /// The universe at one generation, as far as the screen needs it.
@@ -48,6 +65,8 @@ pub struct Frame {
 #[derive(Clone, PartialEq)]
 pub struct Sight {
     pub view: Viewport,
+    /// Whether it is for an image, which has more pixels.
+    pub wants_detail: bool,
     /// The view before a zoom by keys, until a frame has shown where that landed.
     pub zoomed_from: Option<Viewport>,
     /// The cells to name.
@@ -59,6 +78,7 @@ pub struct Activity {
     pub is_playing: bool,
     pub is_saving: bool,
     pub is_idle: bool,
+    pub has_unsaved_edits: bool,
     pub speed: Speed,
     /// How long the present order has taken.
     pub busy_for: Duration,
@@ -83,6 +103,8 @@ struct State {
     orders: VecDeque<Order>,
     playing: bool,
     saving: bool,
+    /// As it will be once the orders are done, as far as can be told.
+    has_unsaved_edits: bool,
     speed: Speed,
     busy_since: Option<Instant>,
     last_played: Option<Instant>,
@@ -129,7 +151,9 @@ impl Mailbox {
             if state.playing || !matches!(order, Order::Step(_)) {
                 self.interrupt(state);
             }
-            state.playing &= matches!(order, Order::Toggle(..) | Order::Paste(_) | Order::Erase(_));
+            state.playing &= order.is_edit();
+            state.has_unsaved_edits =
+                order.is_edit() || state.has_unsaved_edits && !matches!(order, Order::Save(_));
             state.orders.push_back(order);
         });
     }
@@ -183,6 +207,7 @@ impl Mailbox {
         Activity {
             is_playing: state.playing,
             is_saving: state.saving,
+            has_unsaved_edits: state.has_unsaved_edits,
             is_idle: !state.playing && state.busy_since.is_none() && state.orders.is_empty(),
             speed: state.speed,
             busy_for: state.busy_since.map_or(Duration::ZERO, |since| since.elapsed()),
@@ -222,8 +247,11 @@ impl Mailbox {
         order
     }
 
-    pub fn finish_order(&self) {
+    pub fn finish_order(&self, has_unsaved_edits: bool) {
         let mut state = self.lock();
+        if state.orders.is_empty() {
+            state.has_unsaved_edits = has_unsaved_edits;
+        }
         (state.busy_since, state.saving) = (None, false);
     }
 

@@ -7,6 +7,7 @@ use quadlife::{BigInt, BigUint, Pattern, Rect, Viewport};
 use ratatui::layout::Size;
 
 use super::camera::Scale;
+use super::shades;
 use super::speed::power_of_two;
 
 /// The most characters that a picture printed among other text takes.
@@ -16,15 +17,17 @@ const INLINE: Size = Size::new(78, 20);
 const BRAILLE_BITS: [[u32; 2]; 4] = [[0, 3], [1, 4], [2, 5], [6, 7]];
 const BRAILLE_BLANK: u32 = 0x2800;
 
-/// The state that each pixel of a viewport shows.
+/// The state that each pixel of a viewport shows, or else its shade.
+#[derive(Clone, PartialEq)]
 pub struct Pixels {
     states: Vec<u8>,
+    pub are_shades: bool,
     pub view: Viewport,
 }
 
 impl Pixels {
     pub fn none() -> Self {
-        Self { states: Vec::new(), view: Viewport::new(0, 0, 0, 0, 0) }
+        Self { states: Vec::new(), are_shades: false, view: Viewport::new(0, 0, 0, 0, 0) }
     }
 
     /// With no room to tell the states apart, it shows the live cells.
@@ -33,12 +36,21 @@ impl Pixels {
             (pattern.rule().states() > 2).then(|| pattern.pixel_states(&view).ok()).flatten();
         states.map_or_else(
             || Self::of_live_cells(pattern, view.clone()),
-            |states| Self { states, view: view.clone() },
+            |states| Self { states, are_shades: false, view: view.clone() },
         )
     }
 
+    /// The density of the live cells. It needs the room to count them.
+    pub fn shaded(pattern: &Pattern, view: Viewport) -> Self {
+        Self { states: shades::of(&pattern.density(&view)), are_shades: true, view }
+    }
+
     fn of_live_cells(pattern: &Pattern, view: Viewport) -> Self {
-        Self { states: pattern.occupancy(&view).into_iter().map(u8::from).collect(), view }
+        Self {
+            states: pattern.occupancy(&view).into_iter().map(u8::from).collect(),
+            are_shades: false,
+            view,
+        }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -58,10 +70,17 @@ impl Pixels {
         self.state(x, y) != 0
     }
 
-    /// The lowest state above 0 in these columns and rows, or else 0.
-    fn lowest_state(&self, columns: &Range<u32>, rows: &Range<u32>) -> u8 {
+    /// Of the pixels above 0 in these columns and rows, the lowest state or the mean shade. With none, it is 0.
+    pub fn summary(&self, columns: &Range<u32>, rows: &Range<u32>) -> u8 {
         let states = rows.clone().flat_map(|y| columns.clone().map(move |x| self.state(x, y)));
-        states.filter(|&state| state != 0).min().unwrap_or(0)
+        let lit = states.filter(|&state| state != 0);
+        if self.are_shades {
+            let (sum, count) =
+                lit.fold((0, 0), |(sum, count), it| (sum + u64::from(it), count + 1));
+            sum.checked_div(count).unwrap_or(0) as u8
+        } else {
+            lit.min().unwrap_or(0)
+        }
     }
 
     /// The state to colour a character by. A half block may also have one for its lower half.
@@ -72,7 +91,7 @@ impl Pixels {
             (upper @ 1.., lower @ 1..) if scale == Scale::HALF_BLOCKS && upper != lower => {
                 (upper, Some(lower))
             }
-            _ => (self.lowest_state(&(x..x + width), &(y..y + height)), None),
+            _ => (self.summary(&(x..x + width), &(y..y + height)), None),
         }
     }
 
@@ -90,8 +109,8 @@ impl Pixels {
         };
         let columns = sources(to.x - from.x, view.width(), self.view.width());
         let rows = sources(to.y - from.y, view.height(), self.view.height());
-        let states = rows.iter().flat_map(|ys| columns.iter().map(|xs| self.lowest_state(xs, ys)));
-        Self { states: states.collect(), view }
+        let states = rows.iter().flat_map(|ys| columns.iter().map(|xs| self.summary(xs, ys)));
+        Self { states: states.collect(), are_shades: self.are_shades, view }
     }
 
     /// The character at a place, or `None` if it shows no live cell.

@@ -4,9 +4,11 @@
 //! edit. Origins are kept, so an earlier generation is right even when the history has been lost.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
-use quadlife::{BigUint, Error, Pattern, Rect, Universe};
+use quadlife::{
+    BigInt, BigUint, Error, Loader, Orientation, Pattern, Rect, Rule, Transform, Universe,
+};
 
 use super::camera::Cell;
 use crate::process::memory_cap::Cap;
@@ -29,6 +31,10 @@ pub enum ChangeError {
     OffGrid,
     #[error("part of the copy would be outside the grid, so nothing was pasted")]
     PasteOffGrid,
+    #[error("part of the selection would be outside the grid, so it was not turned")]
+    TurnOffGrid,
+    #[error("what was pasted is not a pattern: {0}")]
+    NoPattern(Error),
     #[error("nothing has been copied; v selects, and c copies")]
     NothingCopied,
     #[error("{}", .0.complaint("pattern"))]
@@ -61,12 +67,21 @@ pub struct UndoableUniverse {
     history: VecDeque<SavedState>,
     /// The cells that were copied, where they were, and the corner of their selection.
     copied: Option<(Pattern, Cell)>,
+    /// The origin of what was last saved.
+    saved: Weak<SavedState>,
 }
 
 impl UndoableUniverse {
     pub fn new(universe: Universe) -> Self {
         let start = Rc::new(SavedState::of(&universe, None));
-        Self { universe, origin: Rc::clone(&start), start, history: VecDeque::new(), copied: None }
+        Self {
+            universe,
+            origin: Rc::clone(&start),
+            start,
+            history: VecDeque::new(),
+            copied: None,
+            saved: Weak::new(),
+        }
     }
 
     pub fn universe(&self) -> &Universe {
@@ -106,12 +121,69 @@ impl UndoableUniverse {
         })
     }
 
-    /// Returns how many live cells were copied.
-    pub fn copy(&mut self, area: &Rect) -> Result<BigUint, ChangeError> {
+    /// Returns the cells that were copied.
+    pub fn copy(&mut self, area: &Rect) -> Result<Pattern, ChangeError> {
         let cells = self.universe.pattern().crop(area)?;
-        let count = cells.population();
-        self.copied = Some((cells, [area.x.clone(), area.y.clone()]));
-        Ok(count)
+        self.copied = Some((cells.clone(), [area.x.clone(), area.y.clone()]));
+        Ok(cells)
+    }
+
+    /// Takes the text of a pattern as what has been copied. Returns its rule, if that is another.
+    pub fn copy_text(&mut self, text: &str) -> Result<Option<Rule>, ChangeError> {
+        let (rule, stats) = (self.universe.rule(), self.universe.stats());
+        let settings = quadlife::Settings::new()
+            .memory_cap(stats.memory_cap_bytes.saturating_sub(stats.memory_bytes) / 2);
+        let loaded = Loader::new()
+            .settings(settings)
+            .rule(rule.without_grid())
+            .read(text.as_bytes())
+            .map_err(ChangeError::NoPattern)?;
+        let Rect { x, y, width, height } =
+            loaded.universe.extent().unwrap_or(Rect::new(0, 0, 0u8, 0u8));
+        // Every grid is centred on the origin.
+        let corner = [width, height].map(|side| -BigInt::from(side / 2u8));
+        let centred = loaded.universe.pattern().translate(&corner[0] - x, &corner[1] - y)?;
+        let cells =
+            self.universe.pattern().crop(&Rect::new(0, 0, 0u8, 0u8))?.try_union(&centred)?;
+        if cells.population() != centred.population() {
+            return Err(ChangeError::PasteOffGrid);
+        }
+        self.copied = Some((cells, corner));
+        Ok(loaded.file_rule.filter(|it| {
+            it.without_grid().without_history() != rule.without_grid().without_history()
+        }))
+    }
+
+    /// Takes the cells out of an area, and adds them to another of the turned shape.
+    pub fn turn(
+        &mut self,
+        from: &Rect,
+        orientation: Orientation,
+        to: &Rect,
+    ) -> Result<(), ChangeError> {
+        let mut cells = self.universe.pattern().crop(from)?;
+        let frame = quadlife::Engine::default().empty().with_cell(0, 0, true);
+        let last = |start: &BigInt, length: &BigUint| start + BigInt::from(length.clone()) - 1;
+        let corners = frame.translate(from.x.clone(), from.y.clone())?.try_union(
+            &frame.translate(last(&from.x, &from.width), last(&from.y, &from.height))?,
+        )?;
+        let turned = corners.orient(orientation)?.bounding_box().expect("a corner");
+        let transform =
+            Transform::new().orient(orientation).translate(&to.x - turned.x, &to.y - turned.y);
+        if transform.apply(&mut cells)? != BigUint::ZERO {
+            return Err(ChangeError::TurnOffGrid);
+        }
+        let result = self.universe.pattern().clear_rect(from)?.try_union(&cells)?;
+        self.edit(|universe| Ok(universe.restore(&result)?))
+    }
+
+    /// Whether the present cells come from an edit that no save has.
+    pub fn has_unsaved_edits(&self) -> bool {
+        !Rc::ptr_eq(&self.origin, &self.start) && !self.saved.ptr_eq(&Rc::downgrade(&self.origin))
+    }
+
+    pub fn note_save(&mut self) {
+        self.saved = Rc::downgrade(&self.origin);
     }
 
     /// Adds the cells that were copied to those that are there.

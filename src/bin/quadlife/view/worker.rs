@@ -7,14 +7,14 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use quadlife::{BigUint, Pattern, Progress, Universe};
+use quadlife::{BigUint, Format, Pattern, Progress, Universe};
 
 use super::events::{Event, Notice};
 use super::mailbox::{Frame, Mailbox, Order, Sight};
 use super::naming::{Label, Namer};
 use super::pixels::Pixels;
 use super::undo::{ChangeError, UndoableUniverse};
-use super::{nearest, save};
+use super::{graphics, nearest, save};
 use crate::report::numbers::compact;
 
 /// The least time between frames that a long advance posts unasked.
@@ -22,6 +22,9 @@ const PREVIEW_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Such frames also wait this many times as long as the last took, to leave the time to stepping.
 const PREVIEW_COST_FACTOR: u32 = 10;
+
+/// Terminals take little more than this.
+const MOST_CLIPBOARD_BYTES: usize = 512 << 10;
 
 pub fn spawn(mut universe: Universe, mailbox: Arc<Mailbox>) -> io::Result<JoinHandle<()>> {
     let listener = Arc::clone(&mailbox);
@@ -54,17 +57,26 @@ fn work(mut undoable: UndoableUniverse, mailbox: &Mailbox, reporter: &Reporter) 
             Order::Step(generations) => undoable.step(&generations),
             Order::GoTo(generation) => undoable.go_to(&generation),
             Order::Toggle(x, y, state) => undoable.toggle(x, y, state),
-            Order::Copy(area) => undoable.copy(&area).map(|count| {
-                let cells = if count == 1u8.into() { "cell" } else { "cells" };
-                let news = format!("copied {} live {cells}; p pastes", compact(&count));
-                mailbox.tell(Event::Notice(Notice::news(news)));
+            Order::Copy(area) => undoable.copy(&area).map(|cells| offer(&cells, mailbox)),
+            Order::PasteText(text, corner) => undoable.copy_text(&text).and_then(|rule| {
+                undoable.paste(&corner)?;
+                let news = rule.map_or(Notice::news("pasted; p pastes it again"), |it| {
+                    Notice::trouble(format!("pasted, although its own rule is {it}"))
+                });
+                mailbox.tell(Event::Notice(news));
+                Ok(())
             }),
+            Order::Turn(from, orientation, to) => undoable.turn(&from, orientation, &to),
             Order::Paste(corner) => undoable.paste(&corner),
             Order::Erase(area) => undoable.erase(&area),
             Order::Back => undoable.back(),
             Order::Reset => undoable.reset(),
             Order::Save(destination) => {
-                mailbox.tell(Event::Saved(save::write(&destination, undoable.universe())));
+                let saved = save::write(&destination, undoable.universe());
+                if saved.is_ok() {
+                    undoable.note_save();
+                }
+                mailbox.tell(Event::Saved(saved));
                 Ok(())
             }
             Order::Answer => Ok(()),
@@ -73,12 +85,31 @@ fn work(mut undoable: UndoableUniverse, mailbox: &Mailbox, reporter: &Reporter) 
         if matches!(outcome, Err(ChangeError::OutOfMemory(_) | ChangeError::Engine(_))) {
             mailbox.stop();
         }
-        mailbox.finish_order();
+        mailbox.finish_order(undoable.has_unsaved_edits());
         reporter.between_orders(undoable.universe());
         if let Err(trouble) = outcome {
             mailbox.tell(Event::Notice(Notice::trouble(trouble)));
         }
     }
+}
+
+/// Puts cells that have been copied on the clipboard too, unless they are too many.
+fn offer(cells: &Pattern, mailbox: &Mailbox) {
+    let (count, mut text) = (cells.population(), vec![0; MOST_CLIPBOARD_BYTES]);
+    let mut unused = &mut text[..];
+    let fits = cells.with_metadata(Default::default()).write(&mut unused, Format::Rle).is_ok();
+    let length = MOST_CLIPBOARD_BYTES - unused.len();
+    if fits {
+        mailbox.tell(Event::Copied(String::from_utf8_lossy(&text[..length]).into()));
+    }
+    let (cells, place) = (
+        if count == 1u8.into() { "cell" } else { "cells" },
+        if fits { "as RLE" } else { "too many for the clipboard" },
+    );
+    mailbox.tell(Event::Notice(Notice::news(format!(
+        "copied {} live {cells}, {place}; p pastes",
+        compact(&count)
+    ))));
 }
 
 /// Makes frames, and answers the screen's questions.
@@ -133,10 +164,21 @@ impl Reporter {
 
     fn post(&self, pattern: &Pattern, label: Option<Label>) {
         let generation = pattern.generation();
-        let Some(Sight { view, zoomed_from, .. }) = self.mailbox.sight() else { return };
+        let Some(Sight { view, zoomed_from, wants_detail, .. }) = self.mailbox.sight() else {
+            return;
+        };
         let last = self.last.lock();
         let population = last.population.clone().filter(|_| last.generation == generation);
-        let pixels = Pixels::of(pattern, view.clone());
+        let detailed = if wants_detail { graphics::in_detail(&view) } else { view.clone() };
+        // A pattern that has been counted has room for its densities.
+        let is_shaded = pattern.rule().states() == 2
+            && (view.zoom() > 0 || wants_detail)
+            && population.is_some();
+        let pixels = if is_shaded {
+            Pixels::shaded(pattern, detailed)
+        } else {
+            Pixels::of(pattern, detailed)
+        };
         let lost_from = zoomed_from.filter(|_| pixels.is_blank());
         let live_cell =
             lost_from.and_then(|from| nearest::live_cell(&from, &view, |it| pattern.occupancy(it)));
