@@ -24,6 +24,11 @@ fn seconds(work: impl FnOnce()) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
+fn searching(rule: &str, symmetry: &str, threads: usize) -> f64 {
+    let mut census = Census::new(rule.parse().unwrap(), symmetry.parse().unwrap(), "k_bench").unwrap();
+    seconds(|| census.search(0..SOUPS, &Settings::new().threads(threads), |_, _| {}).unwrap())
+}
+
 fn main() {
     let file = std::env::args().skip(1).find(|it| !it.starts_with("--")).expect("the soup's file");
     let mut bgolly = Command::new("bgolly");
@@ -32,18 +37,18 @@ fn main() {
     println!("| Rule | Symmetry | Soups a second | Beside the stand-in | Gain from two threads |");
     println!("| --- | --- | ---: | ---: | ---: |");
     for (rule, symmetry, theirs) in SEARCHES {
-        let search = |threads| {
-            let mut census = Census::new(rule.parse()?, symmetry.parse()?, "k_bench")?;
-            census.search(0..SOUPS, &Settings::new().threads(threads), |_, _| {})
-        };
         let [mut stand_in, mut one, mut two] = [f64::INFINITY; 3];
         for _ in 0..RUNS {
             stand_in = stand_in.min(seconds(|| assert!(bgolly.output().unwrap().status.success())));
-            one = one.min(seconds(|| search(1).unwrap()));
-            two = two.min(seconds(|| search(2).unwrap()));
+            one = one.min(searching(rule, symmetry, 1));
+            two = two.min(searching(rule, symmetry, 2));
         }
         let rate = SOUPS as f64 / one;
         let (ratio, gain) = (rate * stand_in / (theirs * share), one / two);
         println!("| {rule} | {symmetry} | {rate:.0} | {ratio:.2}x | {gain:.2}x |");
     }
+    let [life, high_life] = ["B3/S23", "B36/S23"]
+        .map(|rule| (0..RUNS).map(|_| searching(rule, "C1", 1)).fold(f64::INFINITY, f64::min));
+    let rate = SOUPS as f64 / high_life;
+    println!("\nHighLife: {rate:.0} soups a second, {:.2} of Life's rate", life / high_life);
 }

@@ -85,6 +85,11 @@ struct LibraryPage;
 #[doc = include_str!("../docs/until.md")]
 struct UntilPage;
 
+/// Runs the example of the page on boards as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/board.md")]
+struct BoardPage;
+
 /// Runs the example of the page on long runs as a test.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/long-runs.md")]

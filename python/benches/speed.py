@@ -22,6 +22,17 @@ import quadlife
 
 RUNS = 3
 GENERATIONS = 256
+CODES = [
+    "xs4_33",
+    "xs7_2596",
+    "xp2_7",
+    "xp2_318c",
+    "xp15_4r4z4r4",
+    "xq4_153",
+    "xq4_6frc",
+    "xq4_27dee6",
+]
+TURNS = ["identity", "rot90", "flip_x", "swap_xy"]
 
 # It prints the population and the time from loading on, as the command does.
 LARGE = """
@@ -47,6 +58,25 @@ def collisions(library: ModuleType) -> tuple[tuple[int, int], float]:
             total += later.population
             outcomes.add(later.digest())
     return (total, len(outcomes)), time.perf_counter() - started
+
+
+def small_objects(library: ModuleType, job: str) -> tuple[tuple[object, ...], float]:
+    """The answers for 4,000 small objects, none of which has been asked about before."""
+    tree = library.load_rules("b3s23").lifetree(n_layers=1)
+    bases = [tree.pattern(code) for code in CODES]
+    objects = [it[at % 15](TURNS[at % 4], at, 3 * at) for at in range(500) for it in bases]
+    texts = [it.rle_string().split()[-1] for it in objects]
+    started = time.perf_counter()
+    if job == "pattern":
+        made = [tree.pattern(text) for text in texts]
+    elif job == "rle_string":
+        texts = [it.rle_string() for it in objects]
+    else:
+        answers = tuple(getattr(it, job) for it in objects)
+        return answers, time.perf_counter() - started
+    seconds = time.perf_counter() - started
+    made = made if job == "pattern" else [tree.pattern(text) for text in texts]
+    return tuple(it.population for it in made), seconds
 
 
 def from_python(path: Path, generations: int) -> tuple[str, float]:
@@ -86,6 +116,9 @@ def compare_with_command(program: str, cases: str, folder: str) -> None:
 
 
 if __name__ == "__main__":
+    for job in ["period", "displacement", "apgcode", "rle_string", "pattern"]:
+        ours, theirs = best_times(*(partial(small_objects, it, job) for it in (quadlife, lifelib)))
+        print(f"{job}: {ours * 250:.1f} us, lifelib {theirs * 250:.1f} us, {theirs / ours:.1f}x")
     ours, theirs = best_times(partial(collisions, quadlife), partial(collisions, lifelib))
     print(f"collisions: {ours:.2f} s, lifelib {theirs:.2f} s, {theirs / ours:.1f}x")
     if sys.argv[1:]:

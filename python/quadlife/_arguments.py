@@ -11,7 +11,8 @@ from .errors import FileWarning, InputError, UnsupportedError
 
 FilePath: TypeAlias = str | PathLike[str]
 
-NO_STATES = "quadlife has only the states 0 and 1"
+NO_BROWSER = "it needs LifeViewer in a browser; use `picture` or `animation`"
+NO_COMPILER = "it serves lifelib's compiler, and quadlife compiles nothing"
 NO_NETWORK = "quadlife never uses the network"
 
 
@@ -28,7 +29,7 @@ def warn(messages: list[str]) -> None:
     if not messages:
         return
     frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("quadlife."):
         frame, level = frame.f_back, level + 1
     for message in messages:
         warnings.warn(message, FileWarning, stacklevel=level)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._core import Value
 from .errors import InputError, LimitError
 
-Span: TypeAlias = slice | SupportsIndex
+Span: TypeAlias = slice | range | SupportsIndex
 
 _CHUNK = 1 << 16
 _MOST_CELLS = 2**36
@@ -22,7 +22,7 @@ def area(spans: tuple[Span, Span], bounds: list[int] | None) -> list[int]:
         raise TypeError("cells are addressed as [x, y]")
     starts, lengths = [], []
     for axis, span in enumerate(spans):
-        if not isinstance(span, slice):
+        if not isinstance(span, slice | range):
             span = slice(span, operator.index(span) + 1)
         if span.step not in (None, 1):
             raise InputError("a slice of cells cannot have a step")

@@ -1,7 +1,9 @@
 """The library's engines, of which each rule needs its own."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
@@ -11,6 +13,10 @@ from .errors import InputError
 
 _MOST_RULES = 8
 
+# RLE with no header or comment, and text that cannot be the name of an object or a file.
+_BARE = re.compile(r"[\dbo$\s]*!?\s*")
+_TEXT = re.compile(r"[$!=\[\n]|^[\dbo.A-X\s]*$")
+
 AnyRule: TypeAlias = _core.Rule | FilePath
 """A rule, or its spelling, its name or the path of its file."""
 
@@ -19,16 +25,30 @@ class Engines:
     """An engine for each rule that has been used lately, all with the same settings."""
 
     def __init__(
-        self, memory: int | None, threads: int | None, like_lifelib: bool, rules: Iterable[FilePath] = ()
+        self,
+        memory: int | None,
+        threads: int | None,
+        like_lifelib: bool,
+        rules: Iterable[FilePath] = (),
     ) -> None:
         self.like_lifelib = like_lifelib
         self.limits = memory, threads
         self.options = options(memory, threads, like_lifelib, rules)
+        self._spellings: dict[str, _core.Rule] = {}
         self._empties: dict[_core.Rule, _core.Value] = {}
 
     def rule(self, rule: AnyRule) -> _core.Rule:
         """Reads a spelling, or finds a rule's file."""
-        return rule if isinstance(rule, _core.Rule) else self.options.rule(os.fspath(rule))
+        if isinstance(rule, _core.Rule):
+            return rule
+        text = os.fspath(rule)
+        if known := self._spellings.get(text):
+            return known
+        found = self.options.rule(text)
+        # A file may change, so it is read each time.
+        if re.fullmatch(r"b\d*s\d*", text) and len(self._spellings) < _MOST_RULES:
+            self._spellings[text] = found
+        return found
 
     def _chosen(self, rule: AnyRule | None) -> _core.Rule | None:
         return None if rule is None else self.rule(rule)
@@ -44,7 +64,27 @@ class Engines:
             raise TypeError(f"expected RLE text or an apgcode, not {type(text).__name__}")
         if not text.strip():
             return self.empty(rule or "b3s23")
+        if rule and _BARE.fullmatch(text):
+            empty = self.empty(rule)
+            if empty.rule().without_grid() == empty.rule():
+                return empty.parse(text)
         return self.adopt(*self.options.parse(text.encode(errors="replace"), self._chosen(rule)))
+
+    def object(self, given: FilePath, rule: AnyRule) -> _core.Value:
+        """Reads what the command line takes as an object."""
+        if isinstance(given, str) and _TEXT.search(given):
+            return self.parse(given, rule)
+        return self.load(given, rule)
+
+    def compose(
+        self, parts: FilePath, include: Iterable[FilePath], rule: AnyRule | None
+    ) -> _core.Value:
+        """Builds a parts list, from its text or its file."""
+        if isinstance(parts, str) and "\n" in parts:
+            text, folder = parts.encode(errors="replace"), Path()
+        else:
+            text, folder = Path(parts).read_bytes(), Path(parts).parent
+        return self.adopt(*self.options.compose(text, folder, [*include], self._chosen(rule)))
 
     def load(self, path: FilePath, rule: AnyRule | None, number: int | None = None) -> _core.Value:
         """Reads a file, or just one of its patterns."""
@@ -73,11 +113,17 @@ class Engines:
         return empty
 
 
-def options(memory: int | None, threads: int | None, like_lifelib: bool = False, rules: Iterable[FilePath] = ()) -> _core.Options:
+def options(
+    memory: int | None,
+    threads: int | None,
+    like_lifelib: bool = False,
+    rules: Iterable[FilePath] = (),
+) -> _core.Options:
     """Settings with a cap in MiB. `None` means most of the memory, or all of the cores."""
     cap = None if memory is None else natural(memory, "the memory cap") << 20
-    return _core.Options(cap, natural(threads or 0, "the number of threads"), like_lifelib, [*rules])
-
+    return _core.Options(
+        cap, natural(threads or 0, "the number of threads"), like_lifelib, [*rules]
+    )
 
 
 _IN_USE: WeakValueDictionary[tuple[int | None, int | None, bool], Engines] = WeakValueDictionary()

@@ -6,11 +6,11 @@ from typing import Any, Self, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import natural, unsupported
+from ._arguments import natural
 from ._core import Value
 from ._handle import Handle
 from ._progress import Progress, reporting
-from .errors import NotPeriodicError, UnsupportedError
+from .errors import InputError, NotPeriodicError, UnsupportedError
 from .records import Analysis, read_analysis
 
 _GENERATIONS = "the number of generations"
@@ -30,7 +30,7 @@ class Future(Handle):
     def advance(
         self, numgens: SupportsIndex, exponent: int = 0, *, progress: Progress = False
     ) -> Self:
-        """The pattern `numgens << exponent` generations on. A periodic one can also go back."""
+        """The pattern `numgens << exponent` generations on. One of periodic objects can go back."""
         generations = operator.index(numgens) << exponent
         if generations < 0:
             return self._earlier(-generations)
@@ -40,11 +40,10 @@ class Future(Handle):
             return self._new(self._value.advance(generations, report))
 
     def _earlier(self, generations: int) -> Self:
-        period, (dx, dy) = self._cycle(allow_guns=False)
-        laps, rest = divmod(-generations, period)
-        later = self._value.advance(rest, None).translate(dx * laps, dy * laps)
-        generation = self.generation - generations
-        return self._new(later.with_generation(max(generation, generation % period)))
+        try:
+            return self._new(self._value.rewind(generations))
+        except InputError as error:
+            raise NotPeriodicError(str(error)) from None
 
     def envelope(self, generations: int, *, progress: Progress = False) -> Self:
         """The cells that are alive at any time from now to `generations` later, both included."""
@@ -55,11 +54,13 @@ class Future(Handle):
     def until(self, condition: str, within: int, *, progress: Progress = False) -> Self | None:
         """The pattern when a condition first holds, or `None` if it does not within that long.
 
-        The condition is `population>N`, `population<N` or `live-in=X,Y,W,H`.
+        The condition is `population>N`, `population<N`, `live-in=X,Y,W,H` or `appears=OBJECT`.
         """
         within = natural(within, _GENERATIONS)
+        name, _, shape = condition.partition("=")
+        awaited = self._given(shape.strip())._value if name.strip() == "appears" else condition
         with reporting(progress, self.generation, within) as report:
-            value = self._value.until(condition, within, report)
+            value = self._value.until(awaited, within, report)
         return value and self._new(value)
 
     def populations(
@@ -137,8 +138,14 @@ class Future(Handle):
         """The part of an apgcode after the underscore, for the present phase alone."""
         return self._value.wechsler()
 
-    phase_wechsler = unsupported("phase_wechsler", "use `wechsler`")
-    pdetect_or_advance = unsupported("pdetect_or_advance", "use `oscar`")
+    def phase_wechsler(self) -> str:
+        """The same as `wechsler`."""
+        return self.wechsler
+
+    def pdetect_or_advance(self, maxexp: int = 24) -> dict[str, Any] | Self:
+        """The `period` and `displacement` if it repeats, or else the pattern 2^`maxexp` later."""
+        facts = self.oscar(maxexp, eventual_oscillator=False, allow_guns=False)
+        return facts or self.advance(1, maxexp)
 
     @property
     def apgcode(self) -> str:

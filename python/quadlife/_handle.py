@@ -7,28 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _cells
-from ._arguments import NO_STATES, FilePath, unsupported
+from ._arguments import FilePath, natural
 from ._core import Value
 from ._engines import DEFAULT, Engines
 from .errors import InputError
 
-# lifelib's names for the orientations, and then those of ours that differ.
-_ORIENTATIONS = {
-    "identity": "identity",
-    "rot90": "ccw",
-    "rccw": "ccw",
-    "rot180": "180",
-    "flip": "180",
-    "rot270": "cw",
-    "rcw": "cw",
-    "flip_x": "flip-x",
-    "flip_y": "flip-y",
-    "swap_xy": "transpose",
-    "transpose": "transpose",
-    "swap_xy_flip": "anti-transpose",
-}
-EIGHT_ORIENTATIONS = tuple(dict.fromkeys(_ORIENTATIONS.values()))
-_ORIENTATIONS |= {name: name for name in EIGHT_ORIENTATIONS}
+EIGHT_ORIENTATIONS = (
+    "identity",
+    "ccw",
+    "180",
+    "cw",
+    "flip-x",
+    "flip-y",
+    "transpose",
+    "anti-transpose",
+)
 
 
 class Handle:
@@ -55,11 +48,11 @@ class Handle:
     def _new(self, value: Value) -> Self:
         return self._of(value, self._engines)
 
-    def _given(self, other: "Handle | str") -> Self:
-        """An argument that is a pattern, or text to read under this one's rule, with no grid."""
+    def _given(self, other: "Handle | FilePath") -> Self:
+        """An argument that is a pattern, or an object to read under this one's rule, with no grid."""
         if isinstance(other, Handle):
             return self._new(other._value)
-        return self._new(self._engines.parse(other, self._value.rule().without_grid()))
+        return self._new(self._engines.object(other, self._value.rule().without_grid()))
 
     def from_rle(self, pattern_or_rle: "Handle | str") -> Self:
         """Reads RLE text into this pattern's engine, under its rule."""
@@ -150,9 +143,7 @@ class Handle:
 
     def transform(self, tfm: str) -> Self:
         """The cells rotated or reflected about the one at 0, 0. `rot90` is anticlockwise."""
-        if tfm not in _ORIENTATIONS:
-            raise InputError(f"{tfm!r} is no transformation; use {', '.join(_ORIENTATIONS)}")
-        return self._new(self._value.orient(_ORIENTATIONS[tfm]))
+        return self._new(self._value.orient(tfm))
 
     def centre(self) -> Self:
         """The cells moved so that the middle of their bounding box is at 0, 0."""
@@ -203,7 +194,32 @@ class Handle:
         half = 1 << (max(16, -x, -y, x + width, y + height) - 1).bit_length()
         if self.empty():
             return self._new(unit.empty())
-        return self._new(unit.adopt(self._value.metafy(unit.translate(half, half), 2 * half)))
+        product = self._value.metafy(unit.empty(), unit.translate(half, half), 2 * half, 0)
+        return self._new(unit.adopt(product))
+
+    def metafy(
+        self, off: "Handle | FilePath", on: "Handle | FilePath", pitch: int, border: int = 0
+    ) -> Self:
+        """A unit cell in place of each cell of the bounding box and of a border, `pitch` apart."""
+        units = (
+            it._value if isinstance(it, Handle) else self._engines.load(it, None)
+            for it in (off, on)
+        )
+        sizes = natural(pitch, "the pitch"), natural(border, "the border")
+        return self._new(
+            self._engines.adopt(self._value.metafy(next(units), next(units), *sizes), [])
+        )
+
+    def __matmul__(self, other: "Handle") -> Self:
+        """The product of two matrices of bits, modulo 2."""
+        left, right, product = self._value, _value_of(other), self._value.empty()
+        whole = left.union(right).bounding_box() or [0, 0, 0, 0]
+        columns, rows = _cells.coords(left)[:, 0], _cells.coords(right)[:, 1]
+        for at in np.intersect1d(columns, rows).tolist():
+            column = left.crop((at, whole[1], 1, whole[3])).translate(-at, 0)
+            row = right.crop((whole[0], at, whole[2], 1)).translate(0, -at)
+            product = product.xor(column.convolve(row, False))
+        return self._new(product)
 
     def __pow__(self, power: int) -> Self:
         """The Kronecker product of this many copies."""
@@ -235,6 +251,9 @@ class Handle:
     def __imul__(self, other: "Handle") -> Self:
         return self._become(self * other)
 
+    def __imatmul__(self, other: "Handle") -> Self:
+        return self._become(self @ other)
+
     def __eq__(self, other: object) -> bool:
         """Whether both have the same cells in the same places."""
         if not isinstance(other, Handle):
@@ -253,13 +272,6 @@ class Handle:
 
     def __gt__(self, other: "Handle") -> bool:
         return self >= other and self != other
-
-    __lshift__ = unsupported("<<", NO_STATES)
-    __rshift__ = unsupported(">>", NO_STATES)
-    __matmul__ = unsupported("@", "patterns are not multiplied as matrices")
-    layers = unsupported("layers", NO_STATES)
-    sample = unsupported("sample", "use `to_numpy`")
-    owner = property(unsupported("owner", "keep the lifetree, or use `from_rle`"))
 
 
 def _value_of(other: Handle) -> Value:

@@ -1,21 +1,24 @@
 """The methods of `Pattern` that write it to a file or draw it."""
 
+import gzip
 import operator
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ._arguments import NO_NETWORK, FilePath, natural, unsupported, warn
+from ._arguments import FilePath, natural, warn
 from ._core import Value
 from ._engines import options, shared
 from ._handle import Handle
 from ._progress import Progress, reporting
-from .errors import InputError, UnsupportedError
+from .errors import InputError
 from .images import Image
 
 # A picture with no size of its own fits in a square with this side.
 _SIDE = 480
+
+_FORMATS = ("rle", "mc", "macrocell", "cells", "plaintext", "life106", "lif", "life")
 
 
 class Output(Handle):
@@ -37,8 +40,11 @@ class Output(Handle):
         self._engines = shared(memory, threads, like_lifelib)
         self._value = self._engines.adopt(*options(memory, threads).parse(macrocell, None))
 
-    def rle_string(self) -> str:
-        """The shape and rule as RLE text. As in lifelib, it is the same wherever the cells lie."""
+    def rle_string(self, filename: object = None, autoremove: object = True) -> str:
+        """The shape and rule as RLE text, which is the same wherever the cells lie.
+
+        As in lifelib, the arguments have no effect.
+        """
         return self._value.rle().decode()
 
     def save(
@@ -46,6 +52,7 @@ class Output(Handle):
         filename: FilePath,
         file_format: str = "deduce",
         compressed: bool = False,
+        tempfile: object = None,
         *,
         header: str | None = None,
         footer: str | None = None,
@@ -55,24 +62,26 @@ class Output(Handle):
         """Saves as `rle`, `mc`, `cells` or `life106`, by default as the extension says.
 
         A name that ends in `.gz` is compressed. `comments` takes the place of the pattern's own,
-        and `header` and `footer` are text to put before and after the whole.
+        and `header` and `footer` are text to put before and after the whole. `tempfile` is not needed.
         """
         path = Path(filename)
         is_gzip = path.suffix.lower() == ".gz"
-        if (compressed or file_format.endswith(".gz")) and not is_gzip:
-            raise InputError(f"{path}: the name of a compressed file must end in .gz")
+        compressed = (
+            is_gzip or file_format.endswith(".gz") or (compressed and file_format != "deduce")
+        )
         chosen = None if file_format == "deduce" else file_format.removesuffix(".gz").lstrip(".")
         named = chosen or (Path(path.stem) if is_gzip else path).suffix[1:]
+        if self._engines.like_lifelib and named.lower() not in _FORMATS:
+            chosen = named = "mc"
         value = self._with_comments(comments) if save_comments else self._value.without_metadata()
         if named.lower() == "mc" and self._engines.like_lifelib and not self._has_grid():
             value = value.translate(0, 1)
-        if not (header or footer):
+        if not (header or footer) and compressed == is_gzip:
             warn(value.save(path, chosen))
-        elif is_gzip:
-            raise UnsupportedError("a compressed file cannot have a header or a footer")
-        else:
-            text = value.write("life106" if named.lower() in ("lif", "life") else named)
-            path.write_bytes((header or "").encode() + text + (footer or "").encode())
+            return
+        text = value.write("life106" if named.lower() in ("lif", "life") else named)
+        text = (header or "").encode() + text + (footer or "").encode()
+        path.write_bytes(gzip.compress(text) if compressed else text)
 
     write_file = save
 
@@ -150,12 +159,6 @@ class Output(Handle):
 
     def _repr_png_(self) -> bytes:
         return self.picture().data
-
-    viewer = unsupported("viewer", "use `picture` or `animation`")
-    gif = unsupported("gif", "use `animation`")
-    make_gif = unsupported("make_gif", "use `animation`")
-    download_samples = unsupported("download_samples", NO_NETWORK)
-    download_synthesis = unsupported("download_synthesis", NO_NETWORK)
 
 
 def _pixels(size: Sequence[int]) -> tuple[int, int]:

@@ -9,17 +9,21 @@ from typing import Self
 from ._arguments import FilePath
 from ._future import Future
 from ._handle import EIGHT_ORIENTATIONS, Handle
-from .errors import InputError, UnsupportedError
+from .errors import InputError
 from .records import Object, Placement
 
 _NEIGHBOURS = "ooo$ooo$ooo!"
 
 
 class Shapes(Future):
-    """An argument that is a shape may be a pattern or RLE text. A halo given as text is centred."""
+    """An argument that is a shape is a pattern, or an object as the command line takes it."""
 
     def _halo(self, halo: Handle | str) -> Self:
         return self._given(halo) if isinstance(halo, Handle) else self._given(halo).centre()
+
+    def _in_every_layer(self) -> Self:
+        """Only a lifetree's patterns have more than one."""
+        return self
 
     def convolve(self, other: Handle | str, exclusive: bool = False) -> Self:
         """A copy of this pattern at each cell of `other`. If `exclusive`, overlaps cancel."""
@@ -70,9 +74,9 @@ class Shapes(Future):
             found = [(before.match(old, rim, halo), old, new) for old, new, rim in forms]
             pattern = before
             for places, old, _ in found:
-                pattern -= places.convolve(old)
+                pattern -= places._in_every_layer().convolve(old)
             for places, _, new in found:
-                pattern |= places.convolve(new)
+                pattern |= places._in_every_layer().convolve(new)
         return pattern
 
     def component_containing(
@@ -109,7 +113,7 @@ class Shapes(Future):
             gaps = map(int, words)
         gaps = [operator.index(gap) for gap in gaps]
         if min(gaps, default=0) < 0:
-            raise UnsupportedError("a stream cannot have a negative gap")
+            raise InputError("a stream cannot have a negative gap")
         return self._new(self._value.stream(gaps))
 
     def destream(self, other: Handle) -> list[int]:
@@ -121,10 +125,10 @@ class Shapes(Future):
         """The separate objects as they are now, each with its code, place, period and heading."""
         return [Object(it[0], Placement(*it[1]), *it[2:]) for it in self._value.objects()]
 
-    def find(self, shape: Handle | str) -> list[Placement]:
+    def find(self, shape: Handle | FilePath) -> list[Placement]:
         """Each copy of an object, in any orientation and phase, that touches no other cell."""
         return [Placement(*place) for place in self._value.find(self._given(shape)._value)]
 
-    def count(self, shape: Handle | str) -> int:
+    def count(self, shape: Handle | FilePath) -> int:
         """How many copies `find` would list. The number may be huge."""
         return self._value.count(self._given(shape)._value)

@@ -1,6 +1,8 @@
 """A board of fixed size."""
 
 import operator
+import sys
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +39,16 @@ class GameOfLife:
         return self._area[3], self._area[2]
 
     @property
+    def rows(self) -> int:
+        """The number of rows."""
+        return self._area[3]
+
+    @property
+    def columns(self) -> int:
+        """The number of columns."""
+        return self._area[2]
+
+    @property
     def population(self) -> int:
         """The number of live cells."""
         return self._pattern.population
@@ -45,6 +57,22 @@ class GameOfLife:
     def generation(self) -> int:
         """The number of generations since the start."""
         return self._pattern.generation
+
+    def set_alive(self, row: int, column: int) -> bool:
+        """Brings a cell to life. Returns whether it is on the board; nothing changes otherwise."""
+        return self._set(row, column, True)
+
+    def set_dead(self, row: int, column: int) -> bool:
+        """Kills a cell. Returns whether it is on the board."""
+        return self._set(row, column, False)
+
+    def is_alive(self, row: int, column: int) -> bool:
+        """Whether a cell is alive. One that is off the board is not."""
+        return self._has(row, column) and self[row, column]
+
+    def print(self) -> None:
+        """Prints the board."""
+        sys.stdout.writelines(self._lines())
 
     def step(self) -> None:
         """Advances by one generation."""
@@ -73,6 +101,21 @@ class GameOfLife:
     def __setitem__(self, place: tuple[int, int], alive: bool) -> None:
         self._pattern[self._cell(place)] = int(bool(alive))
 
+    def __eq__(self, other: object) -> bool:
+        """Whether both have the same size and the same live cells."""
+        if not isinstance(other, GameOfLife):
+            return NotImplemented
+        return self.shape == other.shape and self._pattern == other._pattern
+
+    def __copy__(self) -> "GameOfLife":
+        board = GameOfLife(*self.shape)
+        board._pattern = self._pattern()
+        return board
+
+    def __str__(self) -> str:
+        """A line for each row, with a 1 or a 0 and then a space for each cell."""
+        return "".join(self._lines())
+
     def __repr__(self) -> str:
         rows, columns = self.shape
         return f"<GameOfLife of {rows} by {columns} with {self.population} live cells>"
@@ -80,8 +123,22 @@ class GameOfLife:
     def _repr_png_(self) -> bytes:
         return self._pattern.picture(region=self._area).data
 
+    def _lines(self) -> Iterator[str]:
+        x, y, columns, rows = self._area
+        for row in range(y, y + rows):
+            cells = self._pattern.to_numpy((x, row, columns, 1))[0]
+            yield "".join(f"{cell} " for cell in cells) + "\n"
+
+    def _has(self, row: int, column: int) -> bool:
+        return 0 <= row < self.rows and 0 <= column < self.columns
+
+    def _set(self, row: int, column: int, alive: bool) -> bool:
+        if is_on_board := self._has(row, column):
+            self[row, column] = alive
+        return is_on_board
+
     def _cell(self, place: tuple[int, int]) -> tuple[int, int]:
         (row, column), (x, y, columns, rows) = place, self._area
-        if not (0 <= row < rows and 0 <= column < columns):
+        if not self._has(row, column):
             raise IndexError(f"{place} is not on a board of {rows} by {columns}")
         return x + operator.index(column), y + operator.index(row)

@@ -27,8 +27,9 @@ class Pattern(Shapes, Output):
     part. `+` or `|` is union, `&` intersection, `-` difference and `^` exclusive or, and `<=` tests
     for a subset. Only assigning to cells and the in-place operators change a pattern.
 
-    Where a method wants a shape, it takes a pattern or RLE text. Where it has `progress`, that is
-    true for a bar, or a function that is given the amount done and the total.
+    Where a method wants a shape, it takes a pattern, RLE text, a name, an apgcode or a file. Where
+    it has `progress`, that is true for a bar, or a function that is given the amount done and the
+    total.
     """
 
     @classmethod
@@ -52,7 +53,7 @@ class Pattern(Shapes, Output):
     def __getitem__(self, key: NDArray[Any]) -> NDArray[np.uint64]: ...  # type: ignore[overload-overlap]
     @overload
     def __getitem__(
-        self, key: SupportsIndex | tuple[slice, Span] | tuple[Span, slice]
+        self, key: SupportsIndex | tuple[slice | range, Span] | tuple[Span, slice | range]
     ) -> "Pattern": ...
     @overload
     def __getitem__(self, key: tuple[SupportsIndex, SupportsIndex]) -> int: ...
@@ -60,7 +61,7 @@ class Pattern(Shapes, Output):
     def __getitem__(self, key: Any) -> "Pattern | int | NDArray[np.uint64]":
         """A later generation, a cell's state, a part, or the states at an array of x and y."""
         if isinstance(key, tuple):
-            if any(isinstance(span, slice) for span in key):
+            if any(isinstance(span, slice | range) for span in key):
                 return self._new(_cells.crop(self._value, key))
             return _cells.state(self._value, key)
         if isinstance(key, np.ndarray) and key.ndim:

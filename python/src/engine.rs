@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use quadlife::{Engine, Error, Loaded, Loader, Settings, Warning};
 
 use crate::call;
-use crate::errors::{exception, unsupported};
+use crate::errors::exception;
 use crate::value::Value;
 
 /// The library's `Rule`. Two rule files with one name are equal only if they define the same rule.
@@ -31,6 +31,8 @@ impl Rule {
         Rule(self.0.without_grid())
     }
 
+
+
     fn without_history(&self) -> Rule {
         Rule(self.0.without_history())
     }
@@ -51,23 +53,15 @@ pub struct Options {
 impl Options {
     fn loader(&self, chosen: Option<&Rule>) -> Loader {
         let loader = Loader::new().settings(self.settings.clone()).like_lifelib(self.like_lifelib);
-        let loader = if self.like_lifelib { loader.history(false) } else { loader };
+        
         let loader = self.rule_folders.iter().fold(loader, Loader::rules);
         chosen.map(|it| it.0.clone()).into_iter().fold(loader, Loader::rule)
     }
 
-    /// lifelib would keep LifeHistory's states, and count them as cells.
-    fn checked(&self, (value, warnings): (Value, Vec<Warning>)) -> PyResult<(Value, Vec<String>)> {
-        if self.like_lifelib && warnings.iter().any(|it| matches!(it, Warning::MarksDropped { .. }))
-        {
-            return Err(unsupported("the pattern is multistate; quadlife.load reads its states"));
-        }
-        Ok((value, messages(&warnings)))
-    }
 }
 
-fn unpack(Loaded { universe, warnings, .. }: Loaded) -> (Value, Vec<Warning>) {
-    (Value::new(&universe), warnings)
+fn unpack(Loaded { universe, warnings, .. }: Loaded) -> (Value, Vec<String>) {
+    (Value::new(&universe), messages(&warnings))
 }
 
 #[pymethods]
@@ -101,7 +95,7 @@ impl Options {
         rule: Option<&Rule>,
     ) -> PyResult<(Value, Vec<String>)> {
         let loader = self.loader(rule);
-        self.checked(call::run(py, |_| loader.read(text).map(unpack))?)
+        call::run(py, |_| loader.read(text).map(unpack))
     }
 
     fn load(
@@ -112,10 +106,27 @@ impl Options {
         number: Option<NonZeroU64>,
     ) -> PyResult<(Value, Vec<String>)> {
         let loader = number.into_iter().fold(self.loader(rule), Loader::pattern);
-        self.checked(call::run_long(py, None, |call| {
+        call::run_long(py, None, |call| {
             let loader = loader.clone().settings(self.settings.clone().control(call.interrupt()));
             call::unshared(|| loader.load_object(&path).map(unpack))
-        })?)
+        })
+    }
+
+    /// Builds a parts list, which may name files in `folder` and in those of `include`.
+    fn compose(
+        &self,
+        py: Python<'_>,
+        list: &[u8],
+        folder: PathBuf,
+        include: Vec<PathBuf>,
+        rule: Option<&Rule>,
+    ) -> PyResult<(Value, Vec<String>)> {
+        let loader = include.into_iter().fold(self.loader(rule), Loader::include);
+        call::run_long(py, None, |call| {
+            let loader = loader.clone().settings(self.settings.clone().control(call.interrupt()));
+            let (universe, made) = call::unshared(|| loader.compose(list, &folder, |_| ()))?;
+            Ok((Value::new(&universe), made.warnings))
+        })
     }
 
     fn load_each(&self, path: PathBuf, rule: Option<&Rule>) -> PyResult<Patterns> {
@@ -132,6 +143,6 @@ pub struct Patterns(RefCell<Box<dyn Iterator<Item = Result<Loaded, Error>>>>);
 impl Patterns {
     fn read(&self) -> PyResult<Option<(Value, Vec<String>)>> {
         let next = self.0.borrow_mut().next().transpose().map_err(exception)?;
-        Ok(next.map(unpack).map(|(value, warnings)| (value, messages(&warnings))))
+        Ok(next.map(unpack))
     }
 }

@@ -48,9 +48,7 @@ pub fn past_limit(cause: &'static str) -> PyErr {
     exceptions::LimitError::new_err(cause)
 }
 
-pub fn unsupported(cause: &'static str) -> PyErr {
-    exceptions::UnsupportedError::new_err(cause)
-}
+
 
 pub fn from_panic(payload: &(dyn std::any::Any + Send)) -> PyErr {
     let text = payload.downcast_ref::<String>().map(String::as_str);

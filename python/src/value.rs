@@ -113,6 +113,13 @@ impl Write for Stoppable<'_> {
     }
 }
 
+/// A condition as text, or an object that is to appear.
+#[derive(FromPyObject)]
+enum Awaited<'py> {
+    Text(String),
+    Object(Bound<'py, Value>),
+}
+
 /// The options that pictures and animations share.
 #[derive(FromPyObject)]
 struct Framing<'py>(Option<(u32, u32)>, u32, Option<Bound<'py, PyAny>>, Option<u32>, String);
@@ -238,6 +245,15 @@ impl Value {
         self.map(py, |it| it.with_states(cells(places).zip(states).map(|((x, y), &to)| (x, y, to))))
     }
 
+    fn with_state_in(&self, py: Python<'_>, cells: &Value, state: u8) -> PyResult<Value> {
+        self.map(py, |it| it.with_state_in(&cells.0, state))
+    }
+
+    /// Reads text with no header into this pattern's engine.
+    fn parse(&self, py: Python<'_>, text: &str) -> PyResult<Value> {
+        self.map(py, |it| it.engine().parse(text))
+    }
+
     /// The cells that are not in state 0, as live ones.
     fn occupied(&self, py: Python<'_>) -> PyResult<Value> {
         if !self.0.rule().has_history() {
@@ -305,14 +321,15 @@ impl Value {
         self.map(py, |it| if exclusive { it.convolve_xor(&other.0) } else { it.convolve(&other.0) })
     }
 
-    /// `unit` in place of each live cell.
     fn metafy(
         &self,
         py: Python<'_>,
-        unit: &Value,
+        off: &Value,
+        on: &Value,
         #[pyo3(from_py_with = unsigned)] pitch: BigUint,
+        #[pyo3(from_py_with = unsigned)] border: BigUint,
     ) -> PyResult<Value> {
-        self.map(py, |it| it.metafy(&unit.0.engine().empty(), &unit.0, pitch.clone(), 0u8))
+        self.map(py, |it| it.metafy(&off.0, &on.0, pitch.clone(), border.clone()))
     }
 
     fn matches(&self, py: Python<'_>, live: &Value, dead: &Value) -> PyResult<Value> {
@@ -370,6 +387,10 @@ impl Value {
         })
     }
 
+    fn rewind(&self, py: Python<'_>, generations: BigUint) -> PyResult<Value> {
+        self.map(py, |it| it.rewind(&generations))
+    }
+
     fn envelope(
         &self,
         py: Python<'_>,
@@ -382,11 +403,14 @@ impl Value {
     fn until(
         &self,
         py: Python<'_>,
-        condition: &str,
+        condition: Awaited,
         bound: BigUint,
         progress: Progress,
     ) -> PyResult<Option<Value>> {
-        let condition: Condition = parsed(condition)?;
+        let condition = match condition {
+            Awaited::Text(text) => parsed(&text)?,
+            Awaited::Object(object) => Condition::Appears(object.get().0.clone()),
+        };
         self.work(py, progress, |it| {
             Ok(it.advance_until(&condition, &bound)?.as_ref().map(Value::new))
         })

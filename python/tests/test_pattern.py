@@ -145,7 +145,7 @@ def test_a_warning_points_at_the_caller(tmp_path):
         (lambda: ql.load("gosper-gun")[10**30].find(GLIDER), ql.OutOfMemoryError, "copies"),
         (lambda: GLIDER.populations(10**30), ql.OutOfMemoryError, "populations"),
         (lambda: ql.Engine(memory=1).pattern("2o$2o!", "B2/S")[10**6], MemoryError, "memory"),
-        (lambda: ql.load("acorn")[-1], ql.NotPeriodicError, "not back"),
+        (lambda: ql.load("acorn")[-1], ql.NotPeriodicError, "not periodic"),
         (lambda: GLIDER.envelope(-1), ql.InputError, "negative"),
         (lambda: GLIDER.populations(5, 0), ql.InputError, "step"),
         (lambda: GLIDER[0:4:2, :], ql.InputError, "step"),
@@ -210,8 +210,52 @@ def test_everything_public_is_documented_and_the_examples_hold():
 
 def test_the_manual_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    text = "".join((ROOT / "docs" / page).read_text() for page in ["python.md", "board.md"])
+    blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     assert len(blocks) > 2
     scope = {"__name__": "manual"}
     for block in blocks:
         exec(block, scope)  # noqa: S102
+
+
+def test_a_synthesis_goes_back():
+    synthesis = ql.Pattern("bo$2bo2bo$3obo$4b3o!")
+    assert synthesis[-40][40] == synthesis != synthesis[-40]
+    with pytest.raises(ql.NotPeriodicError, match="not periodic"):
+        ql.load("acorn")[-1]
+
+
+def test_an_object_is_given_as_on_the_command_line(tmp_path):
+    start = ql.load("r-pentomino")
+    ash = start[1103]
+    ql.load("glider").save(tmp_path / "ship.rle")
+    for glider in [
+        "glider",
+        "xq4_153",
+        "bo$2bo$3o!",
+        tmp_path / "ship.rle",
+        f"{tmp_path}/ship.rle",
+    ]:
+        assert len(ash.find(glider)) == ash.count(glider) == 6
+        assert start.until(f"appears={glider}", 1000).generation == 69
+    with pytest.raises(OSError, match="glider"):
+        ash.find("glidr")
+
+
+def test_patterns_are_built_from_parts_and_unit_cells(tmp_path):
+    text = "object,x,y,orientation,delay\nblock,0,0,,\nglider,10,10,rot180,8\n"
+    (tmp_path / "parts.csv").write_text(text)
+    built = ql.compose(text)
+    assert built == ql.compose(tmp_path / "parts.csv") == ql.Engine().compose(text)
+    assert [(it.x, it.y) for it in built.find("glider")] == [(12, 12)]
+    assert ql.Pattern("obo!").metafy("o!", ql.load("block"), 4) == ql.Pattern("2o2bo3b2o$2o6b2o!")
+
+
+def test_a_board_is_edited_compared_and_printed(capsys):
+    board = ql.GameOfLife(2, 3)
+    assert board.set_alive(0, 1) and board.set_alive(1, 2) and not board.set_alive(2, 0)
+    kept = copy.copy(board)
+    assert board.set_dead(1, 2) and not board.is_alive(1, 2) and not board.is_alive(-1, 0)
+    assert board != kept and kept.set_dead(1, 2) and board == kept != ql.GameOfLife(3)
+    board.print()
+    assert capsys.readouterr().out == str(board) == "0 1 0 \n0 0 0 \n"

@@ -27,7 +27,9 @@ def test_states_are_read_assigned_counted_and_pickled():
         wire[0, 0] = 4
 
 
-@pytest.mark.parametrize("rule", ["345/2/4", "LifeHistory", "LifeSuper", "LifeInvestigator", "JvN29"])
+@pytest.mark.parametrize(
+    "rule", ["345/2/4", "LifeHistory", "LifeSuper", "LifeInvestigator", "JvN29"]
+)
 def test_an_array_comes_back_with_every_state(rule):
     rows = np.array([[2, 0, 1], [0, 0, 0], [3, 1, 2]])
     for _ in range(2):
@@ -46,7 +48,9 @@ def test_rule_files_with_one_name_are_kept_apart(tmp_path):
         (folder / "Shift.rule").write_text(shifting("Shift", outcome))
         by_name = ql.Engine(rules=folder).pattern("A!", rule="Shift")
         by_path = ql.Pattern("A!", rule=folder / "Shift.rule")
-        patterns.append([by_name, by_path, pickle.loads(pickle.dumps(by_name)), by_name.from_rle("A!")])
+        patterns.append(
+            [by_name, by_path, pickle.loads(pickle.dumps(by_name)), by_name.from_rle("A!")]
+        )
     assert [it[3].states for it in patterns[0]] == [{1: 1}] * 4
     assert [it[3].states for it in patterns[1]] == [{1: 1, 2: 3}] * 4
     with pytest.raises(ql.InputError, match="rule file"):

@@ -166,8 +166,11 @@ impl Ash {
         let is_seen = |it: &Piece| !it.orbit().moves() && it.orbit().period() as u64 <= self.window;
         if !self.pieces.has_loose_parts() && self.pieces.list.iter().all(is_seen) {
             return Ok(true);
-        } else if period > LONGEST_PERIOD || period > self.window && self.common_period().is_some()
-        {
+        }
+        // A longer window will tell, unless a ship goes right round in it.
+        let will_be_seen =
+            period > self.window && self.pieces.list.iter().all(|it| !it.orbit().moves());
+        if period > LONGEST_PERIOD || will_be_seen {
             return Ok(false);
         }
         timeline.excursion(|timeline| {

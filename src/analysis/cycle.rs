@@ -6,6 +6,7 @@ use num_traits::{One, ToPrimitive, Zero};
 use super::timeline::Timeline;
 use super::{Analysis, Kind, ash, figures};
 use crate::Error;
+use crate::objects::LONGEST_PERIOD;
 use crate::pattern::if_it_fits;
 
 /// A period is split into primes by trying divisors up to this.
@@ -65,6 +66,15 @@ pub(super) fn conclude(
     timeline.check_cancelled()?;
     analysis.census =
         timeline.excursion(|timeline| ash::census_of_cycle(timeline, short_period))?;
+    if analysis.census.is_none()
+        && short_period <= LONGEST_PERIOD
+        && let Some(flat) = if_it_fits(timeline.pattern.unrolled_for(short_period))?
+    {
+        // It lies across an edge that is joined with a twist.
+        let flat = flat.analyze_within(&(&period * 4u8));
+        analysis.census = flat.census;
+        analysis.apgcode = flat.apgcode.filter(|_| analysis.kind == flat.kind);
+    }
     if analysis.kind != Kind::Stabilizes {
         timeline.best_so_far = Some(analysis.clone());
         analysis.figures = if_it_fits(figures::measure(

@@ -33,6 +33,23 @@ impl Pattern {
         Ok(self.unbounded().with_cells(tiled))
     }
 
+    /// The cells as [`Pattern::unrolled`] has them, if the joined edges make no difference to them for this long.
+    pub(crate) fn unrolled_for(&self, generations: u64) -> Result<Option<Pattern>, Error> {
+        if self.joined_grid().is_none() {
+            return Ok(None);
+        }
+        let start = self.unrolled()?;
+        let (mut flat, mut joined) = (start.clone(), self.clone());
+        for _ in 0..generations {
+            (flat, joined) = (flat.step()?, joined.step()?);
+            let (wrapped, _) = flat.onto_grid_of(&joined, Edit::WRAP)?;
+            if flat.population() != joined.population() || wrapped != joined {
+                return Ok(None);
+            }
+        }
+        Ok(Some(start))
+    }
+
     pub(super) fn within(&self, area: &Area) -> Result<Pattern, Error> {
         let cells = self.work_with(
             self,

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
 use super::codes;
 use crate::objects::{
@@ -28,9 +28,10 @@ const SECOND_BYTES: usize = 64 << 20;
 pub(super) const NO_ROOM_FOR_SOUP: Error = Error::OutOfMemory { what: "next soup" };
 
 /// By this generation the mechanisms of a growing soup are far apart, and each fits in a square that
-/// reaches this far from any part of it.
+/// reaches this far from any part of it. Active cells are taken to be of one mechanism if they are nearer than the gap.
 const APART_AT: u64 = SPREAD_AT;
-const MECHANISM_REACH: u32 = 1000;
+const MECHANISM_REACH: i64 = 1000;
+const MECHANISM_GAP: i64 = 128;
 
 /// If no mechanism is found, the ash is the objects at this generation that last until `APART_AT`.
 const ASH_AT: u64 = 1 << 13;
@@ -189,6 +190,9 @@ fn by_analysis(fresh_soup: impl Fn() -> Result<Pattern, Error>) -> Result<Found,
 fn growth_and_ash(soup: &Pattern, whole: Analysis) -> Result<Vec<String>, Error> {
     let late = soup.advance(APART_AT)?;
     let mut mechanisms = if whole.period.is_some() { mechanisms(&late)? } else { Vec::new() };
+    if !account_for(&mechanisms, &whole) {
+        mechanisms.clear();
+    }
     if mechanisms.is_empty() && !is_mechanism(&whole) {
         let mut codes = lasting_ash(soup, &late)?;
         codes.push(code_of(&whole));
@@ -227,23 +231,54 @@ fn is_mechanism(analysis: &Analysis) -> bool {
     analysis.kind == Kind::Grows && analysis.period.is_some() && analysis.displacement.is_some()
 }
 
+/// Whether the parts together gain cells as fast as the whole, as far as that is known.
+fn account_for(parts: &[Analysis], whole: &Analysis) -> bool {
+    let rate = |it: &Analysis| {
+        Some(it.growth_per_period.as_ref()?.to_f64()? / it.period.as_ref()?.to_f64()?)
+    };
+    let rates = parts.iter().map(rate).sum::<Option<f64>>().zip(rate(whole));
+    rates.is_none_or(|(parts, whole)| (parts - whole).abs() < 1e-9)
+}
+
+/// The corners of what is not periodic. A trail that is all one cluster has its mechanism at one of them.
+fn active_places(late: &Pattern) -> Result<Vec<Cell>, Error> {
+    let mut places = Vec::new();
+    for object in late.objects() {
+        let Object { code, placement, period: None, .. } = object? else { continue };
+        let bounds = placement.apply(&late.engine().parse(&code)?)?.bounding_box();
+        let Some(Rect { x, y, width, height, .. }) = bounds else { continue };
+        let ends = |from: BigInt, length: BigUint| [from.clone(), from + BigInt::from(length)];
+        let (xs, ys) = (ends(x, width), ends(y, height));
+        let corners = xs.iter().flat_map(|x| ys.iter().map(move |y| [x, y]));
+        places.extend(corners.filter_map(|[x, y]| Some([x.to_i64()?, y.to_i64()?])));
+    }
+    Ok(places)
+}
+
 /// What grows in a pattern, each cut out and analysed by itself.
 fn mechanisms(late: &Pattern) -> Result<Vec<Analysis>, Error> {
-    let (mut squares, mut mechanisms) = (Vec::<[BigInt; 2]>::new(), Vec::new());
-    for object in late.objects() {
-        let Object { placement, period: None, .. } = object? else { continue };
-        let place = [placement.x, placement.y];
-        let holds = |middle: &[BigInt; 2]| {
-            (0..2).all(|axis| *(&middle[axis] - &place[axis]).magnitude() <= MECHANISM_REACH.into())
-        };
-        if !squares.iter().any(holds) {
-            let [x, y] = place.each_ref().map(|at| at - MECHANISM_REACH);
-            let analysis =
-                late.crop(&Rect::new(x, y, 2 * MECHANISM_REACH, 2 * MECHANISM_REACH))?.analyze();
-            analysis.interruption.map_or(Ok(()), |why| Err(Error::from(why)))?;
-            mechanisms.extend(Some(analysis).filter(is_mechanism));
-            squares.push(place);
+    let distance = |a: &Cell, b: &Cell| a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1]));
+    let (all, mut mechanisms) = (active_places(late)?, Vec::new());
+    let mut left = all.clone();
+    while let Some(middle) = left.pop() {
+        let (mut group, mut at) = (vec![middle], 0);
+        while let Some(&member) = group.get(at) {
+            late.engine().check_cancelled()?;
+            group.extend(left.extract_if(.., |it| {
+                distance(it, &member) < MECHANISM_GAP as u64
+                    && distance(it, &middle) <= MECHANISM_REACH as u64
+            }));
+            at += 1;
         }
+        // The square stops halfway to the next group.
+        let extent = group.iter().map(|it| distance(it, &middle)).max().unwrap_or(0);
+        let others = all.iter().map(|it| distance(it, &middle)).filter(|&it| it > extent);
+        let reach = others.min().map_or(u64::MAX, |next| next.midpoint(extent));
+        let reach = reach.min(MECHANISM_REACH as u64);
+        let [x, y] = middle.map(|at| BigInt::from(at) - reach);
+        let analysis = late.crop(&Rect::new(x, y, 2 * reach, 2 * reach))?.analyze();
+        analysis.interruption.map_or(Ok(()), |why| Err(Error::from(why)))?;
+        mechanisms.extend(Some(analysis).filter(is_mechanism));
     }
     Ok(mechanisms)
 }

@@ -71,3 +71,18 @@ fn a_small_figure_is_not_rounded_to_nothing() {
     let report = crate::Sandbox::new().pipe(ash, "analyze -").success().stdout;
     assert!(report.contains("0.0033, strict 0.0033"), "{report}");
 }
+
+#[test]
+fn an_object_has_a_census_anywhere_on_a_joined_grid() {
+    let sandbox = Sandbox::new();
+    for (object, x, grids) in [
+        ("glider", 0, ["T20,20", "T20,0", "T20+3,20", "K20*,20"]),
+        ("loaf", 8, ["T20,20", "K20*,20", "C20,20", "S20"]),
+    ] {
+        for grid in grids {
+            let list = format!("object,x,y\n{object},{x},2\n");
+            sandbox.pipe(list, &format!("compose - --rule B3/S23:{grid} -o one.rle")).success();
+            assert_eq!(sandbox.json("analyze one.rle")["census"][0]["name"], object, "{grid}");
+        }
+    }
+}

@@ -10,6 +10,7 @@ mod diff;
 mod drawing;
 mod every;
 mod files;
+mod going_back;
 mod history;
 mod limits;
 mod manual;

@@ -99,3 +99,11 @@ fn the_examples_that_install_work_in_a_new_home() {
         assert!(shell.status().unwrap().success(), "{script}");
     }
 }
+
+#[test]
+fn the_options_for_comparisons_are_only_in_the_long_help() {
+    let [short, long] = ["-h", "--help"].map(|it| Sandbox::new().run(&format!("run {it}")).stdout);
+    for option in ["--kernel", "--method"] {
+        assert!(long.contains(option) && !short.contains(option), "{option}");
+    }
+}

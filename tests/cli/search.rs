@@ -308,3 +308,34 @@ fn growth_has_the_codes_that_catagolue_gives() {
         assert!(found.stdout.contains(code) && found.stderr.contains(code), "{found:?}");
     }
 }
+
+#[test]
+fn a_haul_counts_the_patterns_of_a_file_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write("some.rle", "x = 2, y = 2\n2o$2o!\n");
+    for _ in 0..2 {
+        assert_eq!(sandbox.json("search some.rle -o haul")["soups"], 1);
+    }
+    sandbox.write("some.rle", "x = 3, y = 1\n3o!\n");
+    sandbox.run("search some.rle -o haul").failure(2, &["other patterns", "--merge"]);
+    sandbox.pipe("3o!", "search - -o haul").failure(2, &["other patterns"]);
+}
+
+#[test]
+fn things_that_grow_apart_are_counted_one_by_one() {
+    let sandbox = Sandbox::new();
+    let puffer = "3b5o$8b2o$5o$8b2o$3b5o!";
+    for (object, rule, code, places) in [
+        (puffer, "B2-a/S12", "yl3_1_2_", ["-300,0,flip-x", "0,1000,identity"]),
+        ("gosper-gun", "B3/S23", "yl30_1_5_", ["-200,0,flip-x", "0,300,identity"]),
+    ] {
+        for place in places {
+            let list = format!("object,x,y,orientation\n{object},0,0,identity\n{object},{place}\n");
+            sandbox.pipe(list, &format!("compose - --rule {rule} -o two.rle")).success();
+            let found = sandbox.json("search two.rle");
+            let first = &found["census"][0];
+            assert!(first["apgcode"].as_str().unwrap().starts_with(code), "{found}");
+            assert_eq!(first["count"], 2, "{found}");
+        }
+    }
+}

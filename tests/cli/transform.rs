@@ -60,3 +60,16 @@ fn cells_pushed_off_a_grid_are_reported_and_the_input_is_kept() {
     assert_eq!(outcome.stderr, "");
     assert_eq!(sandbox.run("diff full.rle out.rle").success().stderr, "");
 }
+
+#[test]
+fn every_option_takes_every_name_of_an_orientation() {
+    let sandbox = Sandbox::new();
+    for names in [["flip-x", "x", "flip_x"], ["ccw", "rot90", "rccw"]] {
+        let turned = |option, name| sandbox.run(&format!("convert acorn - --{option} {name}"));
+        let expected = turned("rotate", names[0]).success().stdout;
+        assert_ne!(expected, sandbox.run("convert acorn -").stdout);
+        for (option, name) in ["flip", "rotate"].into_iter().flat_map(|it| names.map(|n| (it, n))) {
+            assert_eq!(turned(option, name).stdout, expected, "{option} {name}");
+        }
+    }
+}

@@ -139,3 +139,14 @@ fn mistakes_are_refused_before_the_run() {
         assert_eq!(outcome.failure(code, &[phrase]).stdout, "");
     }
 }
+
+#[test]
+fn a_run_stops_when_an_object_first_appears() {
+    let sandbox = Sandbox::new();
+    for object in ["glider", "xq4_153", "glider.rle"] {
+        let found = sandbox.json(&format!("run r-pentomino -g 1000 --until appears={object}"));
+        assert_eq!(found["generation"], "69", "{object}");
+    }
+    sandbox.run("find r-pentomino glider -g 68 --count").failure(1, &[]);
+    sandbox.run("run r-pentomino -g 1e30 --until appears=loafer").failure(6, &[]);
+}

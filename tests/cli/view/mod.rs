@@ -1,8 +1,10 @@
 //! The viewer, and the picture from `info --show`.
 
 mod cursor;
+mod editing;
 mod leaving;
 mod looking;
+mod pixels;
 mod playing;
 mod saving;
 mod session;

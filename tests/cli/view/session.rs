@@ -1,5 +1,6 @@
 //! The viewer in a pseudo-terminal, with an emulator to read its screen.
 
+use std::collections::BTreeSet;
 use std::io::{Read, Write};
 use std::os::fd::AsFd;
 use std::process::{Child, Command};
@@ -14,7 +15,7 @@ use pty_process::blocking::{self, Pty};
 use crate::Sandbox;
 
 /// Only turns a hang into a failure. Nothing is timed.
-const GIVE_UP: Duration = Duration::from_secs(300);
+const GIVE_UP: Duration = Duration::from_secs(20);
 
 pub struct Session {
     child: Child,
@@ -29,10 +30,18 @@ pub struct Session {
 impl Session {
     /// Starts the viewer at 80 by 24, and waits for its first frame. `arguments` go to a shell.
     pub fn start(sandbox: &Sandbox, arguments: &str) -> Self {
+        let mut session = Self::launch(sandbox, "", arguments);
+        session.until("a frame", |text| text.contains("zoom") && !text.contains("pop …"));
+        session
+    }
+
+    /// Starts it with these variables set, and does not wait.
+    pub fn launch(sandbox: &Sandbox, variables: &str, arguments: &str) -> Self {
         let (pty, pts) = blocking::open().unwrap();
         pty.resize(Size::new(24, 80)).unwrap();
         let modes_before = modes(&pty);
-        let command = sandbox.command_after("export TERM=xterm", &format!("view {arguments}"));
+        let setup = format!("unset TERM_PROGRAM LC_TERMINAL QUADLIFE_PIXELS; export TERM=xterm {variables}");
+        let command = sandbox.command_after(&setup, &format!("view {arguments}"));
         let child = blocking::Command::from(command).spawn(pts).unwrap();
         let (pty, (sender, output)) = (Arc::new(pty), mpsc::channel());
         let reader = Arc::clone(&pty);
@@ -43,9 +52,30 @@ impl Session {
             }
         });
         let emulator = emulator(24, 80);
-        let mut session = Self { child, pty, output, emulator, modes_before, printed: Vec::new() };
-        session.until("a frame", |text| text.contains("zoom") && !text.contains("pop …"));
-        session
+        Self { child, pty, output, emulator, modes_before, printed: Vec::new() }
+    }
+
+    /// Waits until these bytes have been printed.
+    #[track_caller]
+    pub fn prints(&mut self, sequence: &str) -> &mut Self {
+        let deadline = Instant::now() + GIVE_UP;
+        while !String::from_utf8_lossy(&self.printed).contains(sequence) {
+            assert!(self.read(deadline), "ended without {sequence:?}:\n{}", self.text());
+        }
+        self
+    }
+
+    /// Sends text as a terminal does when it is pasted.
+    pub fn paste(&mut self, text: &str) -> &mut Self {
+        self.press(&format!("\x1b[200~{text}\x1b[201~"))
+    }
+
+    /// How many different colours the braille characters have.
+    pub fn colours_of_dots(&self) -> usize {
+        let places = (0..22).flat_map(|row| (0..80).map(move |column| (row, column)));
+        let cells = places.filter_map(|(row, column)| self.emulator.screen().cell(row, column));
+        let dots = cells.filter(|it| it.contents().starts_with(|it| ('⠁'..='⣿').contains(&it)));
+        BTreeSet::from_iter(dots.map(|it| format!("{:?}", it.fgcolor()))).len()
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {

@@ -1,13 +1,16 @@
 //! `quadlife search`: take a census of soups, or add hauls up.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
+use std::io::{BufRead, BufReader};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{io, mem};
 
 use clap::Args;
+use md5::{Digest, Md5};
 use quadlife::{Census, Error, Loaded, OutputFile, Rule, Symmetry, parse_number};
 
 use crate::args::engine::EngineOptions;
@@ -102,6 +105,18 @@ fn fresh_root() -> String {
     "k_".chars().chain(symbols).collect()
 }
 
+/// A root that comes from a file's contents, so that a haul tells the same patterns from others.
+fn root_of_file(path: &Path) -> io::Result<String> {
+    let (mut file, mut hash) = (BufReader::new(File::open(path)?), Md5::new());
+    while let bytes @ [_, ..] = file.fill_buf()? {
+        let count = bytes.len();
+        hash.update(bytes);
+        file.consume(count);
+    }
+    let digits = hash.finalize().into_iter().take(8).map(|byte| format!("{byte:02x}"));
+    Ok(format!("file_{}", String::from_iter(digits)))
+}
+
 impl Search {
     pub fn execute(&self) -> Result<(), Failure> {
         let runner = Runner::new(&self.time_limit, self.engine.cap());
@@ -145,9 +160,14 @@ impl Search {
 
     /// The census to add to, and the soups that it is to cover.
     fn start(&self, old: Option<Census>, rule: Rule) -> Result<(Census, Range<u64>), Failure> {
-        let lender = old.as_ref().filter(|_| self.seed.is_none());
-        let root = self.seed.as_deref().or(lender.map(Census::root));
-        let root = root.map_or_else(fresh_root, String::from);
+        let lender = old.as_ref().filter(|_| self.seed.is_none() && self.file.is_none());
+        let root = match (self.seed.as_deref().or(lender.map(Census::root)), &self.file) {
+            (Some(root), _) => root.into(),
+            (None, Some(path)) if !is_standard_stream(path) && path.is_file() => {
+                root_of_file(path).map_err(|source| Failure::Open { path: path.clone(), source })?
+            }
+            (None, _) => fresh_root(),
+        };
         let first = self.first.or_else(|| Some(lender?.ranges().last()?.end)).unwrap_or(0);
         let end = self.soups.map_or(Some(u64::MAX), |soups| first.checked_add(soups));
         let end = end.ok_or(Failure::Usage("soups are numbered below 2^64".into()))?;
@@ -162,9 +182,11 @@ impl Search {
                     "it has several roots; search into a new file, and use --merge",
                 ));
             } else if old.root() != root {
-                return Err(
-                    self.refusal("add to", format!("the roots differ: {} and {root}", old.root()))
-                );
+                let cause = match (&self.seed, &self.file) {
+                    (None, Some(_)) => "it has other patterns; use a new file, and --merge".into(),
+                    _ => format!("the roots differ: {} and {root}", old.root()),
+                };
+                return Err(self.refusal("add to", cause));
             }
             census = old;
         }
