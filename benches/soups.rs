@@ -25,7 +25,8 @@ fn seconds(work: impl FnOnce()) -> f64 {
 }
 
 fn searching(rule: &str, symmetry: &str, threads: usize) -> f64 {
-    let mut census = Census::new(rule.parse().unwrap(), symmetry.parse().unwrap(), "k_bench").unwrap();
+    let mut census =
+        Census::new(rule.parse().unwrap(), symmetry.parse().unwrap(), "k_bench").unwrap();
     seconds(|| census.search(0..SOUPS, &Settings::new().threads(threads), |_, _| {}).unwrap())
 }
 

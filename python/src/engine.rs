@@ -31,8 +31,6 @@ impl Rule {
         Rule(self.0.without_grid())
     }
 
-
-
     fn without_history(&self) -> Rule {
         Rule(self.0.without_history())
     }
@@ -53,11 +51,10 @@ pub struct Options {
 impl Options {
     fn loader(&self, chosen: Option<&Rule>) -> Loader {
         let loader = Loader::new().settings(self.settings.clone()).like_lifelib(self.like_lifelib);
-        
+
         let loader = self.rule_folders.iter().fold(loader, Loader::rules);
         chosen.map(|it| it.0.clone()).into_iter().fold(loader, Loader::rule)
     }
-
 }
 
 fn unpack(Loaded { universe, warnings, .. }: Loaded) -> (Value, Vec<String>) {

@@ -48,8 +48,6 @@ pub fn past_limit(cause: &'static str) -> PyErr {
     exceptions::LimitError::new_err(cause)
 }
 
-
-
 pub fn from_panic(payload: &(dyn std::any::Any + Send)) -> PyErr {
     let text = payload.downcast_ref::<String>().map(String::as_str);
     let cause = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause was given");

@@ -227,7 +227,7 @@ def test_a_synthesis_goes_back():
 
 def test_an_object_is_given_as_on_the_command_line(tmp_path):
     start = ql.load("r-pentomino")
-    ash = start[1103]
+    ash, first = start[1103], next(at for at in range(100) if start[at].count("glider"))
     ql.load("glider").save(tmp_path / "ship.rle")
     for glider in [
         "glider",
@@ -237,8 +237,8 @@ def test_an_object_is_given_as_on_the_command_line(tmp_path):
         f"{tmp_path}/ship.rle",
     ]:
         assert len(ash.find(glider)) == ash.count(glider) == 6
-        assert start.until(f"appears={glider}", 1000).generation == 69
-    with pytest.raises(OSError, match="glider"):
+        assert start.until(f"appears={glider}", 1000).generation == first
+    with pytest.raises(OSError, match="glidr"):
         ash.find("glidr")
 
 

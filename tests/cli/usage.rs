@@ -17,7 +17,7 @@ fn wrong_usage_exits_2_and_says_what_is_wrong() {
         ("", "Usage"),
         ("run glider.rle", "--generations"),
         ("run glider.rle -g 1 --to 2", "cannot be used with"),
-        ("run glider.rle -g -5", "negative"),
+        ("run glider.rle --to -5", "negative"),
         ("run glider.rle -g 1.25e1", "whole number"),
         ("run glider.rle -g 9^9^9", "100000 digits"),
         ("run glider.rle --to 1e999999999999", "100000 digits"),

@@ -34,7 +34,8 @@ fn a_selection_is_copied_to_the_terminal_as_rle() {
     let printed = String::from_utf8_lossy(&viewer.printed);
     let encoded = printed.split("\x1b]52;c;").nth(1).unwrap().split('\x1b').next().unwrap();
     sandbox.write("copied", encoded);
-    let decoded = std::process::Command::new("base64").arg("-d").arg(sandbox.path("copied")).output();
+    let decoded =
+        std::process::Command::new("base64").arg("-d").arg(sandbox.path("copied")).output();
     let copied: Pattern = String::from_utf8(decoded.unwrap().stdout).unwrap().parse().unwrap();
     assert_eq!(copied.digest(), at("bo$2bo$3o!", 0, 0).digest());
 }
@@ -49,8 +50,14 @@ fn cells_are_toggled_turned_and_mirrored_from_the_keyboard() {
     for (keys, expected) in
         [("o", "3o2$2bo!"), ("m", "3o2$o!"), ("M", "o2$3o!"), ("O", "2bo$2bo$obo!")]
     {
-        viewer.press(keys).press("s").see("saved").press("\x1b").until("no notice", |it| !it.contains("saved"));
+        viewer
+            .press(keys)
+            .press("s")
+            .see("saved")
+            .press("\x1b")
+            .until("no notice", |it| !it.contains("saved"));
         assert_eq!(saved(&sandbox), at(expected, 0, 0), "{keys}");
+        std::fs::remove_file(sandbox.path("out.rle")).unwrap();
         viewer.press("G0,0\r").see(" x 0  y 0 ").press("v6622v").see("selected 3 by 3");
     }
 }

@@ -40,7 +40,9 @@ impl Session {
         let (pty, pts) = blocking::open().unwrap();
         pty.resize(Size::new(24, 80)).unwrap();
         let modes_before = modes(&pty);
-        let setup = format!("unset TERM_PROGRAM LC_TERMINAL QUADLIFE_PIXELS; export TERM=xterm {variables}");
+        let setup = format!(
+            "unset TERM_PROGRAM LC_TERMINAL QUADLIFE_PIXELS; export TERM=xterm {variables}"
+        );
         let command = sandbox.command_after(&setup, &format!("view {arguments}"));
         let child = blocking::Command::from(command).spawn(pts).unwrap();
         let (pty, (sender, output)) = (Arc::new(pty), mpsc::channel());

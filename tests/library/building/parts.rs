@@ -76,7 +76,7 @@ fn what_is_unclear_names_its_line() {
         ("object,x,y\nblock,1.5,0", "line 2: x cannot be \"1.5\""),
         ("object;x;y\nblock;1,500;0", "line 2: x cannot be \"1,500\""),
         ("object,x,y\nblock,1.23457E+11,0", "line 2: x cannot be \"1.23457E+11\": a spreadsheet"),
-        ("object,x,y,phase\nblock,0,0,-1", "line 2: phase must be"),
+        ("object,x,y,phase\nblock,0,0,2^64", "line 2: phase must be"),
         ("object,x,y,orientation\nblock,0,0,left", "line 2: there is no orientation \"left\""),
         ("object,x,y,name\nblock,0,0,\"a\nblock,5,5,b\n", "line 2: a quote is never closed"),
         ("object,x,y,name\no!,0,0,\"a\no!,5,5,\"b\"", "line 2: a quote is not closed before"),
