@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from . import _core
 from ._arguments import FilePath, natural, warn
 from .errors import InputError
+from .records import Object
 
 _MOST_RULES = 8
 
@@ -17,6 +18,7 @@ _MOST_RULES = 8
 _BARE = re.compile(r"[\dbo$\s]*!?\s*")
 _TEXT = re.compile(r"[$!=\[\n]|^[\dbo.A-X\s]*$")
 
+Parts: TypeAlias = FilePath | Iterable[Object]
 AnyRule: TypeAlias = _core.Rule | FilePath
 """A rule, or its spelling, its name or the path of its file."""
 
@@ -77,9 +79,12 @@ class Engines:
         return self.load(given, rule)
 
     def compose(
-        self, parts: FilePath, include: Iterable[FilePath], rule: AnyRule | None
+        self, parts: Parts, include: Iterable[FilePath], rule: AnyRule | None
     ) -> _core.Value:
-        """Builds a parts list, from its text or its file."""
+        """Builds a parts list, from its text, its file or its objects."""
+        if not isinstance(parts, str | os.PathLike):
+            rows = (",".join(map(str, [it.code, *it.placement])) + "\n" for it in parts)
+            parts = "object,x,y,orientation,phase\n" + "".join(rows)
         if isinstance(parts, str) and "\n" in parts:
             text, folder = parts.encode(errors="replace"), Path()
         else:

@@ -24,6 +24,8 @@ class GameOfLife:
     [(0, 1), (1, 1), (2, 1)]
     """
 
+    __iter__ = None
+
     def __init__(self, rows: int = 10, columns: int | None = None) -> None:
         """An empty board, which is square unless `columns` is given."""
         rows, columns = operator.index(rows), operator.index(rows if columns is None else columns)

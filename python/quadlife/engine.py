@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 
 from ._arguments import FilePath
-from ._engines import DEFAULT, Engines
+from ._engines import DEFAULT, Engines, Parts
 from .pattern import Pattern
 
 
@@ -22,9 +22,9 @@ def load_each(path: FilePath, rule: FilePath | None = None) -> Iterator[Pattern]
 
 
 def compose(
-    parts: FilePath, rule: FilePath | None = None, *, include: Iterable[FilePath] = ()
+    parts: Parts, rule: FilePath | None = None, *, include: Iterable[FilePath] = ()
 ) -> Pattern:
-    """Builds a pattern from a list of parts, which is a CSV file or its text.
+    """Builds a pattern from a list of parts, as a CSV file, its text, or some `objects`.
 
     The list may name files in its own folder, or else the current one, and in those of `include`.
     """
@@ -67,9 +67,9 @@ class Engine:
         return (Pattern._of(it, self._engines) for it in self._engines.load_each(filename, rule))
 
     def compose(
-        self, parts: FilePath, rule: FilePath | None = None, *, include: Iterable[FilePath] = ()
+        self, parts: Parts, rule: FilePath | None = None, *, include: Iterable[FilePath] = ()
     ) -> Pattern:
-        """Builds a pattern from a list of parts, which is a CSV file or its text."""
+        """Builds a pattern from a list of parts, as a CSV file, its text, or some `objects`."""
         return Pattern._of(self._engines.compose(parts, include, rule), self._engines)
 
     def hashsoup(self, rule: str, symmetry: str, seed: str) -> Pattern:

@@ -247,6 +247,7 @@ def test_patterns_are_built_from_parts_and_unit_cells(tmp_path):
     (tmp_path / "parts.csv").write_text(text)
     built = ql.compose(text)
     assert built == ql.compose(tmp_path / "parts.csv") == ql.Engine().compose(text)
+    assert built == ql.compose(built.objects())
     assert [(it.x, it.y) for it in built.find("glider")] == [(12, 12)]
     assert ql.Pattern("obo!").metafy("o!", ql.load("block"), 4) == ql.Pattern("2o2bo3b2o$2o6b2o!")
 

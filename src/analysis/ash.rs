@@ -127,9 +127,10 @@ impl Ash {
                 }
             })?;
             // On a bounded grid a piece counts only if it would do the same on an unbounded one.
-            if !group.is_empty()
-                && !(grid.is_none_or(|grid| grid.leaves_alone(&corners))
-                    && self.pieces.add(&mut self.shapes, &group, self.patience)?)
+            if group.is_empty() {
+                continue;
+            } else if grid.is_some_and(|grid| !grid.leaves_alone(&corners))
+                || !self.pieces.add(&mut self.shapes, &group, self.patience)?
             {
                 return Ok(false);
             }

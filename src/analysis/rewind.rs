@@ -62,8 +62,7 @@ impl Pattern {
                 }
             }
         };
-        let refusal =
-            Error::Setting { cause: format!("cannot go back {generations} generations: {cause}") };
+        let refusal = Error::Setting { cause: format!("cannot go back by {generations}: {cause}") };
         let earlier = pattern.whole_earlier(generations)?.ok_or(refusal)?;
         match self.rule().is_multistate() {
             true => Ok(earlier.with_control(self.engine.control.clone()).with_generation(then)),

@@ -92,8 +92,9 @@ impl Pattern {
             Target::new(&self.blank().with_generation(u8::from(is_odd).into()), object)
         });
         let [even, odd] = targets;
-        let (targets, is_connected) =
-            ([even?, odd?], object.clusters(REACH as u64).nth(1).is_none());
+        let targets = [even?, odd?];
+        let is_connected =
+            object.clusters(REACH as u64).nth(1).is_none() || object.objects().nth(1).is_none();
         let holds = |now: &Pattern| {
             Ok(!targets[usize::from(now.is_odd())].copies_in(now)?.count().is_zero())
         };

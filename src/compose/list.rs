@@ -63,9 +63,17 @@ impl<'a> List<'a> {
 
     /// A warning if a column may be an optional one under another name.
     pub fn doubt(&self) -> Option<(u64, String)> {
-        let missing = COLUMNS[self.columns[..USUAL].iter().position(Option::is_none)?];
-        let is_known = |field| COLUMNS.iter().chain(&DESCRIPTIONS).any(|name| is(field, name));
-        let unknown = quote(self.header.iter().find(|field| !is_known(field))?);
+        let is_known = |field: &&[u8]| COLUMNS.iter().chain(&DESCRIPTIONS).any(|it| is(field, it));
+        let unknown = || self.header.iter().filter(|field| !is_known(field));
+        let missing = || (0..COLUMNS.len()).filter(|&at| self.columns[at].is_none());
+        let is_like = |&(field, at): &(&[u8], usize)| {
+            let (field, name) = (field.trim_ascii().to_ascii_lowercase(), COLUMNS[at]);
+            let lacking = name.bytes().filter(|letter| !field.contains(letter)).count();
+            lacking <= 1 && field.len().abs_diff(name.len()) <= 1
+        };
+        let pairs = || unknown().flat_map(|field| missing().map(move |at| (field, at)));
+        let (unknown, at) = pairs().find(is_like).or_else(|| pairs().find(|it| it.1 < USUAL))?;
+        let (unknown, missing) = (quote(unknown), COLUMNS[at]);
         let doubt = format!("the column {unknown} is ignored, and there is none named {missing}");
         Some((self.table.line, doubt))
     }

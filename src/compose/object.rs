@@ -46,6 +46,8 @@ const ALIASES: &[(&str, &str)] = &[
     ("fishhook", "eater 1"),
     ("pi", "pi-heptomino"),
     ("lumps of muck", "stairstep hexomino"),
+    ("lom", "stairstep hexomino"),
+    ("pd", "pentadecathlon"),
     ("figure 8", "figure eight"),
     ("galaxy", "Kok's galaxy"),
     ("octagon 2", "octagon II"),

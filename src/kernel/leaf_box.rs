@@ -177,7 +177,6 @@ impl UsesLogic for PlaneBoxes<'_> {
 }
 
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "each index serves several arrays")]
 fn run_planes<V: Words, const MOST: usize>(
     planes: &mut [LeafBox],
     states: usize,

@@ -11,7 +11,6 @@ pub(super) type Neighbours<'a> = [&'a [Tile]; 4];
 
 /// Under a Generations rule.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "each index serves several arrays")]
 pub(super) fn fade<V: Words, const SHIFTED: bool>(
     logic: &mut impl Logic<V>,
     states: usize,

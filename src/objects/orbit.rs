@@ -68,8 +68,9 @@ pub(crate) fn follow(
             })?;
             time += 1;
 
-            let moved_since =
-                |then: usize| offset(&phases[then], &next).filter(|_| (time - then) % stride == 0);
+            let moved_since = |then: usize| {
+                offset(&phases[then], &next).filter(|_| (time - then).is_multiple_of(stride))
+            };
             if next.is_empty() {
                 course = Course::Dies;
                 break;

@@ -10,6 +10,9 @@ use crate::store::{CapacityError, Store, Tree};
 use crate::tree::{self, InState, Operation, Planes};
 use crate::{Digest, Engine, Error, Rect, Rule, Viewport};
 
+/// A shape's digest, and where it lies.
+type PlacedShape = (Digest, [BigInt; 2]);
+
 impl Pattern {
     /// The state of the cell at `x`, `y`.
     pub fn state(&self, x: i64, y: i64) -> u8 {
@@ -157,7 +160,7 @@ impl Pattern {
     }
 
     /// The shape of each plane that matters, and where it lies from the first.
-    pub(crate) fn shape_of_states(&self) -> Result<Vec<Option<(Digest, [BigInt; 2])>>, Error> {
+    pub(crate) fn shape_of_states(&self) -> Result<Vec<Option<PlacedShape>>, Error> {
         Ok(self.without_inert_states()?.query_planes(|store, planes| {
             let mut first = None;
             let shape = |&plane| {

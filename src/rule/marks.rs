@@ -91,7 +91,7 @@ impl Seen {
             _ => false,
         };
         let is_heeded = state == 6 && !matches!(self.cell, 0 | 2 | 4 | 6 | 10 | 12)
-            || state % 2 == 1 && self.cell % 2 == 0 && !matches!(self.cell, 4 | 6 | 8);
+            || state % 2 == 1 && self.cell.is_multiple_of(2) && !matches!(self.cell, 4 | 6 | 8);
         let states = self.states | u32::from(is_heeded) << state | u32::from(wakes) << 2;
         let (others, live) = (states & (1 << 2 | 1 << 6), states & !(1 << 2 | 1 << 6));
         let live = if (live & HIGH).count_ones() > 1 { live & !HIGH | SEVERAL } else { live };

@@ -42,3 +42,11 @@ fn a_delay_keeps_a_ship_on_its_lane_and_a_phase_keeps_its_corner() {
     assert_eq!(cells(built("glider,5,5,cw,3,37")(37)), on_time);
     assert_eq!(cells(built("glider,5,5,rcw,-1,0")(0)), on_time);
 }
+
+#[test]
+fn a_misspelt_column_is_not_dropped_in_silence() {
+    for header in ["object,x,y,dealy", "object,x,y,orientation,phase,Delays"] {
+        let outcome = Sandbox::new().pipe(format!("{header}\nglider,0,0\n"), "compose - -o -");
+        assert!(outcome.stderr.contains("there is none named delay"), "{outcome:?}");
+    }
+}

@@ -177,7 +177,9 @@ fn no_cap_makes_a_run_spend_its_time_collecting() {
                 (quadlife::CancelHandle::new(), |it: &quadlife::Stats| it.collections > 30);
             let control = quadlife::Control::new().cancel_with(handle.clone());
             *primes = primes.with_control(control.on_progress(move |it| {
-                watcher(&it.stats()).then(|| handle.cancel()).unwrap_or(())
+                if watcher(&it.stats()) {
+                    handle.cancel();
+                }
             }));
             drop(primes.advance(1 << 22));
             let stats = primes.stats();

@@ -39,7 +39,7 @@ fn rebuilt(pattern: &Pattern) -> Pattern {
         let mut whole = pattern.engine().empty();
         for (x, y) in turned.apply(&free.parse(&it.code).unwrap()).unwrap().live_cells() {
             let cell = pattern.engine().empty().with_cell(0, 0, true);
-            whole = whole | cell.translate(&it.placement.x + x, &it.placement.y + y).unwrap();
+            whole |= cell.translate(&it.placement.x + x, &it.placement.y + y).unwrap();
         }
         whole
     };
