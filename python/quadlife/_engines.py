@@ -14,8 +14,7 @@ from .records import Object
 
 _MOST_RULES = 8
 
-# RLE with no header or comment, and text that cannot be the name of an object or a file.
-_BARE = re.compile(r"[\dbo$\s]*!?\s*")
+# Text that cannot be the name of an object or a file.
 _TEXT = re.compile(r"[$!=\[\n]|^[\dbo.A-X\s]*$")
 
 Parts: TypeAlias = FilePath | Iterable[Object]
@@ -36,21 +35,11 @@ class Engines:
         self.like_lifelib = like_lifelib
         self.limits = memory, threads
         self.options = options(memory, threads, like_lifelib, rules)
-        self._spellings: dict[str, _core.Rule] = {}
         self._empties: dict[_core.Rule, _core.Value] = {}
 
     def rule(self, rule: AnyRule) -> _core.Rule:
         """Reads a spelling, or finds a rule's file."""
-        if isinstance(rule, _core.Rule):
-            return rule
-        text = os.fspath(rule)
-        if known := self._spellings.get(text):
-            return known
-        found = self.options.rule(text)
-        # A file may change, so it is read each time.
-        if re.fullmatch(r"b\d*s\d*", text) and len(self._spellings) < _MOST_RULES:
-            self._spellings[text] = found
-        return found
+        return rule if isinstance(rule, _core.Rule) else self.options.rule(os.fspath(rule))
 
     def _chosen(self, rule: AnyRule | None) -> _core.Rule | None:
         return None if rule is None else self.rule(rule)
@@ -66,10 +55,6 @@ class Engines:
             raise TypeError(f"expected RLE text or an apgcode, not {type(text).__name__}")
         if not text.strip():
             return self.empty(rule or "b3s23")
-        if rule and _BARE.fullmatch(text):
-            empty = self.empty(rule)
-            if empty.rule().without_grid() == empty.rule():
-                return empty.parse(text)
         return self.adopt(*self.options.parse(text.encode(errors="replace"), self._chosen(rule)))
 
     def object(self, given: FilePath, rule: AnyRule) -> _core.Value:

@@ -22,6 +22,12 @@ const CELL_BYTES: usize = 32;
 const COUNT_BYTES: usize = 96;
 const RECORD_BYTES: usize = 512;
 
+/// How RLE starts, unless it has no cells.
+const POSITION: &[u8] = b"#CXRLE Pos=";
+
+/// The text of this many cells fits under any cap.
+const FEW_CELLS: u32 = 1 << 12;
+
 type CycleFields = (u64, (i64, i64), Option<String>);
 
 #[pyclass(frozen, module = "quadlife._core")]
@@ -463,16 +469,19 @@ impl Value {
 
     /// The shape and the rule as RLE, the same wherever the cells lie on an unbounded grid.
     fn rle(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        let shape = self.map(py, |it| {
-            let extent = it.extent().filter(|_| it.rule().grid_size() == (None, None));
-            let shape =
-                extent.map_or(Ok(it.clone()), |extent| it.translate(-extent.x, -extent.y))?;
-            // Under a B0 rule, the parity of the generation says what the background is.
-            let is_odd = it.generation().bit(0)
-                && ["b0", "MAP"].iter().any(|start| it.rule().catagolue_name().starts_with(start));
-            Ok(shape.with_metadata(Default::default()).with_generation(u8::from(is_odd).into()))
-        })?;
-        shape.write(py, "rle")
+        // Under a B0 rule, the parity of the generation says what the background is.
+        let is_odd = self.0.generation().bit(0)
+            && ["b0", "MAP"].iter().any(|it| self.0.rule().catagolue_name().starts_with(it));
+        let bare =
+            self.0.with_metadata(Default::default()).with_generation(u8::from(is_odd).into());
+        let mut text = Value(bare).write(py, "rle")?;
+        if self.0.rule().grid_size() == (None, None)
+            && let Some(rest) = text.strip_prefix(POSITION)
+            && let Some(length) = rest.iter().position(u8::is_ascii_whitespace)
+        {
+            text.splice(POSITION.len()..POSITION.len() + length, *b"0,0");
+        }
+        Ok(text)
     }
 
     /// The verdict as a sentence, and all that was found as JSON.
@@ -495,8 +504,9 @@ impl Value {
 
     fn write(&self, py: Python<'_>, format: &str) -> PyResult<Vec<u8>> {
         let format = parsed(format)?;
-        if format != Format::Macrocell {
-            self.room_for(py, "cells", &self.ask(py, Pattern::population)?, 4)?;
+        let population = self.ask(py, Pattern::population)?;
+        if format != Format::Macrocell && population > FEW_CELLS.into() {
+            self.room_for(py, "cells", &population, 4)?;
         }
         run(py, |call| {
             let mut file = Stoppable(Vec::new(), &call.control);

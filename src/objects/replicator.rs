@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::bitmap::Bitmap;
-use super::cells::{Cell, listed, minus, normalised};
+use super::cells::{Cell, Listed, listed, minus, normalised};
 use super::piece::REACH;
 use super::shapes::Shapes;
 use super::stepping::{Stepping, step};
-use crate::{Error, Pattern};
+use crate::{Error, Pattern, Rect};
 
 /// By this generation a replicator has copies in more places than this, which are this far apart. One that is part
 /// of a puffer stays in one.
@@ -25,9 +25,12 @@ const LOOSE_REACH: i64 = 7;
 /// How many of the smallest clusters are tried.
 const TRIES: usize = 4;
 
+/// How many times a pattern is tried, each time with half of its rows.
+const HALVINGS: usize = 4;
+
 /// One copy, in its standard form, of a replicator that has spread through this pattern.
 pub(crate) fn replicator_in(pattern: &Pattern) -> Result<Option<Vec<Cell>>, Error> {
-    let Some(cells) = listed(pattern)? else { return Ok(None) };
+    let Some(cells) = some_cells_of(pattern)? else { return Ok(None) };
     let (mut shapes, mut places, mut active) =
         (Shapes::beside(pattern), Vec::<Cell>::new(), BTreeSet::new());
     for cluster in Bitmap::of(&cells).into_clusters(LOOSE_REACH).filter(|it| it.len() <= MOST_CELLS)
@@ -49,6 +52,19 @@ pub(crate) fn replicator_in(pattern: &Pattern) -> Result<Option<Vec<Cell>>, Erro
     let smallest = active.iter().filter(|_| places.len() > MOST_PLACES).take(TRIES);
     let mut candidates = smallest.flat_map(|(_, cluster)| repeated_shapes(cluster, rule));
     Ok(candidates.find(|it| repeated_shapes(&it.1, rule).contains(it)).map(|(_, cells)| cells))
+}
+
+/// All of the cells, or those at the top if there is no room for all.
+fn some_cells_of(pattern: &Pattern) -> Result<Option<Listed>, Error> {
+    let mut part = pattern.clone();
+    for _ in 0..HALVINGS {
+        if let Some(cells) = listed(&part)? {
+            return Ok(Some(cells));
+        }
+        let Some(Rect { x, y, width, height }) = part.bounding_box() else { break };
+        part = part.crop(&Rect::new(x, y, width, height / 2u8))?;
+    }
+    Ok(None)
 }
 
 /// The size and the standard form of each shape that some cells soon become nothing but several copies of.

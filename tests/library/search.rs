@@ -215,3 +215,13 @@ fn growth_with_no_period_has_ash_too() {
     let census = searched(blank("B36/S23", "C1", "k_a"), 309..310, Settings::new());
     assert!(census.tally("zz_LINEAR").is_some() && census.tally("xs4_33").is_some(), "{census:?}");
 }
+
+#[test]
+fn a_replicator_is_recognised_however_many_copies_it_has_made() {
+    let mut census =
+        Census::new("B36/S23".parse().unwrap(), Symmetry::default(), "k_bench").unwrap();
+    for soup in [2, 12_843] {
+        census.search(soup..soup + 1, &Settings::new().threads(1), |_, _| {}).unwrap();
+    }
+    assert_eq!(census.count("zz_LINEAR"), 2);
+}

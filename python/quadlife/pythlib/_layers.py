@@ -41,7 +41,9 @@ def state_of(value: int, rule: Rule) -> int:
     for state in range(1, rule.states()):
         if value_of(state, rule) == value:
             return state
-    raise InputError(f"{rule} has no state for the value {value}; in RLE with no header, a letter is a value")
+    raise InputError(
+        f"{rule} has no state for the value {value}; in RLE with no header, a letter is a value"
+    )
 
 
 def split(cells: Value, empty: Value, rule: Rule | None) -> list[Value]:

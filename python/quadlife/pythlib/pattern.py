@@ -354,8 +354,8 @@ class Pattern(Frames):
 
     def rle_string(self, filename: object = None, autoremove: object = True) -> str:
         """The shape and rule as RLE text. Under a two-state rule, each letter is a value."""
-        if self._is_plain():
-            return super().rle_string()
+        if not (self._upper or self._rule):
+            return self._value.rle().decode()
         if self._rule:
             return self._whole().rle_string()
         rule = self._new(self._value).rle_string().partition("rule = ")[2].split()[0]

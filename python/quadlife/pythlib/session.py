@@ -17,6 +17,7 @@ from . import _layers, _timelines, samples
 from .pattern import Pattern
 
 _APGCODE = re.compile(r"x([spq])(\d+)((?:_\w*)+)")
+_BARE_RLE = re.compile(r"[\dbo$]+!")
 _NUMBERED: Counter[str] = Counter()
 
 
@@ -65,13 +66,14 @@ class Lifetree(engine.Engine):
         self.session = session
         self.n_layers = session.default_planes if n_layers is None else n_layers
         self._engines = Engines(memory, threads, like_lifelib=True)
+        self._empties: dict[object, Value] = {}
 
     def __getstate__(self) -> tuple[Session, int, tuple[int | None, int | None]]:
         return self.session, self.n_layers, self._engines.limits
 
     def __setstate__(self, state: tuple[Session, int, tuple[int | None, int | None]]) -> None:
         self.session, self.n_layers, limits = state
-        self._engines = shared(*limits, like_lifelib=True)
+        self._engines, self._empties = shared(*limits, like_lifelib=True), {}
 
     def _restore(self, layers: list[plain.Pattern], rule: str | None) -> Pattern:
         first = self._owned(layers[0]._value)
@@ -112,11 +114,18 @@ class Lifetree(engine.Engine):
         verify_apgcode: bool | str = True,
     ) -> Pattern:
         """Reads RLE, macrocell or an apgcode. Text with no header gets `rule`, or the session's."""
+        # Scripts make small patterns by the million, so those go straight to their engine.
+        if (empty := self._empties.get(rule)) and _BARE_RLE.fullmatch(rle):
+            pattern = Pattern._of(empty.parse(rle), self._engines)
+            pattern.owner = self
+            return pattern
         if "=" in rle or "[" in rle:
             return self._read(rle, None)
         if rule is None and len(self.session.rules) != 1:
             raise TypeError("the session has several rules, so say which one this pattern has")
-        rule = genera.sanirule(str(rule)) if rule else self.session.rules[0]
+        given, rule = rule, genera.sanirule(str(rule)) if rule else self.session.rules[0]
+        if rule in self.session.rules and re.fullmatch(r"b[\w-]*", rule):
+            self._empties[given] = self._engines.empty(rule)
         if not (code := _APGCODE.fullmatch(rle)):
             return self._read(rle, rule)
         pattern = self._from_code(code[3].split("_")[1:], rule)
