@@ -32,6 +32,8 @@ impl RuleFile {
     /// Reads a rule, whose text may also be a bare table or tree, as in the files of old versions of Golly.
     pub fn parse(name: &str, text: &str) -> Result<RuleFile, Fault> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        // A file that carries this text cannot hold every kind of space.
+        let text = text.replace(|it: char| it.is_whitespace() && !matches!(it, '\n' | '\t'), " ");
         let lines = || (1..).zip(text.lines().map(str::trim));
         let opening = |names: &[&str]| {
             lines().find(|(_, line)| {

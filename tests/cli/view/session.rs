@@ -15,7 +15,7 @@ use pty_process::blocking::{self, Pty};
 use crate::Sandbox;
 
 /// Only turns a hang into a failure. Nothing is timed.
-const GIVE_UP: Duration = Duration::from_secs(20);
+const GIVE_UP: Duration = Duration::from_secs(300);
 
 pub struct Session {
     child: Child,

@@ -253,3 +253,19 @@ fn a_rule_file_is_read_however_it_was_saved() {
         assert_eq!(load_rule(&text).unwrap(), expected, "{text:?}");
     }
 }
+
+#[test]
+fn a_rule_with_any_kind_of_space_is_carried_by_what_is_saved() {
+    for space in ["\u{b}", "\u{c}", "\u{85}", "\u{a0}", "\u{2028}"] {
+        let table = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,2\n";
+        let rule = table.replace('\n', &format!("\n{space}"));
+        let text = format!("x = 1, y = 1, rule = Mine\nB!\n@RULE Mine\n{space}{rule}");
+        let pattern: quadlife::Pattern = text.parse().unwrap();
+        for format in [quadlife::Format::Rle, quadlife::Format::Macrocell] {
+            let mut saved = Vec::new();
+            pattern.write(&mut saved, format).unwrap();
+            let again: quadlife::Pattern = String::from_utf8(saved).unwrap().parse().unwrap();
+            assert_eq!(again, pattern, "{space:?}");
+        }
+    }
+}
