@@ -90,7 +90,9 @@ impl<S: Slot> Slots<S> {
         // A large table grows by less, since the last step decides the peak of memory.
         let step = if size * size_of::<S>() < LARGE { size } else { size / 2 };
         self.grow(needed.max(size + step), pool)
-            .or_else(|_| self.grow(needed.max(size / 4 * 5), pool))
+            .or_else(|_| self.grow(needed.max(size / 4 * 5), pool))?;
+        // An array may stop short, at the end of a huge page.
+        if self.slots.len() > size { self.reserve(extra, pool) } else { Err(CapacityError::Memory) }
     }
 
     /// Grows in place. The entries are in order of hash, so from the last one back, nearly all move to
@@ -146,5 +148,16 @@ impl<S: Slot> Slots<S> {
 
     pub fn clear(&mut self) {
         *self = Slots::new(self.slots.sibling());
+    }
+}
+
+#[test]
+fn a_table_has_all_the_room_that_was_reserved() {
+    let store = crate::store::Store::new();
+    let mut tables = super::tables::Tables::new(&store, 1).unwrap();
+    for extra in (30_000..200_000).step_by(9000) {
+        tables.later_boxes.clear();
+        tables.later_boxes.reserve(extra, &mut Pool::new()).unwrap();
+        assert!(tables.later_boxes.all_slots().len() * LOAD >= extra * 8, "{extra}");
     }
 }
