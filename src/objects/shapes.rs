@@ -17,6 +17,9 @@ const MOST_BYTES: usize = 64 << 20;
 /// What an entry takes, apart from its cells and its shape.
 const ENTRY_BYTES: usize = MAP_FACTOR * size_of::<(Key, Known)>();
 
+/// How many copies of some cells are made to look them up and follow them.
+const COPIES_OF_CELLS: usize = 3;
+
 /// What spelling out a code takes for each cell of a phase.
 const SPELLING_BYTES: usize = 48;
 
@@ -78,7 +81,11 @@ impl Shapes {
             ..8 => Key::Small(
                 cells.iter().fold(0, |all, [x, y]| all | 1 << (8 * (y - top) + x - left)),
             ),
-            _ => Key::Large(normalised(cells.iter().copied()).0),
+            _ if cells.len() > orbit::MOST_CELLS => return Ok(Fate::Other),
+            _ => {
+                self.room.briefly(|room| room.take(COPIES_OF_CELLS * size_of_val(cells)))?;
+                Key::Large(normalised(cells.iter().copied()).0)
+            }
         };
         let is_enough = |it: &&Known| !matches!(it.fate, Fate::Other) || it.generations >= longest;
         let placed = |known: &Known| match &known.fate {
