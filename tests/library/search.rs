@@ -221,7 +221,7 @@ fn a_replicator_is_recognised_however_many_copies_it_has_made() {
     let mut census =
         Census::new("B36/S23".parse().unwrap(), Symmetry::default(), "k_bench").unwrap();
     for soup in [2, 12_843] {
-        census.search(soup..soup + 1, &Settings::new().threads(1), |_, _| {}).unwrap();
+        census.search(soup..soup + 1, &Settings::new(), |_, _| {}).unwrap();
     }
     assert_eq!(census.count("zz_LINEAR"), 2);
 }

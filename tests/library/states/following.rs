@@ -34,6 +34,7 @@ fn leaps_have_any_size_on_any_grid() {
     assert_eq!(parse(BRAIN_SHIP).envelope(&far).unwrap().population(), 2u8 * far + 4u8);
 }
 
+#[cfg(feature = "threads")]
 #[test]
 fn a_small_cap_and_threads_change_no_state() {
     let cells =
