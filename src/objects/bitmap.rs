@@ -11,7 +11,7 @@ use crate::pattern::{MAP_FACTOR, Reservation};
 use crate::rule::Grid;
 
 /// The place of 8 by 8 cells, in eighths of their coordinates. Their bits have a byte for each row.
-type Block = (i64, i64);
+pub(super) type Block = (i64, i64);
 
 /// What a block takes in the map, in the order and in a search.
 const BLOCK_BYTES: usize = (MAP_FACTOR + 2) * size_of::<(Block, u64)>();
@@ -25,15 +25,15 @@ pub(crate) struct Bitmap {
     waiting: Vec<(Block, u64)>,
 }
 
-fn locate([x, y]: Cell) -> (Block, u64) {
+pub(super) fn locate([x, y]: Cell) -> (Block, u64) {
     ((x >> 3, y >> 3), 1 << (8 * (y & 7) + (x & 7)))
 }
 
-fn cells_of((x, y): Block, cells: u64) -> impl Iterator<Item = Cell> {
+pub(super) fn cells_of((x, y): Block, cells: u64) -> impl Iterator<Item = Cell> {
     bits(cells).map(move |at| [8 * x + (at % 8) as i64, 8 * y + (at / 8) as i64])
 }
 
-fn in_each_row(columns: u8) -> u64 {
+pub(super) fn in_each_row(columns: u8) -> u64 {
     u64::from_le_bytes([columns; 8])
 }
 

@@ -1,11 +1,12 @@
 //! What patterns are made of. Analysis, soup search, the lists of objects and Python all come here.
 //!
 //! Objects are small, so they are handled as lists of [`cells`] and not as trees. A [`bitmap`] splits cells into
-//! clusters, an [`orbit`] finds the period of one, and [`shapes`] remembers that for each cluster. A periodic
+//! clusters, an [`orbit`] steps one as [`blocks`] to find its period, and [`shapes`] remembers that for each cluster. A periodic
 //! cluster in its place is a [`piece`]. [`pieces`] proves that they never [meet](meeting), [`split`] divides one
 //! into objects, and [`code`], [`growth_code`] and [`names`] say what those are called.
 
 mod bitmap;
+mod blocks;
 mod cells;
 mod census;
 mod code;

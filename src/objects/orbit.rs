@@ -1,7 +1,10 @@
 //! Following a list of cells until it repeats.
 
+use std::ops::Range;
+
+use super::blocks::Blocks;
 use super::cells::{Cell, ends, minus, plus};
-use super::stepping::{Stepping, each_square};
+use super::stepping::Stepping;
 use crate::Error;
 use crate::pattern::Reservation;
 
@@ -46,48 +49,105 @@ pub(crate) fn follow(
     longest: u64,
     room: &mut Reservation,
 ) -> Result<(Course, u64), Error> {
-    let (mut course, mut time) = (Course::Undecided, 0);
-    let orbit = room.attempt(|room| {
-        let (mut total, mut phases, stride) = (0, Vec::<Vec<Cell>>::new(), rule.stride());
-        let mut next = room.list(cells.len())?;
-        next.extend_from_slice(cells);
-        let mut landmark = 0;
-        while (time as u64) < longest {
-            room.check_cancelled()?;
-            total += next.len();
-            if total > MOST_CELLS {
-                course = Course::TooLarge;
-                break;
-            }
-            room.take(size_of_val(&next[..]) + LIST_OVERHEAD + 2 * size_of::<Vec<Cell>>())?;
-            phases.push(next.clone());
-            next.clear();
-            let table = rule.table(time);
-            each_square(&phases[time], |cell, square| {
-                if table.get(square) { room.push(&mut next, cell) } else { Ok(()) }
-            })?;
-            time += 1;
-
-            let moved_since = |then: usize| {
-                offset(&phases[then], &next).filter(|_| (time - then).is_multiple_of(stride))
-            };
-            if next.is_empty() {
-                course = Course::Dies;
-                break;
-            } else if let Some(displacement) = moved_since(0) {
-                return Ok(Some(Orbit { phases, displacement }));
-            } else if let Some(displacement) = moved_since(landmark) {
-                // A later phase is back before the first one, which therefore never will be.
-                let orbit = Orbit { phases: phases.split_off(landmark), displacement };
-                course = Course::Becomes(orbit.at(-(landmark as i64)).collect());
-                break;
-            } else if time.is_power_of_two() {
-                landmark = time;
-            }
+    let (ending, time) = room.briefly(|room| ending(cells, rule, longest, room))?;
+    let course = match ending {
+        Err(course) => course,
+        Ok(Repeat { first: 0, displacement }) => {
+            let phases = room.attempt(|room| phases(cells, rule, 0..time, room).map(Some))?;
+            Course::Periodic(Orbit { phases: phases.expect("just made"), displacement })
         }
-        Ok(None)
-    })?;
-    Ok((orbit.map_or(course, Course::Periodic), time as u64))
+        Ok(Repeat { first, displacement }) => room.briefly(|room| {
+            let orbit = Orbit { phases: phases(cells, rule, first..time, room)?, displacement };
+            Ok::<_, Error>(Course::Becomes(orbit.at(-(first as i64)).collect()))
+        })?,
+    };
+    Ok((course, time as u64))
+}
+
+/// The generation that has come back, and how far it has moved.
+struct Repeat {
+    first: usize,
+    displacement: Cell,
+}
+
+/// A generation that later ones are compared with.
+struct Landmark {
+    time: usize,
+    size: Cell,
+    cells: Vec<Cell>,
+}
+
+impl Landmark {
+    fn is_back(&self, now: &Blocks, population: usize) -> Option<Repeat> {
+        let is_alike = population == self.cells.len() && now.size() == self.size;
+        let displacement = is_alike.then(|| offset(&self.cells, &now.cells()))??;
+        Some(Repeat { first: self.time, displacement })
+    }
+}
+
+/// The first repeat that is seen, or else what happens instead, and the generation of that. This keeps no phases,
+/// because most cells that are followed for long never come back.
+fn ending(
+    cells: &[Cell],
+    rule: &Stepping,
+    longest: u64,
+    room: &mut Reservation,
+) -> Result<(Result<Repeat, Course>, usize), Error> {
+    room.briefly(|room| room.take(cells.len() * Blocks::BYTES))?;
+    let (mut now, mut population, mut total) = (Blocks::of(cells), cells.len(), 0);
+    let mut landmarks = Vec::new();
+    for time in 0..longest as usize {
+        total += population;
+        if total > MOST_CELLS {
+            return Ok((Err(Course::TooLarge), time));
+        } else if population > 0 && (time == 0 || time.is_power_of_two()) {
+            // If a later phase is back before the first one, that never will be.
+            room.take(population * size_of::<Cell>())?;
+            landmarks.truncate(1);
+            landmarks.push(Landmark { time, size: now.size(), cells: now.cells() });
+        }
+        now = step(&now, rule, time, room)?;
+        population = now.population();
+        let mut in_phase =
+            landmarks.iter().filter(|it| (time + 1 - it.time).is_multiple_of(rule.stride()));
+        if population == 0 {
+            return Ok((Err(Course::Dies), time + 1));
+        } else if let Some(repeat) = in_phase.find_map(|it| it.is_back(&now, population)) {
+            return Ok((Ok(repeat), time + 1));
+        }
+    }
+    Ok((Err(Course::Undecided), longest as usize))
+}
+
+/// The sorted cells at some times.
+fn phases(
+    cells: &[Cell],
+    rule: &Stepping,
+    times: Range<usize>,
+    room: &mut Reservation,
+) -> Result<Vec<Vec<Cell>>, Error> {
+    let (mut now, mut phases) = (Blocks::of(cells), room.list(times.len())?);
+    for time in 0..times.end {
+        if time > 0 {
+            now = step(&now, rule, time - 1, room)?;
+        }
+        if times.contains(&time) {
+            room.take(now.population() * size_of::<Cell>() + LIST_OVERHEAD)?;
+            phases.push(now.cells());
+        }
+    }
+    Ok(phases)
+}
+
+fn step(
+    cells: &Blocks,
+    rule: &Stepping,
+    time: usize,
+    room: &mut Reservation,
+) -> Result<Blocks, Error> {
+    room.check_cancelled()?;
+    room.briefly(|room| room.take(cells.len() * (Blocks::BYTES + Blocks::STEP_BYTES)))?;
+    Ok(rule.next(cells, time))
 }
 
 impl Orbit {

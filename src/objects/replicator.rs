@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::bitmap::Bitmap;
+use super::blocks::Blocks;
 use super::cells::{Cell, Listed, listed, minus, normalised};
 use super::piece::REACH;
 use super::shapes::Shapes;
-use super::stepping::{Stepping, step};
+use super::stepping::Stepping;
 use crate::{Error, Pattern, Rect};
 
 /// By this generation a replicator has copies in more places than this, which are this far apart. One that is part
@@ -75,13 +76,13 @@ fn repeated_shapes(cells: &[Cell], rule: &Stepping) -> BTreeSet<(usize, Vec<Cell
             .map(|it| normalised(cells.iter().map(|&cell| it.apply(cell))).0)
             .min()
     };
-    let (mut cells, mut shapes) = (cells.to_vec(), BTreeSet::new());
+    let (mut cells, mut shapes) = (Blocks::of(cells), BTreeSet::new());
     for time in 0..GENERATIONS {
-        cells = step(&cells, rule.table(time));
-        if cells.len() > MOST_CELLS {
+        cells = rule.next(&cells, time);
+        if cells.population() > MOST_CELLS {
             break;
         }
-        let clusters = Vec::from_iter(Bitmap::of(&cells).into_clusters(REACH));
+        let clusters = Vec::from_iter(Bitmap::of(&cells.cells()).into_clusters(REACH));
         if let [first, rest @ ..] = &clusters[..]
             && (time + 1) % rule.stride() == 0
             && !rest.is_empty()

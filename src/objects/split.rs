@@ -139,20 +139,20 @@ fn links<'a>(
     let stays_dead = |time: usize, square| square & CENTRE == 0 && !rule.table(time).get(square);
 
     room.take(total * (size_of::<u32>() + 1))?;
-    let mut groups = UnionFind::new(total);
+    let (mut groups, mut count) = (UnionFind::new(total), total);
     for (time, phase) in cluster.phases.iter().enumerate() {
         each_square(phase, |centre, square| {
             if stays_dead(time, square) {
                 return Ok(());
             }
             if let Some(member) = number(time + 1, centre).or_else(|| number(time, centre)) {
-                live(time, centre, square).for_each(|(_, other)| _ = groups.union(member, other));
+                count -= live(time, centre, square).filter(|it| groups.union(member, it.1)).count();
             }
             room.check_cancelled()
         })?;
     }
     let mut quiet = Vec::new();
-    for (time, phase) in cluster.phases.iter().enumerate() {
+    for (time, phase) in cluster.phases.iter().enumerate().filter(|_| count > 1) {
         each_square(phase, |centre, square| {
             if !stays_dead(time, square) || (square & heeded).count_ones() < 2 {
                 return Ok(());

@@ -1,8 +1,8 @@
-//! Stepping sorted lists of cells, which are far too small for the engine to pay.
+//! A rule as it applies to lists of cells, which are far too small for the engine to pay.
 
-use std::convert::Infallible;
 use std::sync::OnceLock;
 
+use super::blocks::{Blocks, Totals};
 use super::cells::Cell;
 use crate::Pattern;
 use crate::rule::{CENTRE, RuleTable, Symmetry};
@@ -14,6 +14,7 @@ pub(crate) struct Stepping {
     /// Whether a background that flashes is alive at time 0.
     pub starts_odd: bool,
     tables: [RuleTable; 2],
+    totals: [Totals; 2],
     symmetries: OnceLock<Vec<Symmetry>>,
     heeded: OnceLock<usize>,
 }
@@ -26,6 +27,7 @@ impl Stepping {
             rule: *rule,
             starts_odd,
             tables,
+            totals: tables.map(Totals::of),
             symmetries: OnceLock::new(),
             heeded: OnceLock::new(),
         }
@@ -39,6 +41,11 @@ impl Stepping {
     /// The table for the step from this time.
     pub fn table(&self, time: usize) -> &RuleTable {
         &self.tables[time % 2]
+    }
+
+    /// The generation after some cells at this time.
+    pub(super) fn next(&self, cells: &Blocks, time: usize) -> Blocks {
+        cells.next(&self.totals[time % 2])
     }
 
     /// The times after which cells mean the same again are the multiples of this.
@@ -126,19 +133,7 @@ fn split_while<'a>(cells: &mut &'a [Cell], test: impl Fn(&Cell) -> bool) -> &'a 
     first
 }
 
-/// The next generation of sorted cells, sorted.
-pub(crate) fn step(cells: &[Cell], table: &RuleTable) -> Vec<Cell> {
-    let mut next = Vec::with_capacity(cells.len());
-    let Ok(()) = each_square(cells, |cell, square| {
-        if table.get(square) {
-            next.push(cell);
-        }
-        Ok::<(), Infallible>(())
-    });
-    next
-}
-
-/// Whether [`step`] would give `next`. This allocates nothing.
+/// Whether sorted cells become `next`, which is sorted too. This allocates nothing.
 pub(crate) fn steps_to(cells: &[Cell], next: &[Cell], table: &RuleTable) -> bool {
     let mut next = next.iter();
     let agrees = each_square(cells, |cell, square| {

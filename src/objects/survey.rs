@@ -9,10 +9,10 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::bitmap::Bitmap;
+use super::blocks::Blocks;
 use super::cells::{Cell, ends, minus};
 use super::piece::{Piece, REACH};
 use super::shapes::{Fate, Shapes};
-use super::stepping::step;
 use crate::pattern::{Cluster, Reservation, if_it_fits};
 use crate::tree::Run;
 use crate::{Error, Pattern};
@@ -217,14 +217,14 @@ impl Survey {
         if near.len() == 1 {
             return Ok(());
         }
-        let mut now = Vec::from_iter(near.iter().flat_map(|it| it.1.iter().copied()));
-        now.sort_unstable();
-        let (mut trail, mut time, mut tried, seed) = (Bitmap::of(&now), 0, 0, own[0]);
+        let cells = Vec::from_iter(near.iter().flat_map(|it| it.1.iter().copied()));
+        let (mut now, mut trail) = (Blocks::of(&cells), Bitmap::of(&cells));
+        let (mut time, mut tried, seed) = (0, 0, own[0]);
         for window in WINDOWS {
-            while time < window && now.len() <= MOST_CELLS {
+            while time < window && now.population() <= MOST_CELLS {
                 self.room.check_cancelled()?;
-                (now, time) = (step(&now, self.shapes.rule.table(time)), time + 1);
-                trail.add_all(&now);
+                (now, time) = (self.shapes.rule.next(&now, time), time + 1);
+                now.iter().for_each(|(block, cells)| _ = trail.add(block, cells));
             }
             let mut reached = Vec::new();
             trail.take_cluster(seed, REACH, &mut reached);
