@@ -7,7 +7,7 @@ use crate::store::{Array, CapacityError, Pool, prefetch};
 /// The most entries for every eight slots.
 const LOAD: usize = 5;
 
-const LARGE: usize = 16 << 20;
+const LARGE: usize = 4 << 20;
 
 /// An entry. All zeros is a free slot.
 pub(super) trait Slot: Pod {
