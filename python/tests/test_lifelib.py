@@ -310,6 +310,26 @@ def test_each_reads_the_files_of_the_other(sessions, name, tmp_path):
         )
 
 
+@pytest.mark.parametrize("name", ["a.rle", "a.mc"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x = 6, y = 1, rule = LifeHistory\nABCDE!",
+        "x = 6, y = 1, rule = LifeHistory\nAB!",
+        "x = 3, y = 2, rule = 345/2/4\nCBA$CBA!",
+        "x = 3, y = 2, rule = 345/2/4\nCA!",
+    ],
+)
+def test_states_survive_the_files_of_the_other(sessions, name, text, tmp_path):
+    trees, path = [session.lifetree() for session in sessions], str(tmp_path / name)
+    for writer in trees:
+        writer.pattern(text).save(path)
+        assert (
+            plain(trees[0].load(path)) == plain(trees[1].load(path)) == plain(writer.pattern(text))
+        )
+        assert quadlife.load(path).to_numpy().tolist() == quadlife.Pattern(text).to_numpy().tolist()
+
+
 def test_each_reads_the_timelines_of_the_other(sessions, tmp_path):
     trees, path = [session.lifetree() for session in sessions], str(tmp_path / "a.mc")
     for writer in trees:

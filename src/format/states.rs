@@ -12,6 +12,8 @@ pub(super) struct StateCodes {
     /// The rules that the file's states and the pattern's are those of.
     rules: Option<[Rule; 2]>,
     pub has_dropped: bool,
+    /// Whether a macrocell file numbers them as lifelib does.
+    pub are_lifelibs: bool,
     /// Set if the rules have changed what some state that was already read becomes.
     pub is_stale: bool,
     /// The highest state so far, and the line where it first stood.
@@ -35,6 +37,15 @@ impl StateCodes {
     /// How many states the file may use.
     pub fn states(&self) -> usize {
         self.codes.len()
+    }
+
+    /// The state for a number in a macrocell file.
+    pub fn state(&self, number: u64) -> Result<u64, String> {
+        let Some([rule, _]) = self.rules.as_ref().filter(|_| self.are_lifelibs) else {
+            return Ok(number);
+        };
+        rule.state_of_lifelib(number)
+            .ok_or_else(|| format!("lifelib's value {number} is no state of {rule}"))
     }
 
     /// The code for a state on a line, or why it has none. `symbol` is how the file spells it, if not as

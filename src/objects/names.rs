@@ -100,6 +100,7 @@ pub(crate) const NAMES: &[Named] = &[
     ("xq3_3u0228mc53bgzof0882d6koq1", "turtle", "Dean Hickerson"),
     ("xq4_027deee6z4eqscc6", "sidecar", "Hartmut Holzwart"),
     ("xq4_3518ow8c4624zwgc2e0kt288zw33", "Canada goose", "Jason Summers"),
+    ("xq4_go217z1b6koox84szy323", "crab", "Jason Summers"),
     ("xq4_gx18nj88gz662p6401w1eck0gzy0112e68y16jv8zy51675c6", "big glider", "Dean Hickerson"),
     ("xq5_ug1hmgc865da808ad568cgmh1guz124w6yb6w421", "spider", "David Bell"),
     ("xq5_xg8ud2x2du8gz0ggt884y1488tggz0g804a4y14a408gzw2hb4wo0ow4bh2zy0pnp0v0v0pnpzy25rh0hr5zxgo89b707b98ogz772y9277", "snail", "Tim Coe"),
@@ -139,6 +140,8 @@ pub(crate) const OTHER_NAMES: &[Named] = &[
     ("xs28_g88m952g8gz1218kid221", "bakery", ""),
     ("xs8_rr", "bi-block", ""),
     ("xs31_6952gg2u08k8z064k5421zw121", "eater 3", "Dave Buckingham"),
+    ("7b2o$3bo3b2o$2bobo$bobo$bo$2o!", "eater 5", ""),
+    ("6b2o3b2o$6b2o2bob3o$10bo4bo$6b4ob2o2bo$6bo2bobobob2o$9bobobobo$10b2obobo$14bo2$2o$bo7b2o$bobo5b2o$2b2o7$12b2o$12bo$13b3o$15bo!", "Snark", "Mike Playle"),
     ("3bo$2bobo$bo3bo$2b3o$2o3b2o!", "queen bee", "Bill Gosper"),
 ];
 

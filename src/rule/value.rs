@@ -173,6 +173,24 @@ impl Rule {
         if let Family::Marked(marks, _) = self.family { Some(marks) } else { None }
     }
 
+    /// The state that lifelib stores as this value, each bit of which is one of its layers.
+    pub(crate) fn state_of_lifelib(&self, value: u64) -> Option<u64> {
+        match (&self.family, value) {
+            (_, 0 | 1) => Some(value),
+            (Family::Marked(Marks::History, _), 2) => Some(2),
+            (Family::Marked(Marks::History, _), 3) => Some(1),
+            (Family::Marked(Marks::History, _), ..16) => {
+                Some(if value & 1 == 0 { 4 } else { 3 + 2 * (value >> 2 & 1) })
+            }
+            // It counts the generations that a fading cell has left.
+            (&Family::Generations { states }, _) if value % 4 == 2 => {
+                (states as u64 - 1).checked_sub(value / 4).filter(|&state| state > 1)
+            }
+            (Family::Marked(..) | Family::Generations { .. }, _) => None,
+            _ => Some(value),
+        }
+    }
+
     /// Whether its own states are more than two, so that it can have no marks.
     pub(crate) fn is_multistate(&self) -> bool {
         self.states() > 2 && !self.has_history()

@@ -97,7 +97,7 @@ fn each_named_object_has_its_period_and_speed() {
         ("weekender", 7, [0, 2]), ("fireship", 10, [0, 1]), ("schick-engine", 12, [0, 6]),
         ("coe-ship", 16, [0, 8]), ("honey-farm", 1, [0, 0]), ("traffic-light", 2, [0, 0]),
         ("fleet", 1, [0, 0]), ("bakery", 1, [0, 0]), ("bi-block", 1, [0, 0]),
-        ("eater-3", 1, [0, 0]),
+        ("eater-3", 1, [0, 0]), ("eater-5", 1, [0, 0]), ("snark", 1, [0, 0]), ("crab", 4, [1, 1]),
         ("eater", 1, [0, 0]), ("galaxy", 8, [0, 0]), ("Kok's galaxy", 8, [0, 0]),
     ];
     for &(name, period, moves) in objects {
@@ -128,4 +128,16 @@ fn each_named_active_region_has_its_lifespan() {
     for &(name, lifespan) in regions {
         assert_eq!(analysis_of(name).lifespan, Some(lifespan.into()), "{name}");
     }
+}
+
+#[test]
+fn the_snark_turns_a_glider_and_is_left_whole() {
+    let snark =
+        quadlife::Pattern::from(quadlife::Loader::new().load_object("snark").unwrap().universe);
+    let glider = snark.engine().parse("b2o$obo$2bo!").unwrap().translate(2, 20).unwrap();
+    let later = (&snark | &glider).advance(100).unwrap();
+    assert_eq!(&later & &snark, snark);
+    let [before, after] =
+        [glider, &later - &snark].map(|it| it.cycle(4).unwrap().unwrap().displacement);
+    assert_eq!(before.0 * after.0 + before.1 * after.1, 0);
 }

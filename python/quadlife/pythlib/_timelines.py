@@ -44,7 +44,7 @@ def joined(files: Iterable[str], start: int, exponent: int) -> str:
     roots: list[int] = []
     for text in files:
         lines, before = text.splitlines(), len(nodes)
-        head = head or [line for line in lines if line.startswith(("[M2]", "#R"))]
+        head = head or [line for line in lines if line.startswith(("[M2]", "#R", "#CLL"))]
         moved = partial(operator.add, before)
         nodes += [_renumbered(line, moved) for line in lines if _NODE.match(line)]
         roots.append(len(nodes) if len(nodes) > before else 0)

@@ -18,6 +18,7 @@ from .pattern import Pattern
 
 _APGCODE = re.compile(r"x([spq])(\d+)((?:_\w*)+)")
 _BARE_RLE = re.compile(r"[\dbo$]+!")
+_IN_LAYERS = "#CLL state-numbering lifelib"
 _NUMBERED: Counter[str] = Counter()
 
 
@@ -93,9 +94,10 @@ class Lifetree(engine.Engine):
         return pattern._stacked(_layers.split(cells, empty, numbering))
 
     def _read(self, text: str, rule: AnyRule | None) -> Pattern:
-        if "#CLL state-numbering lifelib" in text and (named := re.search(r"#R +(\S+)", text)):
+        if _IN_LAYERS in text and (named := re.search(r"#R +(\S+)", text)):
+            values = text.replace(named[0], "").replace(_IN_LAYERS, "")
             return self._owned(
-                self._engines.parse(text, _layers.ANY_VALUES), self._engines.rule(named[1])
+                self._engines.parse(values, _layers.ANY_VALUES), self._engines.rule(named[1])
             )
         if rule is None or "=" in text or "[" in text:
             return self._owned(self._engines.parse(text, None))
@@ -156,8 +158,11 @@ class Lifetree(engine.Engine):
         """Loads a pattern, or a timeline as a list. `compressed` and `tempfile` are not needed."""
         if Path(filename).is_file():
             with _opened(filename) as file:
-                if re.search(rb"^\[M2\].*^#FRAMES", file.read(1 << 12), re.MULTILINE | re.DOTALL):
+                head = file.read(1 << 12)
+                if re.search(rb"^\[M2\].*^#FRAMES", head, re.MULTILINE | re.DOTALL):
                     return self.load_timeline(filename)
+                if _IN_LAYERS.encode() in head and rule is None and pattern is None:
+                    return self._read((head + file.read()).decode(errors="replace"), None)
         return self._owned(self._engines.load(filename, rule, pattern))
 
     loadu = load

@@ -181,3 +181,26 @@ fn formats_of_two_states_refuse_more() {
         );
     }
 }
+
+#[test]
+fn macrocell_in_the_numbering_of_lifelib_gives_the_states_that_it_stands_for() {
+    let read = |rule: &str, values: &str| {
+        format!("[M2]\n#CLL state-numbering lifelib\n#R {rule}\n1 {values}\n").parse::<Pattern>()
+    };
+    for (rule, values, states) in [
+        ("LifeHistory", "3 2 11 10", [1, 2, 3, 4]),
+        ("LifeHistory", "1 15 3 2", [1, 5, 1, 2]),
+        ("345/2/4", "1 6 2 2", [1, 2, 3, 3]),
+        ("/2/200", "1 790 2 6", [1, 2, 199, 198]),
+    ] {
+        let pattern = read(rule, values).unwrap();
+        let cells = [(-1, 0), (0, 0), (-1, 1), (0, 1)].into_iter().zip(states);
+        assert_eq!(states_of(&pattern), States::from_iter(cells), "{rule}");
+        let saved: Pattern = written(&pattern, Format::Macrocell).parse().unwrap();
+        assert_eq!(states_of(&saved), states_of(&pattern), "{rule}");
+    }
+    for (rule, value) in [("345/2/4", 10), ("345/2/4", 3), ("LifeHistory", 16)] {
+        let error = read(rule, &format!("0 0 0 {value}")).unwrap_err().to_string();
+        assert!(error.contains(&format!("lifelib's value {value} is no state")), "{error}");
+    }
+}

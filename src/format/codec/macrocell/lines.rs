@@ -1,8 +1,11 @@
-//! What the writers of both forms share.
+//! What the writers of both forms share with each other and the reader.
 
 use std::io::{self, Write};
 
 use crate::store::Level;
+
+/// This is followed by `golly` or `lifelib`. Without it, each of those assumes its own numbers for the states.
+pub(super) const NUMBERING: &str = "#CLL state-numbering ";
 
 /// How many 8x8 squares a writer remembers: as many as fit a hash table of 2^16 slots, which takes
 /// about 1 MiB.

@@ -3,6 +3,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::lines::NUMBERING;
 use super::square::{SQUARE_LEVEL, Square};
 use crate::Error;
 use crate::format::codec::shape::{is_prose, names_rule, resembles_rule, starts_pattern};
@@ -88,6 +89,11 @@ fn read_marked(line: &Line, header: &mut Header) -> Result<(), Error> {
     } else if let (Some(b'G' | b'g'), text) = split_mark(text) {
         header.generation =
             number::generation(text.trim_ascii()).map_err(|cause| line.error(cause))?;
+    } else if let Some(whose) = text.strip_prefix(NUMBERING.as_bytes()) {
+        if header.states.highest.0 > 1 {
+            return Err(line.error("the numbering of the states must come before the cells"));
+        }
+        header.states.are_lifelibs = whose.trim_ascii() == b"lifelib";
     } else {
         header.comments.add_marked(line.comment());
     }
@@ -164,7 +170,7 @@ impl NodeList<'_> {
         let (level, mut quarters) = (check_level(level)?, [0; 4]);
         for (quarter, number) in quarters.iter_mut().zip(&mut numbers) {
             *quarter = if level == 1 {
-                *number = states.code(*number, &[], line)?.into();
+                *number = states.code(states.state(*number)?, &[], line)?.into();
                 while *number >> self.later.len() > 1 {
                     let mut plane = self.store.array();
                     plane.pad_to(self.nodes.len(), 0)?;

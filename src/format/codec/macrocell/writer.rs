@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use ahash::AHashMap;
 use num_traits::Zero;
 
-use super::lines::{REMEMBERED, write_node};
+use super::lines::{NUMBERING, REMEMBERED, write_node};
 use super::multistate;
 use super::square::Square;
 use crate::Error;
@@ -48,6 +48,9 @@ pub(in crate::format) fn write(
 
 fn write_head(out: &mut impl Write, pattern: PatternRef) -> io::Result<()> {
     writeln!(out, "[M2] (quadlife {})", env!("CARGO_PKG_VERSION"))?;
+    if pattern.rule.states() > 2 {
+        writeln!(out, "{NUMBERING}golly")?;
+    }
     writeln!(out, "#R {}", pattern.rule.for_file())?;
     let generation = pattern.generation;
     if !generation.is_zero() {
