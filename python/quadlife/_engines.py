@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from . import _core
 from ._arguments import FilePath, natural, warn
 from .errors import InputError
-from .records import Object
+from .records import Code, Object
 
 _MOST_RULES = 8
 
@@ -20,6 +20,13 @@ _TEXT = re.compile(r"[$!=\[\n]|^[\dbo.A-X\s]*$")
 Parts: TypeAlias = FilePath | Iterable[Object]
 AnyRule: TypeAlias = _core.Rule | FilePath
 """A rule, or its spelling, its name or the path of its file."""
+
+
+def _row(part: Object) -> str:
+    if not isinstance(part, Object):
+        raise TypeError(f"a part is one of a pattern's objects, not a {type(part).__name__}")
+    rule = part.code.rule if isinstance(part.code, Code) else ""
+    return ",".join(map(str, [part.code, *part.placement, f'"{rule}"'])) + "\n"
 
 
 class Engines:
@@ -68,8 +75,7 @@ class Engines:
     ) -> _core.Value:
         """Builds a parts list, from its text, its file or its objects."""
         if not isinstance(parts, str | os.PathLike):
-            rows = (",".join(map(str, [it.code, *it.placement])) + "\n" for it in parts)
-            parts = "object,x,y,orientation,phase\n" + "".join(rows)
+            parts = "object,x,y,orientation,phase,rule\n" + "".join(map(_row, parts))
         if isinstance(parts, str) and "\n" in parts:
             text, folder = parts.encode(errors="replace"), Path()
         else:

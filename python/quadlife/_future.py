@@ -138,9 +138,9 @@ class Future(Handle):
         """The part of an apgcode after the underscore, for the present phase alone."""
         return self._value.wechsler()
 
-    def phase_wechsler(self) -> str:
-        """The same as `wechsler`."""
-        return self.wechsler
+    def phase_wechsler(self, fn: str = "GetWechslerOfPattern") -> str:
+        """The same as `wechsler`, or as `apgcode` if `fn` is `"GetApgcodeOfPattern"`."""
+        return self.apgcode if fn == "GetApgcodeOfPattern" else self.wechsler
 
     def pdetect_or_advance(self, maxexp: int = 24) -> dict[str, Any] | Self:
         """The `period` and `displacement` if it repeats, or else the pattern 2^`maxexp` later."""

@@ -10,7 +10,7 @@ from ._arguments import FilePath
 from ._future import Future
 from ._handle import EIGHT_ORIENTATIONS, Handle
 from .errors import InputError
-from .records import Object, Placement
+from .records import Code, Object, Placement
 
 _NEIGHBOURS = "ooo$ooo$ooo!"
 
@@ -123,7 +123,13 @@ class Shapes(Future):
 
     def objects(self) -> list[Object]:
         """The separate objects as they are now, each with its code, place, period and heading."""
-        return [Object(it[0], Placement(*it[1]), *it[2:]) for it in self._value.objects()]
+        objects, codes = [], {}
+        for text, place, name, period, displacement in self._value.objects():
+            if text not in codes:
+                codes[text] = Code(text)
+                codes[text].rule = str(self._value.rule())
+            objects.append(Object(codes[text], Placement(*place), name, period, displacement))
+        return objects
 
     def find(self, shape: Handle | FilePath) -> list[Placement]:
         """Each copy of an object, in any orientation and phase, that touches no other cell."""

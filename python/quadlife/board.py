@@ -13,6 +13,10 @@ from .errors import InputError
 from .pattern import Pattern
 
 
+def _line(cells: NDArray[np.uint8]) -> str:
+    return "".join(f"{cell} " for cell in cells) + "\n"
+
+
 class GameOfLife:
     """Life on a board with a dead edge, addressed by row and column from 0.
 
@@ -116,7 +120,7 @@ class GameOfLife:
 
     def __str__(self) -> str:
         """A line for each row, with a 1 or a 0 and then a space for each cell."""
-        return "".join(self._lines())
+        return "".join(map(_line, self.to_numpy()))
 
     def __repr__(self) -> str:
         rows, columns = self.shape
@@ -128,8 +132,7 @@ class GameOfLife:
     def _lines(self) -> Iterator[str]:
         x, y, columns, rows = self._area
         for row in range(y, y + rows):
-            cells = self._pattern.to_numpy((x, row, columns, 1))[0]
-            yield "".join(f"{cell} " for cell in cells) + "\n"
+            yield _line(self._pattern.to_numpy((x, row, columns, 1))[0])
 
     def _has(self, row: int, column: int) -> bool:
         return 0 <= row < self.rows and 0 <= column < self.columns

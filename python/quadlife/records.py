@@ -103,6 +103,12 @@ class Placement(NamedTuple):
     phase: int
 
 
+class Code(str):
+    """An object's text, which tells `compose` the rule that it was listed under."""
+
+    rule = ""
+
+
 class Object(NamedTuple):
     """One of a pattern's separate objects."""
 

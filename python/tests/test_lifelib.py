@@ -393,6 +393,18 @@ def test_every_public_name_is_there(sessions):
         assert names <= set(dir(ours))
 
 
+def test_digests_tell_layers_apart(sessions):
+    for session in sessions:
+        TREES.append(session.lifetree())
+        for rule in ("345/2/4", "LifeHistory"):
+            a, b, c = (
+                TREES[-1].pattern(f"x = 3, y = 1, rule = {rule}\n{cells}")
+                for cells in ("ABC!", "CBA!", "BAC!")
+            )
+            assert a.digest() == a(7, -40).digest() != b.digest()
+            assert a.octodigest() == b.octodigest() != c.octodigest()
+
+
 def test_layers_are_pickled():
     lt = quadlife.load_rules("b3s23").lifetree(n_layers=3)
     later = lt.pattern(GLIDER, "LifeHistory")[9]

@@ -260,3 +260,18 @@ def test_a_board_is_edited_compared_and_printed(capsys):
     assert board != kept and kept.set_dead(1, 2) and board == kept != ql.GameOfLife(3)
     board.print()
     assert capsys.readouterr().out == str(board) == "0 1 0 \n0 0 0 \n"
+
+
+@pytest.mark.parametrize("rule", ["B3/S2-i34q", "B3/S2-i34q:T30,20"])
+def test_objects_are_composed_under_their_own_rule(rule):
+    p = ql.Pattern("xq5_27", rule=rule)[3]
+    objects = pickle.loads(pickle.dumps(p.objects()))
+    again = ql.compose(it._replace(name="any") for it in objects)
+    assert (again, again.getrule()) == (p, p.getrule())
+    with pytest.raises(TypeError, match="Placement"):
+        ql.compose(p.find(p))
+
+
+def test_a_board_too_large_to_list_is_not_spelt_out():
+    with pytest.raises(ql.LimitError):
+        str(ql.GameOfLife(2 * 10**9))

@@ -10,11 +10,11 @@ use super::timeline::Timeline;
 use super::{Analysis, Kind};
 use crate::objects::{
     Bitmap, CELLS_BETWEEN_CHECKS, Cell, LONGEST_PERIOD, Meetings, Outlook, Piece, Pieces, REACH,
-    Shapes, consists_of, listable, listed_in, steps_to,
+    Shapes, consists_of, listable, places_in, steps_to,
 };
 use crate::pattern::{Reservation, if_it_fits};
 use crate::rule::{Grid, RuleTable};
-use crate::{CensusEntry, Error, Pattern};
+use crate::{CensusEntry, Diff, Error, Pattern};
 
 /// A cluster is followed for at least this many generations.
 const LEAST_PATIENCE: u64 = 64;
@@ -36,6 +36,9 @@ pub(super) fn census_of_cycle(
     timeline: &mut Timeline,
     period: u64,
 ) -> Result<Option<Vec<CensusEntry>>, Error> {
+    if timeline.pattern.rule().states() > 2 {
+        return Ok(None);
+    }
     let ash = Ash::find(timeline, period, |ash, timeline| ash.stays_apart(timeline, period))?;
     ash.map_or(Ok(None), |mut ash| ash.census())
 }
@@ -65,7 +68,7 @@ impl Ash {
             (it < longest).then(|| (8 * it).max(4).min(longest))
         });
         for window in windows.filter(|_| longest > 0) {
-            if listable(&timeline.pattern).is_none() {
+            if listable(&timeline.pattern).is_none() || timeline.pattern.rule().has_history() {
                 break;
             }
             let trail = timeline.excursion(|timeline| {
@@ -105,7 +108,7 @@ impl Ash {
         let on_grid = |cell| grid.map_or(cell, |grid| grid.wrapped(cell));
         let mut unvisited = Bitmap::within(&mut room, trail.live_cells().map(Into::into))?;
         drop(trail);
-        let Some(cells) = listed_in(pattern, &mut room)? else { return Ok(false) };
+        let Some(cells) = places_in(pattern, &mut room)? else { return Ok(false) };
         let (mut group, mut visited) = (Vec::new(), 0usize);
         for &seed in &cells {
             let mut corners = [seed; 2];
@@ -150,6 +153,15 @@ impl Ash {
         self.pieces.outlook(&mut self.shapes, self.patience)
     }
 
+    /// Under a rule with more states, the pieces at a time, each as it would be by itself.
+    pub fn states_at(&self, time: i64) -> Result<Option<Pattern>, Error> {
+        self.shapes
+            .states
+            .as_ref()
+            .map(|it| it.pieces_at(self.pieces.list.iter(), time))
+            .transpose()
+    }
+
     /// The period of all the pieces together, if they move alike.
     pub fn common_period(&self) -> Option<BigUint> {
         let orbits = || self.pieces.list.iter().map(Piece::orbit);
@@ -190,6 +202,9 @@ impl Ash {
     }
 
     fn census(&mut self) -> Result<Option<Vec<CensusEntry>>, Error> {
+        if self.shapes.states.is_some() {
+            return Ok(None);
+        }
         if_it_fits(self.shapes.census(self.pieces.list.iter().map(|piece| (piece, 1))).map(Some))
     }
 
@@ -200,7 +215,13 @@ impl Ash {
         let earliest = self.last_clash()?.map_or(0, |time| self.start - (time + 1).unsigned_abs());
         timeline.go_to_first(earliest, |timeline| {
             let (time, mut room) = (timeline.now() as i64 - self.start as i64, self.room.another());
-            Ok(consists_of(&timeline.pattern, &cells_at(self.pieces.list.iter(), time, &mut room)?))
+            Ok(match self.states_at(time)? {
+                Some(ash) => timeline.pattern.diff(&ash)? == Diff::Same,
+                None => consists_of(
+                    &timeline.pattern,
+                    &cells_at(self.pieces.list.iter(), time, &mut room)?,
+                ),
+            })
         })?;
         let analysis = Analysis {
             lifespan: Some(timeline.now().into()),
@@ -218,6 +239,10 @@ impl Ash {
         let meetings = Meetings::of(&self.pieces.list, &mut room)?;
         meetings.last(-(self.start as i64), &mut room, |time, near, room| {
             let near = near.iter().map(|&at| &self.pieces.list[at]);
+            if let Some(ash) = &self.shapes.states {
+                let next = ash.pieces_at(near.clone(), time)?.step()?;
+                return Ok(next.diff(&ash.pieces_at(near, time + 1)?)? != Diff::Same);
+            }
             let (now, next) =
                 (cells_at(near.clone(), time, room)?, cells_at(near, time + 1, room)?);
             Ok(!steps_to(&now, &next, &self.tables[time.rem_euclid(2) as usize]))

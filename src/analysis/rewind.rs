@@ -2,17 +2,22 @@
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
+use super::ash::Ash;
 use super::timeline::Timeline;
 use super::{Kind, search};
 use crate::pattern::Edit;
-use crate::{Error, Pattern};
+use crate::rule::Marks;
+use crate::{Diff, Error, Pattern};
 
 /// A pattern with more cells is not taken apart, and one that is not made of small objects must be back as a whole
 /// within this many generations.
 const MOST_CELLS: u32 = 1 << 26;
 const LONGEST_PERIOD: u32 = 1 << 17;
+
+/// Under a rule with more states, each object must be back within this many.
+const LONGEST_WITH_STATES: u64 = 64;
 
 impl Pattern {
     /// The pattern some generations earlier. Each of its objects must be periodic by itself, as those of a glider
@@ -31,6 +36,14 @@ impl Pattern {
         if generations.is_zero() {
             return Ok(self.clone());
         }
+        let refusal = |cause: &str| Error::Setting {
+            cause: format!("cannot go back by {generations}: {cause}"),
+        };
+        if self.rule().marks() == Some(Marks::Super)
+            && self.cells_by_state()?.iter().any(|&(state, _)| state > 5 && state % 2 == 1)
+        {
+            return Err(refusal("the colours of its live cells would be lost"));
+        }
         let now = self.generation();
         let then = match now >= *generations {
             true => now - generations,
@@ -44,8 +57,13 @@ impl Pattern {
                 earlier.try_union(&cells.try_difference(self)?)?.with_generation(then.clone()),
             )
         };
-        let cause = if self.rule().is_multistate() || pattern.population() > MOST_CELLS.into() {
+        let cause = if pattern.population() > MOST_CELLS.into() {
             "the pattern is not periodic".into()
+        } else if self.rule().is_multistate() {
+            match pattern.each_piece_earlier(generations)? {
+                Some(cells) => return Ok(self.try_difference(self)?.try_union(&cells)?.with_generation(then)),
+                None => "the objects are not periodic by themselves, or would have met on their way here".into(),
+            }
         } else {
             match pattern.counted().each_object_earlier(generations)? {
                 Err([x, y]) => format!("the cells at {x},{y} are not periodic by themselves"),
@@ -62,12 +80,21 @@ impl Pattern {
                 }
             }
         };
-        let refusal = Error::Setting { cause: format!("cannot go back by {generations}: {cause}") };
-        let earlier = pattern.whole_earlier(generations)?.ok_or(refusal)?;
+        let earlier = pattern.whole_earlier(generations)?.ok_or_else(|| refusal(&cause))?;
         match self.rule().is_multistate() {
             true => Ok(earlier.with_control(self.engine.control.clone()).with_generation(then)),
             false => with_cells(&earlier.counted()),
         }
+    }
+
+    /// The earlier cells under a rule with more states, if it is made of small objects that have not met since.
+    fn each_piece_earlier(&self, generations: &BigUint) -> Result<Option<Pattern>, Error> {
+        let Some(time) = generations.to_u32() else { return Ok(None) };
+        let ash = Ash::find(&mut Timeline::new(self), LONGEST_WITH_STATES, |_, _| Ok(true))?;
+        let Some(earlier) = ash.map_or(Ok(None), |it| it.states_at(-i64::from(time)))? else {
+            return Ok(None);
+        };
+        Ok((earlier.advance(time.into())?.diff(self)? == Diff::Same).then_some(earlier))
     }
 
     /// The earlier cells of a pattern that is periodic as a whole.

@@ -74,19 +74,29 @@ macro_rules! return_if_some {
 impl Search {
     fn rounds(&mut self, longest_stride: u64) -> Result<Option<Analysis>, Error> {
         for stride in (1..=longest_stride.ilog2()).map(|log| 1 << log) {
-            let mut is_rhythmic = false;
+            let (mut is_rhythmic, spread) = (false, self.spread());
             return_if_some!(self.round(stride, &mut is_rhythmic));
             if self.timeline.now() == self.limit {
                 return self.last_look();
             } else if self.timeline.work() > self.work_limit {
                 break;
             }
-            if outlook::is_small(&self.timeline) || is_rhythmic {
+            let may_be_ash = match self.timeline.pattern.rule().states() {
+                2 => outlook::is_small(&self.timeline) || is_rhythmic,
+                // Looking costs more, and only ships that leave keep the whole from repeating.
+                _ => is_rhythmic && self.spread() > spread + stride,
+            };
+            if may_be_ash {
                 return_if_some!(self.look_for_ash(stride));
             }
             return_if_some!(self.growth.after_round(&mut self.timeline, self.limit));
         }
         Ok(None)
+    }
+
+    /// The width and the height together.
+    fn spread(&self) -> BigUint {
+        self.timeline.pattern.bounding_box().map_or(BigUint::ZERO, |it| it.width + it.height)
     }
 
     /// Also tells whether the population was periodic during the baby steps.

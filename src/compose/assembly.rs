@@ -136,7 +136,7 @@ impl Assembly {
         if self.warnings.is_full() || self.all.is_empty() {
             return Ok(self.all.blank());
         }
-        self.all.counted().try_intersection(&parts.convolve(&self.square)?)
+        self.all.counted().try_intersection(&parts.convolve_places(&self.square)?)
     }
 }
 

@@ -33,11 +33,17 @@ pub(super) struct Comments {
     has_cut_line: bool,
     /// The text of a rule that the file carries in lines that start with [`RULE_MARKS`].
     pub rule: Option<String>,
+    /// No more of a rule's text is kept.
+    pub rule_budget: usize,
 }
 
 impl Comments {
     pub fn within(cap: usize) -> Comments {
-        Comments { budget: LOOKAHEAD.max(cap / PART_OF_CAP), ..Comments::default() }
+        Comments {
+            budget: LOOKAHEAD.max(cap / PART_OF_CAP),
+            rule_budget: RuleFile::too_much_text(cap),
+            ..Comments::default()
+        }
     }
 
     /// Keeps a line that starts with `#`.
@@ -47,7 +53,7 @@ impl Comments {
         }
         if let (Some(rule), (Some(mark @ (b'@' | b'+')), text)) = (&mut self.rule, split_mark(line))
         {
-            if rule.len() <= RuleFile::MOST_BYTES {
+            if rule.len() < self.rule_budget {
                 rule.extend((mark == b'@' && !rule.is_empty()).then_some('\n'));
                 *rule += &String::from_utf8_lossy(text);
             }

@@ -99,7 +99,7 @@ impl Header {
         let definition = definition.or_else(|| self.comments.rule.take().map(|it| (it, line + 1)));
         let found = match (Rule::split_grid(&text), definition) {
             (Ok((name, grid)), Some((definition, first))) => {
-                Ok(carried(name, &definition, first)?.on(grid))
+                Ok(carried(name, &definition, first, search.cap)?.on(grid))
             }
             (Ok((name, grid)), _) if self.default_rule.file().is_some_and(|it| it.name == name) => {
                 Ok(self.default_rule.on(grid))
@@ -190,19 +190,18 @@ impl Header {
 }
 
 /// The rule whose text a pattern's file has from line `first`.
-fn carried(name: &str, text: &str, first: u64) -> Result<Rule, Error> {
-    let own =
-        text.lines().next().and_then(|line| line.strip_prefix("@RULE")).unwrap_or_default().trim();
-    if text.len() > RuleFile::MOST_BYTES {
-        return Err(parse_error(first, rule_search::too_long()));
-    } else if own != name && RuleFile::name_in(text) != Some(name) {
+fn carried(name: &str, text: &str, first: u64, cap: usize) -> Result<Rule, Error> {
+    let heading = text.trim_start().lines().next().unwrap_or_default();
+    let own = heading.strip_prefix("@RULE").unwrap_or_default().trim();
+    if own != name && RuleFile::name_in(heading) != Some(name) {
         let [own, name] = [own, name].map(|it| quote(it.as_bytes()));
         return Err(parse_error(
             first,
             format!("this is the rule {own}, but the pattern names {name}"),
         ));
     }
-    let rule = RuleFile::parse(name, text)
-        .map_err(|Fault { line, cause }| parse_error(first + line - 1, cause))?;
+    let rule = rule_search::prepare(name, text, cap, |Fault { line, cause }| {
+        parse_error(first + line - 1, cause)
+    })?;
     Ok(Rule::of_file(rule))
 }

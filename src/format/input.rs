@@ -10,7 +10,6 @@ use super::cancellable::Cancellable;
 use super::errors::parse_error;
 use super::rule_search::{self, RuleSearch};
 use super::text::{LOOKAHEAD, Source, ZIP_MAGIC, take_magic, unpacking_limit};
-use crate::rule::RuleFile;
 use crate::{Control, Error};
 
 /// The files of an archive that are taken for patterns. Scripts and all else are left alone.
@@ -49,13 +48,14 @@ impl<'a> Input<'a> {
         mut input: impl Read + 'a,
         path: Option<&Path>,
         folders: &[PathBuf],
+        cap: usize,
     ) -> Result<Self, Error> {
         let beside = path
             .and_then(Path::parent)
             .map(|it| if it == Path::new("") { Path::new(".") } else { it });
         let folders =
             beside.into_iter().map(PathBuf::from).chain(folders.iter().cloned()).collect();
-        let mut rules = RuleSearch { folders, archived: Vec::new() };
+        let mut rules = RuleSearch { folders, archived: Vec::new(), cap };
         let magic = take_magic(&mut input).map_err(read_error)?;
         let (is_archive, mut input) = (magic == ZIP_MAGIC, Cursor::new(magic).chain(input));
         if !is_archive {
@@ -115,12 +115,12 @@ impl Archive {
             } else if PATTERN_EXTENSIONS.contains(&&*extension) {
                 patterns.push((number, name));
             } else if rule_search::EXTENSIONS.contains(&&*extension) {
-                let text =
-                    rule_search::read_text(unpacked(&mut zip, number)?).map_err(read_error)?;
+                let text = rule_search::read_text(unpacked(&mut zip, number)?, rules.cap)
+                    .map_err(read_error)?;
                 rule_bytes += text.len();
-                if rule_bytes > RuleFile::MOST_BYTES {
-                    return Err(read_error(io::Error::other(rule_search::too_long())));
-                }
+                rule_search::check_length(rule_bytes, rules.cap, |it| {
+                    read_error(io::Error::other(it))
+                })?;
                 rules.archived.push((file, text));
             }
         }

@@ -131,7 +131,9 @@ impl Loader {
         if path.extension().is_some_and(|it| {
             rule_search::EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known))
         }) {
-            return Ok(Rule::of_file(rule_search::load(path, None)?).on(grid));
+            return Ok(
+                Rule::of_file(rule_search::load(path, None, self.settings.options.cap())?).on(grid)
+            );
         }
         self.named_rule(text)
     }
@@ -146,7 +148,7 @@ impl Loader {
                 Loader::new().settings(self.settings.clone()).load_pattern(file).ok()?.file_rule?;
             rule.file().is_some_and(|it| it.name == name).then(|| rule.on(grid))
         };
-        let search = RuleSearch { folders, archived: Vec::new() };
+        let search = RuleSearch { folders, archived: Vec::new(), cap: self.settings.options.cap() };
         text.parse().or_else(|refusal| {
             files.iter().find_map(of_pattern).map_or_else(|| Ok(search.find(text, refusal)??), Ok)
         })
@@ -161,7 +163,10 @@ impl Loader {
         input: R,
         path: Option<&Path>,
     ) -> impl Iterator<Item = Result<Reading, Error>> + use<'a, R> {
-        let (loader, mut next) = (self.clone(), Some(Input::open(input, path, &self.rule_folders)));
+        let (loader, mut next) = (
+            self.clone(),
+            Some(Input::open(input, path, &self.rule_folders, self.settings.options.cap())),
+        );
         std::iter::from_fn(move || {
             Some(next.take()?.and_then(|mut input| {
                 let ((reading, _), has_more) = loader.read_next(&mut input)?;
@@ -180,8 +185,10 @@ impl Loader {
     }
 
     fn read_wanted(&self, input: &mut dyn Read, path: Option<&Path>) -> Result<Reading, Error> {
-        let (mut input, wanted) =
-            (Input::open(input, path, &self.rule_folders)?, self.number.map_or(1, u64::from));
+        let (mut input, wanted) = (
+            Input::open(input, path, &self.rule_folders, self.settings.options.cap())?,
+            self.number.map_or(1, u64::from),
+        );
         for count in 1..wanted {
             let missing = || format!("there is no pattern {wanted}; the file has {count}");
             if let Content::Archive(archive) = &mut input.content {
@@ -375,7 +382,7 @@ impl Engine {
             let is_same = theirs.without_history() == ours.without_history();
             if is_same { Ok(()) } else { Err(Error::Setting { cause: cause() }) }
         };
-        let mut input = Input::open(input, path, &[])?;
+        let mut input = Input::open(input, path, &[], self.read().store.cap())?;
         let (pattern, has_more) = input.next(&self.control, |source, rules| {
             let mut header = Header::new(ours.clone(), None, ours.has_history().then_some(true));
             let state = read_into(&mut self.write(), (source, rules), &mut header, check)?;

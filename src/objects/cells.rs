@@ -65,8 +65,16 @@ pub(crate) fn listed(pattern: &Pattern) -> Result<Option<Listed>, Error> {
     Ok(if_it_fits(cells)?.map(|cells| Listed { cells, _room: room }))
 }
 
-/// Like [`listed`], for a caller that takes room for its own work.
-pub(crate) fn listed_in(
+/// Like [`listed`], for a caller that takes room for its own work. A list has only two states.
+pub(super) fn listed_in(
+    pattern: &Pattern,
+    room: &mut Reservation,
+) -> Result<Option<Vec<Cell>>, Error> {
+    if pattern.rule().states() == 2 { places_in(pattern, room) } else { Ok(None) }
+}
+
+/// The sorted places of the live cells, whatever their states.
+pub(crate) fn places_in(
     pattern: &Pattern,
     room: &mut Reservation,
 ) -> Result<Option<Vec<Cell>>, Error> {
@@ -82,9 +90,9 @@ pub(crate) fn listed_in(
     Ok(Some(cells))
 }
 
-/// The population, if the cells can be listed. A list has only two states.
+/// The population, if the cells can be listed.
 pub(crate) fn listable(pattern: &Pattern) -> Option<usize> {
-    let bounds = pattern.bounding_box().filter(|_| pattern.rule().states() == 2)?;
+    let bounds = pattern.bounding_box()?;
     let corners = [bounds.right(), bounds.bottom(), bounds.x, bounds.y];
     let count = pattern.population().to_usize()?;
     (count <= MOST_CELLS && corners.iter().all(|at| at.bits() < 62)).then_some(count)

@@ -26,12 +26,13 @@ mod rewind;
 mod seams;
 mod shapes;
 mod split;
+mod states;
 mod stepping;
 mod survey;
 
 pub(crate) use bitmap::Bitmap;
 pub(crate) use cells::{
-    CELLS_BETWEEN_CHECKS, Cell, consists_of, listable, listed, listed_in, minus, plus,
+    CELLS_BETWEEN_CHECKS, Cell, consists_of, listable, listed, minus, places_in, plus,
 };
 pub use census::CensusEntry;
 pub use copies::Copies;

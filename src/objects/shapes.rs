@@ -51,6 +51,8 @@ struct Known {
 /// No answer depends on what has been asked before.
 pub(crate) struct Shapes {
     pub(super) rule: Stepping,
+    /// Under a rule with more states, the pattern that the cells lie in. Their shapes are then not remembered.
+    pub states: Option<Pattern>,
     known: AHashMap<Key, Known>,
     room: Reservation,
     cap: usize,
@@ -60,7 +62,8 @@ impl Shapes {
     /// For cells under a pattern's rule, at its generation, and within its engine's cap.
     pub fn beside(pattern: &Pattern) -> Shapes {
         let (rule, cap) = (Stepping::of(pattern), pattern.query(|store, _| store.cap()));
-        Shapes { rule, known: AHashMap::new(), room: Reservation::beside(pattern), cap }
+        let states = pattern.rule().is_multistate().then(|| pattern.clone());
+        Shapes { rule, states, known: AHashMap::new(), room: Reservation::beside(pattern), cap }
     }
 
     /// Forgets all, if that takes more than this part of the cap. Pieces that outlive the call are no longer counted.
@@ -75,6 +78,11 @@ impl Shapes {
     /// What some cells, in any order, are seen to do within `longest` generations.
     #[inline]
     pub fn fate(&mut self, cells: &[Cell], longest: u64) -> Result<Fate, Error> {
+        if let Some(pattern) = &self.states {
+            return Ok(pattern
+                .piece_at(cells, longest, &mut self.room)?
+                .map_or(Fate::Other, Fate::Periodic));
+        }
         let [[left, right], [top, bottom]] = ends(cells.iter().copied());
         let corner = [left, top];
         let key = match (right - left).max(bottom - top) {

@@ -77,9 +77,9 @@ impl Pattern {
     /// pattern over 2^62 cells across has no gap near its middle.
     pub fn components(&self) -> impl Iterator<Item = Result<Pattern, Error>> + use<> {
         let pattern = self.clone();
-        flatten(
-            self.clusters(1).map(move |cluster| Ok(iter::once(pattern.with_cluster(&cluster?)))),
-        )
+        flatten(self.clusters(1).map(move |cluster| {
+            Ok(iter::once(pattern.with_own_states(pattern.with_cluster(&cluster?)?)))
+        }))
     }
 
     pub(crate) fn with_cluster(

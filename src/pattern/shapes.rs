@@ -74,8 +74,14 @@ impl Pattern {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Cancelled`], and those of [`Pattern::translate`].
+    /// [`Error::Setting`] under a rule with more states, [`Error::Cancelled`], and those of [`Pattern::translate`].
     pub fn convolve(&self, other: &Pattern) -> Result<Pattern, Error> {
+        self.expect_two_states("convolving")?;
+        self.convolve_places(other)
+    }
+
+    /// The same under any rule, with every cell in state 1.
+    pub(crate) fn convolve_places(&self, other: &Pattern) -> Result<Pattern, Error> {
         self.convolve_by(other, Stencil::Any, Pattern::try_union)
     }
 
@@ -84,6 +90,7 @@ impl Pattern {
     /// # Errors
     /// As for [`Pattern::convolve`].
     pub fn convolve_xor(&self, other: &Pattern) -> Result<Pattern, Error> {
+        self.expect_two_states("convolving")?;
         self.convolve_by(other, Stencil::Odd, Pattern::try_xor)
     }
 
@@ -117,14 +124,14 @@ impl Pattern {
     /// ```
     ///
     /// # Errors
-    /// As for [`Pattern::convolve`].
+    /// [`Error::Cancelled`], and those of [`Pattern::translate`].
     pub fn connected_to(&self, seeds: &Pattern, steps: &Pattern) -> Result<Pattern, Error> {
         let (mut unreached, mut latest) = (self.counted(), self.try_intersection(seeds)?);
         while !latest.is_empty() {
             unreached = unreached.try_difference(&latest)?;
-            latest = unreached.try_intersection(&latest.convolve(steps)?)?;
+            latest = unreached.try_intersection(&latest.convolve_places(steps)?)?;
         }
-        self.counted().try_difference(&unreached)
+        self.with_own_states(self.counted().try_difference(&unreached)?)
     }
 
     /// Each move that puts all the cells of `live` on live cells, and all those of `dead` on dead
@@ -144,6 +151,7 @@ impl Pattern {
     /// [`Error::Setting`] if `live` is empty, as it would match nearly everywhere, and those of
     /// [`Pattern::convolve`].
     pub fn matches(&self, live: &Pattern, dead: &Pattern) -> Result<Pattern, Error> {
+        self.expect_two_states("matching shapes")?;
         let (cells, shapes) =
             (self.unbounded(), [self.unbounded_copy_of(live)?, self.unbounded_copy_of(dead)?]);
         let (mut found, mut all_dead) = (None::<Pattern>, cells.blank());

@@ -154,6 +154,11 @@ impl Pattern {
         self.rule().expect_two_states(what)
     }
 
+    /// Some of its live cells, given in state 1, with the states that they have under a rule with more.
+    pub(super) fn with_own_states(&self, cells: Pattern) -> Result<Pattern, Error> {
+        if self.rule().is_multistate() { self.try_intersection(&cells) } else { Ok(cells) }
+    }
+
     /// Whether no cell is alive, and none ever will be.
     pub(crate) fn is_dead(&self) -> bool {
         self.is_empty() && (self.rule().encoding() != Encoding::One || self.extent().is_none())

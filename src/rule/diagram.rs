@@ -4,10 +4,18 @@ use std::hash::Hash;
 
 use ahash::AHashMap;
 
+use super::Allowance;
+
 /// A cell of the 3x3 square, from 0 to 8 in reading order.
 pub(super) type Place = u8;
 
 pub(super) const MIDDLE: Place = 4;
+
+/// What an entry takes while it is found, stored and merged.
+pub(super) const ENTRY_BYTES: usize = 6 * size_of::<u32>();
+
+/// What a node takes in the maps of a search, apart from its entries and what is known there.
+const NODE_BYTES: usize = 192;
 
 pub(super) struct Diagram {
     /// The cell that each level reads.
@@ -35,16 +43,17 @@ pub(super) trait Reader {
 }
 
 impl Diagram {
-    /// `None` if that takes more than `work` steps.
+    /// `None` if that takes more than `work` steps, or the allowance is spent.
     pub(super) fn of<R: Reader>(
         reader: &R,
         start: R::Memory,
         order: &[Place],
         states: usize,
         work: usize,
+        allowance: &mut Allowance,
     ) -> Option<Diagram> {
         let levels = order.iter().map(|_| Default::default()).collect();
-        let mut search = Search { reader, states, work, levels, entries: Vec::new() };
+        let mut search = Search { reader, states, work, allowance, levels, entries: Vec::new() };
         let root = search.node(0, start)?;
         Some(Diagram { order: order.to_vec(), entries: search.entries, root })
     }
@@ -63,6 +72,7 @@ struct Search<'a, R: Reader> {
     reader: &'a R,
     states: usize,
     work: usize,
+    allowance: &'a mut Allowance,
     levels: Vec<Nodes<R::Memory>>,
     entries: Vec<u32>,
 }
@@ -75,7 +85,11 @@ impl<R: Reader> Search<'_, R> {
         if let Some(&node) = by_memory.get(&known) {
             return Some(node);
         }
-        self.work = self.work.checked_sub(self.states * self.reader.cost(&known))?;
+        let cost = self.reader.cost(&known);
+        self.work = self.work.checked_sub(self.states * cost)?;
+        self.allowance
+            .take(NODE_BYTES + cost * size_of::<u64>() + self.states * ENTRY_BYTES)
+            .ok()?;
         let states = self.states;
         let child = |state| self.node(level + 1, self.reader.read(&known, level, state as u8));
         let entries = (0..states).map(child).collect::<Option<Vec<u32>>>()?;

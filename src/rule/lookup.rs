@@ -102,6 +102,13 @@ impl Lookup {
         }
     }
 
+    pub fn bytes(&self) -> usize {
+        match self {
+            Lookup::Diagram(merged) => size_of_val(&merged.entries[..]),
+            Lookup::Masks(masks) => size_of_val(&masks.words[..]) + masks.outputs.len(),
+        }
+    }
+
     /// About how many loads a cell takes.
     pub fn cost(&self) -> usize {
         match self {

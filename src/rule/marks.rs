@@ -1,5 +1,6 @@
 //! History, Super and Investigator, which add states to a two-state rule.
 
+use super::Allowance;
 use super::diagram::{Diagram, MIDDLE, Place, Reader};
 use super::encoding::Encoding;
 use super::table::{CENTRE, RuleTable, Square};
@@ -31,7 +32,15 @@ impl Marks {
         let around = (0..9).filter(|&place| neighbours & bit_of(place) != 0);
         let order = Vec::from_iter([MIDDLE].into_iter().chain(around));
         let reader = MarkReader { marks: self, base, order: &order, alike: alike(base, &order) };
-        Diagram::of(&reader, Seen::default(), &order, self.states(), usize::MAX).expect("no limit")
+        Diagram::of(
+            &reader,
+            Seen::default(),
+            &order,
+            self.states(),
+            usize::MAX,
+            &mut Allowance::unlimited(),
+        )
+        .expect("no limit")
     }
 }
 

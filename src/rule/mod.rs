@@ -1,5 +1,6 @@
 //! Rules: their strings, their families and files, and the shapes of grids.
 
+mod allowance;
 mod colours;
 mod counts;
 mod diagram;
@@ -21,6 +22,7 @@ mod tiling;
 mod value;
 mod von_neumann;
 
+pub(crate) use allowance::Allowance;
 pub(crate) use encoding::{Code, Encoding, MOST_STATE_PLANES};
 pub(crate) use file::{Fault, RuleFile};
 pub(crate) use grid::{Grid, MAX_SIDE};

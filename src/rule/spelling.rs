@@ -97,8 +97,12 @@ impl Rule {
 /// Reads a rule without its grid.
 fn parse(name: &str) -> Result<Rule, String> {
     static WIREWORLD: LazyLock<Rule> = LazyLock::new(|| {
-        let file =
-            RuleFile::parse("WireWorld", include_str!("WireWorld.rule")).expect("a sound rule");
+        let file = RuleFile::parse(
+            "WireWorld",
+            include_str!("WireWorld.rule"),
+            &mut super::Allowance::unlimited(),
+        )
+        .expect("a sound rule");
         Rule::of_file(RuleFile { text: None, ..file })
     });
     if let Some(rule) = VonNeumann::named(name) {

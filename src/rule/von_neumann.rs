@@ -4,6 +4,7 @@
 //! State 0 is ground, 1 to 8 are sensitised, 9 to 24 are arrows and the rest are confluent. Headings and
 //! sides are numbered east 0, north 1, west 2 and south 3.
 
+use super::Allowance;
 use super::diagram::{Diagram, MIDDLE, Place, Reader};
 use super::names::is_name;
 
@@ -43,7 +44,15 @@ impl VonNeumann {
     }
 
     pub fn diagram(self) -> Diagram {
-        Diagram::of(&self, Seen::default(), &ORDER, self.states(), usize::MAX).expect("no limit")
+        Diagram::of(
+            &self,
+            Seen::default(),
+            &ORDER,
+            self.states(),
+            usize::MAX,
+            &mut Allowance::unlimited(),
+        )
+        .expect("no limit")
     }
 }
 

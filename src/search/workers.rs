@@ -147,6 +147,13 @@ impl Census {
                     pattern.rule(),
                     self.rule()
                 ));
+            } else if pattern.without_inert_states()?.rule().has_history() {
+                return refuse(format!(
+                    "pattern {} has states of {} that act on its live cells; to leave those out, give the rule {}",
+                    number - first + 1,
+                    pattern.rule(),
+                    self.rule()
+                ));
             } else if self.roots().len() == 1 && self.gaps(number..number + 1).is_empty() {
                 continue;
             }

@@ -240,7 +240,7 @@ fn the_patterns_of_a_file_have_the_census_of_the_same_soups() {
     sandbox.write("soups.rle", &soups);
     let expected = sandbox.json("search --seed k_file --soups 12 --rule B36/S23");
     for _ in 0..2 {
-        let found = sandbox.json("search soups.rle --seed mine -o haul --memory 32M");
+        let found = sandbox.json("search soups.rle -o haul --memory 32M");
         assert_eq!((&found["census"], &found["rule"]), (&expected["census"], &expected["rule"]));
     }
     let ships = sandbox
@@ -319,6 +319,26 @@ fn a_haul_counts_the_patterns_of_a_file_once() {
     sandbox.write("some.rle", "x = 3, y = 1\n3o!\n");
     sandbox.run("search some.rle -o haul").failure(2, &["other patterns", "--merge"]);
     sandbox.pipe("3o!", "search - -o haul").failure(2, &["other patterns"]);
+
+    sandbox.run("search some.rle --seed mine -o named").success();
+    sandbox.pipe("2o$2o!", "search - --seed mine -o named").failure(2, &["--first 1"]);
+    sandbox.pipe("2o$2o!", "search - --seed mine --first 1 -o named").success();
+    let merged = sandbox.run("search --merge haul named").success().stdout;
+    assert!(merged.contains("(xp2_7), first in pattern 1 of mine"), "{merged}");
+}
+
+#[test]
+fn states_that_act_on_live_cells_are_not_passed_over_in_a_census() {
+    let sandbox = Sandbox::new();
+    for (rule, cells) in [("History", "2A$2AF!"), ("Super", "2A$2AF!"), ("Investigator", "2A$2AB!")]
+    {
+        sandbox.write("some.rle", &format!("x = 3, y = 2, rule = B3/S23{rule}\n{cells}"));
+        let refused = sandbox.run("search some.rle");
+        assert!(refused.stderr.contains("act on its live cells"), "{refused:?}");
+        assert_eq!(sandbox.json("search some.rle --rule Life")["objects"], 1);
+    }
+    sandbox.write("some.rle", "x = 3, y = 2, rule = LifeHistory\nAC$2AD!");
+    assert_eq!(sandbox.json("search some.rle")["objects"], 1);
 }
 
 #[test]

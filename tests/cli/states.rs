@@ -71,3 +71,14 @@ fn figures_are_only_for_two_states() {
         (&json!("spaceship"), None, None)
     );
 }
+
+#[test]
+fn a_table_that_outgrows_the_cap_ends_with_its_exit_code() {
+    let sandbox = Sandbox::new();
+    let rows = String::from_iter((1..9).map(|state| format!("{state},1,2,3,4,5,6,7,8,2\n")));
+    sandbox.write(
+        "Large.table",
+        &format!("n_states:9\nneighborhood:Moore\nsymmetries:permute\n{rows}"),
+    );
+    sandbox.run("info A! --rule Large.table --memory 32M").failure(4, &["Large.table", "--memory"]);
+}

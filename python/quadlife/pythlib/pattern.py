@@ -1,6 +1,7 @@
 """A lifetree's pattern, whose cells are values with a bit in each layer."""
 
 import functools
+import hashlib
 import itertools
 import operator
 import re
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from .. import _cells, pattern
 from .._arguments import NO_BROWSER, NO_NETWORK, FilePath, unsupported
 from .._core import Rule, Value
-from .._handle import Handle
+from .._handle import EIGHT_ORIENTATIONS, Handle
 from .._progress import Progress
 from ..errors import InputError
 from . import _layers
@@ -346,11 +347,17 @@ class Pattern(Frames):
 
     def digest(self) -> int:
         """A 64-bit fingerprint of the shape, wherever it lies. The values are not lifelib's."""
-        return (self._values() if self._upper else self)._value.digest()
+        if not self._upper:
+            return self._value.digest()
+        x, y, _, _ = self.bounding_box or (0, 0, 0, 0)
+        layers = [(it.digest(), it.translate(-x, -y).bounding_box()) for it in self._stack()]
+        return int.from_bytes(hashlib.blake2b(repr(layers).encode(), digest_size=8).digest())
 
     def octodigest(self) -> int:
         """Like `digest`, and the same in all eight orientations."""
-        return self._values().octodigest() if self._upper else super().octodigest()
+        if not self._upper:
+            return super().octodigest()
+        return min(self.transform(name).digest() for name in EIGHT_ORIENTATIONS)
 
     def rle_string(self, filename: object = None, autoremove: object = True) -> str:
         """The shape and rule as RLE text. Under a two-state rule, each letter is a value."""

@@ -5,7 +5,6 @@ use crate::Error;
 use crate::format::comments::decode;
 use crate::format::header::Header;
 use crate::format::text::Source;
-use crate::rule::RuleFile;
 
 /// Keeps the rest of the file as comments, since old files give credit there. If it leads up to
 /// another pattern, it is left for that one. The text of the rule may end it. `is_cells` knows a line of the format that was read.
@@ -23,11 +22,9 @@ pub(super) fn read(
         {
             let (first, mut text) = (line.number, Vec::new());
             source.finish(|bytes| {
-                text.extend(
-                    bytes.iter().take((RuleFile::MOST_BYTES + 1).saturating_sub(text.len())),
-                )
+                text.extend(bytes.iter().take(comments.rule_budget.saturating_sub(text.len())))
             })?;
-            rule.definition = Some((decode(&text).trim_start().into(), first));
+            rule.definition = Some((decode(&text), first));
             break;
         } else if starts_pattern(&line.text) || is_cells(&line.text) {
             header.next_pattern = Some(line.number);

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::lines::{Fault, on_line};
 use super::{table, tree};
+use crate::rule::Allowance;
 use crate::rule::colours::{self, Colour};
 use crate::rule::lookup::Lookup;
 
@@ -21,6 +22,22 @@ impl RuleFile {
     /// The most text that a rule may have.
     pub const MOST_BYTES: usize = 32 << 20;
 
+    /// What each byte of its text takes while it is read, in its copies.
+    const TEXT_FACTOR: usize = 4;
+
+    /// Preparing it may take this part of the memory cap.
+    pub const PART_OF_CAP: usize = 2;
+
+    /// The least text that is refused under a cap. There is no need to read more.
+    pub fn too_much_text(cap: usize) -> usize {
+        RuleFile::MOST_BYTES.min(cap / RuleFile::PART_OF_CAP / RuleFile::TEXT_FACTOR) + 1
+    }
+
+    /// The memory that it keeps.
+    pub fn bytes(&self) -> usize {
+        self.lookup.bytes() + self.text.as_ref().map_or(0, String::len)
+    }
+
     /// The name in a line such as `@RULE WireWorld`.
     pub fn name_in(line: &str) -> Option<&str> {
         line.strip_prefix("@RULE")
@@ -30,7 +47,11 @@ impl RuleFile {
     }
 
     /// Reads a rule, whose text may also be a bare table or tree, as in the files of old versions of Golly.
-    pub fn parse(name: &str, text: &str) -> Result<RuleFile, Fault> {
+    pub fn parse(name: &str, text: &str, allowance: &mut Allowance) -> Result<RuleFile, Fault> {
+        allowance.take(text.len() * RuleFile::TEXT_FACTOR).map_err(on_line(1))?;
+        // The words of a line are listed.
+        let longest = text.split(['\n', '\r']).map(str::len).max().unwrap_or(0);
+        allowance.take(longest * size_of::<&str>()).map_err(on_line(1))?;
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         // A file that carries this text cannot hold every kind of space.
         let text = text.replace(|it: char| it.is_whitespace() && !matches!(it, '\n' | '\t'), " ");
@@ -55,8 +76,8 @@ impl RuleFile {
             below(start).map(|(at, it)| (at, it.split('#').next().unwrap_or(it).trim()));
         let content = uncommented.filter(|it| !it.1.is_empty());
         let (states, lookup) = match heading.starts_with("@TREE") {
-            true => tree::parse(content, start.max(1))?,
-            false => table::parse(content, start.max(1))?,
+            true => tree::parse(content, start.max(1), allowance)?,
+            false => table::parse(content, start.max(1), allowance)?,
         };
         let mut colours = colours::default(states);
         if let Some((start, _)) = opening(&["@COLORS"]) {

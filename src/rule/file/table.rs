@@ -7,6 +7,7 @@ use ahash::AHashMap;
 
 use super::lines::{Fault, Line, on_line, quoted, restless, state_count};
 use super::transitions::{Set, Transitions};
+use crate::rule::Allowance;
 use crate::rule::diagram::{MIDDLE, Place};
 use crate::rule::lookup::Lookup;
 
@@ -26,17 +27,21 @@ const NEIGHBOURHOODS: [(&str, &[Place], &[&str]); 4] = [
     ("oneDimensional", &[MIDDLE, 3, 5], &["reflect"]),
 ];
 
+/// What a variable and its set take in their maps.
+const VARIABLE_BYTES: usize = 384;
+
 /// The number of states, and the rule. The section opens on line `start`.
 pub(super) fn parse<'t>(
     lines: impl Iterator<Item = Line<'t>>,
     start: u64,
+    allowance: &'t mut Allowance,
 ) -> Result<(usize, Lookup), Fault> {
     let (mut lines, mut heading, mut last) = (lines.peekable(), Heading::default(), start);
     while let Some((number, line)) = lines.next_if(|it| it.1.contains(':')) {
         heading.read(line).map_err(on_line(number))?;
         last = number;
     }
-    let mut table = heading.table().map_err(on_line(last))?;
+    let mut table = heading.table(allowance).map_err(on_line(last))?;
     for (number, line) in lines {
         table.read(line).map_err(on_line(number))?;
     }
@@ -83,7 +88,7 @@ impl<'t> Heading<'t> {
         }
     }
 
-    fn table(self) -> Result<Table<'t>, String> {
+    fn table(self, allowance: &'t mut Allowance) -> Result<Table<'t>, String> {
         let Heading { states: Some(states), neighbourhood: Some(at), symmetries: Some(symmetries) } =
             self
         else {
@@ -91,7 +96,7 @@ impl<'t> Heading<'t> {
         };
         let order = NEIGHBOURHOODS[at].1;
         let images = (symmetries != "permute").then(|| images(order.len() - 1, symmetries));
-        let transitions = Transitions::new(states, order);
+        let transitions = Transitions::new(states, order, allowance);
         let (variables, is_quiet) = Default::default();
         Ok(Table { states, cells: order.len(), images, variables, transitions, is_quiet })
     }
@@ -121,7 +126,7 @@ struct Table<'t> {
     /// `None` for every order of the neighbours.
     images: Option<Vec<Vec<usize>>>,
     variables: AHashMap<&'t str, Values>,
-    transitions: Transitions,
+    transitions: Transitions<'t>,
     /// Set once a transition has matched empty space.
     is_quiet: bool,
 }
@@ -163,6 +168,7 @@ impl<'t> Table<'t> {
         if values.is_empty() {
             return Err(format!("the variable {} has no states", quoted(name)));
         }
+        self.transitions.allowance.take(VARIABLE_BYTES + values.len())?;
         let set = self.transitions.set(&values);
         self.variables.insert(name, (values.into(), set));
         Ok(())

@@ -2,6 +2,7 @@
 
 use ahash::AHashMap;
 
+use crate::rule::Allowance;
 use crate::rule::diagram::{Diagram, Place, Reader};
 use crate::rule::lookup::{Lookup, Masks};
 
@@ -18,7 +19,11 @@ const MOST_WORK: usize = 40 << 20;
 /// The steps that a lookup in a hash table is worth.
 const LOOKUP_WORK: usize = 24;
 
-pub(super) struct Transitions {
+/// What a tail takes, with its place in a map.
+const TAIL_BYTES: usize = 64;
+
+pub(super) struct Transitions<'a> {
+    pub allowance: &'a mut Allowance,
     states: usize,
     order: &'static [Place],
     /// A bit for each state of each set.
@@ -29,10 +34,11 @@ pub(super) struct Transitions {
     outputs: Vec<u8>,
 }
 
-impl Transitions {
-    pub fn new(states: usize, order: &'static [Place]) -> Transitions {
+impl<'a> Transitions<'a> {
+    pub fn new(states: usize, order: &'static [Place], allowance: &'a mut Allowance) -> Self {
         let (sets, numbers, inputs, outputs) = Default::default();
-        let mut transitions = Transitions { states, order, sets, numbers, inputs, outputs };
+        let mut transitions =
+            Transitions { allowance, states, order, sets, numbers, inputs, outputs };
         (0..states).for_each(|state| _ = transitions.set(&[state as u8]));
         transitions
     }
@@ -47,7 +53,7 @@ impl Transitions {
     }
 
     pub fn has(&self, set: Set, state: u8) -> bool {
-        self.sets[set as usize][usize::from(state / 64)] >> (state % 64) & 1 == 1
+        has(&self.sets, set, state)
     }
 
     /// Adds a transition, which gives way to all earlier ones.
@@ -55,6 +61,7 @@ impl Transitions {
         if self.outputs.len() == MOST_TRANSITIONS {
             return Err(too_many(MOST_TRANSITIONS));
         }
+        self.allowance.take(2 * (size_of_val(sets) + size_of::<u32>()))?;
         self.inputs.extend(sets);
         self.outputs.push(output);
         Ok(())
@@ -68,10 +75,12 @@ impl Transitions {
             self.inputs.extend(self.order[1..].iter().map(|_| any));
             self.outputs.push(state as u8);
         }
-        let (tails, start) = Tails::of(&self, any);
-        match Diagram::of(&tails, start, self.order, self.states, MOST_WORK) {
+        let (tails, start) = Tails::of(&mut self, any)?;
+        let tails = Tails { sets: &self.sets, tails };
+        match Diagram::of(&tails, start, self.order, self.states, MOST_WORK, self.allowance) {
             Some(diagram) => Ok(Lookup::of(&diagram, self.states)),
             None if self.outputs.len() * self.states <= MOST_WITHOUT_DIAGRAM => {
+                self.allowance.take(self.inputs.len() * self.states / 8)?;
                 Ok(Lookup::Masks(self.masks()))
             }
             None => Err(too_many(MOST_WITHOUT_DIAGRAM / self.states)),
@@ -94,6 +103,10 @@ impl Transitions {
     }
 }
 
+fn has(sets: &[[u64; 4]], set: Set, state: u8) -> bool {
+    sets[set as usize][usize::from(state / 64)] >> (state % 64) & 1 == 1
+}
+
 fn too_many(limit: usize) -> String {
     format!("with its variables and symmetries, the table passes the limit of {limit} transitions")
 }
@@ -110,13 +123,13 @@ struct Tail {
 }
 
 struct Tails<'a> {
-    transitions: &'a Transitions,
+    sets: &'a [[u64; 4]],
     tails: Vec<Tail>,
 }
 
 impl Tails<'_> {
-    /// Also returns the whole transitions.
-    fn of(transitions: &Transitions, any: Set) -> (Tails<'_>, Vec<u32>) {
+    /// All the tails, and the numbers of those that are whole transitions.
+    fn of(transitions: &mut Transitions, any: Set) -> Result<(Vec<Tail>, Vec<u32>), String> {
         let ends = (0..transitions.states).map(|it| Tail {
             set: any,
             rest: 0,
@@ -124,17 +137,20 @@ impl Tails<'_> {
             is_certain: true,
         });
         let (mut tails, mut numbers) = (Vec::from_iter(ends), AHashMap::new());
-        let mut prepend = |rest: u32, &set: &Set| {
-            *numbers.entry([set, rest]).or_insert_with(|| {
-                let Tail { output, is_certain, .. } = tails[rest as usize];
-                tails.push(Tail { set, rest, output, is_certain: is_certain && set == any });
-                tails.len() as u32 - 1
-            })
-        };
+        let mut whole = Vec::new();
         let all = transitions.inputs.chunks(transitions.order.len()).zip(&transitions.outputs);
-        let whole =
-            all.map(|(sets, &output)| sets.iter().rfold(output.into(), &mut prepend)).collect();
-        (Tails { transitions, tails }, whole)
+        for (sets, &output) in all {
+            let before = tails.len();
+            whole.push(sets.iter().rfold(output.into(), |rest: u32, &set| {
+                *numbers.entry([set, rest]).or_insert_with(|| {
+                    let Tail { output, is_certain, .. } = tails[rest as usize];
+                    tails.push(Tail { set, rest, output, is_certain: is_certain && set == any });
+                    tails.len() as u32 - 1
+                })
+            }));
+            transitions.allowance.take((tails.len() - before) * TAIL_BYTES)?;
+        }
+        Ok((tails, whole))
     }
 }
 
@@ -146,7 +162,7 @@ impl Reader for Tails<'_> {
         let tail = |number: u32| self.tails[number as usize];
         let mut rests = Vec::new();
         for Tail { set, rest, output, .. } in known.iter().map(|&it| tail(it)) {
-            if self.transitions.has(set, state) {
+            if has(self.sets, set, state) {
                 if tail(rest).is_certain {
                     // It makes all later tails needless, and those just before it with the same outcome.
                     while rests.pop_if(|last| tail(*last).output == output).is_some() {}

@@ -1,7 +1,8 @@
 //! A `@TREE` section, which lists the nodes of a decision diagram from the bottom up.
 
 use super::lines::{Fault, Line, on_line, quoted, restless, state_count};
-use crate::rule::diagram::{Diagram, Place};
+use crate::rule::Allowance;
+use crate::rule::diagram::{Diagram, ENTRY_BYTES, Place};
 use crate::rule::lookup::Lookup;
 
 /// NW, NE, SW, SE, N, W, E, S and the centre. With four neighbours it is the last five.
@@ -11,10 +12,12 @@ const ORDER: [Place; 9] = [0, 2, 6, 8, 1, 3, 5, 7, 4];
 pub(super) fn parse<'t>(
     lines: impl Iterator<Item = Line<'t>>,
     start: u64,
+    allowance: &mut Allowance,
 ) -> Result<(usize, Lookup), Fault> {
     let (mut tree, mut last) = (NodeList::default(), start);
     for (number, line) in lines {
-        tree.read(line).map_err(on_line(number))?;
+        let bytes = tree.states.map_or(0, |states| (states + 1) * ENTRY_BYTES);
+        allowance.take(bytes).and_then(|()| tree.read(line)).map_err(on_line(number))?;
         last = number;
     }
     tree.finish().map_err(on_line(last))

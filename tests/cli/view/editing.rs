@@ -23,6 +23,15 @@ fn pasted_rle_goes_to_the_cursor() {
     viewer.paste("quite a lot of prose").see("not").press("s").see("saved");
     assert_eq!(saved(&sandbox), at("2o$2o!", 0, 0) | at("bo$2bo$3o!", 100, -7));
     viewer.press("b").see("pop 4 ");
+    viewer.paste("x = 1, y = 1, rule = LifeHistory\rD!").see("its own rule is LifeHistory");
+}
+
+#[test]
+fn a_selection_that_cannot_turn_stays_as_it_is() {
+    let sandbox = Sandbox::new();
+    let mut viewer = Session::start(&sandbox, "9o! --rule B3/S23:P10,4");
+    viewer.press("G-5,-2\r").see(" x -5  y -2 ").press("v666666666222v").see("selected 10 by 4");
+    viewer.press("o").see("not turned").press("G0,0\r").see(" x 0  y 0 ").see("selected 10 by 4");
 }
 
 #[test]

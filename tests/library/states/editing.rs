@@ -73,3 +73,20 @@ fn a_change_of_rule_keeps_the_states_or_says_why_not() {
     assert!(under("/2/3").unwrap_err().to_string().contains("state 3"));
     assert!(wire("A").with_state(0, 0, 4).is_err());
 }
+
+#[test]
+fn calls_on_shapes_keep_the_states_or_refuse() {
+    let wires: Pattern = "x = 7, y = 1, rule = WireWorld\nBA2C.BC!".parse().unwrap();
+    let parts = Vec::from_iter(wires.components().map(Result::unwrap));
+    assert_eq!(states_of(&(&parts[0] | &parts[1])), states_of(&wires));
+    let steps = wires.engine().parse("3A!").unwrap();
+    let seed = wires.engine().parse("A!").unwrap();
+    assert_eq!(
+        states_of(&wires.connected_to(&seed, &steps).unwrap()).into_values().sum::<u8>(),
+        12 + 2
+    );
+    for refused in [wires.convolve(&seed), wires.convolve_xor(&seed), wires.matches(&seed, &steps)]
+    {
+        assert!(refused.unwrap_err().to_string().contains("two states"));
+    }
+}

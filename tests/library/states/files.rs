@@ -204,3 +204,26 @@ fn macrocell_in_the_numbering_of_lifelib_gives_the_states_that_it_stands_for() {
         assert!(error.contains(&format!("lifelib's value {value} is no state")), "{error}");
     }
 }
+
+#[test]
+fn a_rule_is_prepared_within_the_cap_wherever_it_comes_from() {
+    let heading = "@RULE Large\n@TABLE\nn_states:9\nneighborhood:Moore\nsymmetries:permute\n";
+    let tree = "@RULE Large\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=1\n";
+    let cells = "x = 1, y = 1, rule = Large\nA!\n";
+    let folder = tempfile::tempdir().unwrap();
+    let loader = Loader::new().settings(Settings::new().memory_cap(4 << 20));
+    for rule in [
+        format!("{heading}1,1,2,3,4,5,6,7,8,2\n"),
+        format!("{heading}{}", "# a remark\n".repeat(100_000)),
+        format!("{tree}{}", "1 0 0\n".repeat(50_000)),
+    ] {
+        fs::write(folder.path().join("Large.rule"), &rule).unwrap();
+        for outcome in [
+            loader.read(format!("{cells}{rule}").as_bytes()),
+            loader.read(&archive(&[("a.rle", cells), ("Large.rule", &rule)])[..]),
+            loader.clone().rules(folder.path()).read(cells.as_bytes()),
+        ] {
+            assert!(matches!(outcome, Err(Error::OutOfMemory { .. })), "{:?}", outcome.err());
+        }
+    }
+}

@@ -91,3 +91,53 @@ fn what_needs_two_states_says_so() {
         assert!(error.to_string().contains("needs a rule with two states"), "{error}");
     }
 }
+
+#[test]
+fn ash_with_ships_that_leave_has_a_lifespan() {
+    let fading = |gap: i64, state: u8| {
+        let south = parse("x = 2, y = 2, rule = /2/3\n2B$2A!").translate(0, gap).unwrap();
+        (&parse(BRAIN_SHIP) | &south).with_state(40, 0, state).unwrap()
+    };
+    for (state, lifespan) in [(0, 0u8), (2, 1), (1, 2)] {
+        let analysis = fading(9, state).analyze();
+        assert_eq!(
+            (analysis.kind, analysis.lifespan, analysis.final_population, analysis.census),
+            (Kind::Stabilizes, Some(lifespan.into()), Some(8u8.into()), None)
+        );
+    }
+    // These two meet first, however far apart they start.
+    let [near, far] = [-21, -2_000_021].map(|gap| fading(gap, 0).analyze());
+    assert_eq!((far.kind, far.lifespan), (near.kind, near.lifespan.map(|it| it + 1_000_000u32)));
+}
+
+#[test]
+fn life_as_a_table_with_a_spare_state_has_the_lifespans_of_life() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = "@RULE Spare\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:permute\n\
+        var a={0,1}\nvar b={a}\nvar c={a}\nvar d={a}\nvar e={a}\nvar f={a}\nvar g={a}\nvar h={a}\n\
+        a,1,1,1,0,0,0,0,0,1\n1,1,1,0,0,0,0,0,0,1\n1,a,b,c,d,e,f,g,h,0\n";
+    std::fs::write(folder.path().join("Spare.rule"), table).unwrap();
+    let loader = quadlife::Loader::new().rules(folder.path());
+    for seed in 0..12 {
+        let soup = quadlife::Engine::default().soup(&format!("k_{seed}"), Default::default());
+        let life = soup.analyze();
+        let spare = soup.with_rule(loader.find_rule("Spare").unwrap()).unwrap().analyze();
+        assert_eq!(
+            (spare.kind, spare.lifespan, spare.final_population),
+            (life.kind, life.lifespan, life.final_population),
+            "{seed}"
+        );
+    }
+}
+
+#[test]
+fn separate_ships_go_back_with_their_states_or_not_at_all() {
+    let ships = parse("x = 2, y = 13, rule = /2/3\n2B$2A10$2A$2B!");
+    let earlier = ships.rewind(&1000u32.into()).unwrap();
+    assert_eq!(states_of(&earlier.advance(1000).unwrap()), states_of(&ships));
+    let parting = parse("x = 2, y = 13, rule = /2/3\n2A$2B10$2B$2A!");
+    assert!(parting.rewind(&2u8.into()).is_ok());
+    assert!(parting.rewind(&20u8.into()).unwrap_err().to_string().contains("would have met"));
+    let coloured = parse("x = 3, y = 3, rule = LifeSuper\n.M$2.M$3M!");
+    assert!(coloured.rewind(&8u8.into()).unwrap_err().to_string().contains("colours"));
+}

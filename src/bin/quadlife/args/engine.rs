@@ -56,11 +56,11 @@ impl EngineOptions {
         let places =
             file.map(PathBuf::from).into_iter().chain(beside).chain(self.rules.iter().cloned());
         let loader = places.fold(Loader::new().settings(self.settings()?), Loader::rules);
-        self.rule.as_ref().map(|text| loader.find_rule(text)).transpose().map_err(|error| {
-            match error {
-                Error::Rule(_) => Failure::Usage(format!("--rule: {error}")),
-                _ => error.into(),
-            }
+        let Some(text) = &self.rule else { return Ok(None) };
+        loader.find_rule(text).map(Some).map_err(|error| match error {
+            Error::Rule(_) => Failure::Usage(format!("--rule: {error}")),
+            Error::OutOfMemory { .. } => self.explain(error, Path::new(text)),
+            _ => error.into(),
         })
     }
 

@@ -140,8 +140,7 @@ impl Search {
             let settings = self
                 .engine
                 .settings_without(self.engine.cap().for_universe() - self.bytes_for_loading())?;
-            let mut loaded =
-                self.engine.load_each(&self.engine.loader(settings, path)?.history(false), path)?;
+            let mut loaded = self.engine.load_each(&self.engine.loader(settings, path)?, path)?;
             let first =
                 loaded.next().transpose().map_err(|error| self.engine.explain(error, path))?;
             rule = first.as_ref().map_or(rule, |it| it.universe.rule().clone());
@@ -186,6 +185,16 @@ impl Search {
                     (None, Some(_)) => "it has other patterns; use a new file, and --merge".into(),
                     _ => format!("the roots differ: {} and {root}", old.root()),
                 };
+                return Err(self.refusal("add to", cause));
+            } else if let (Some(_), Some(_), Some(last)) =
+                (&self.seed, &self.file, old.ranges().last())
+                && last.end > first
+            {
+                // Nothing shows whether those are the same patterns.
+                let cause = format!(
+                    "it has patterns under that root; give --first {} to add these after them",
+                    last.end
+                );
                 return Err(self.refusal("add to", cause));
             }
             census = old;

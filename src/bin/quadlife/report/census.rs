@@ -121,13 +121,14 @@ impl<'a> CensusReport<'a> {
             let object = name.map(|name| format!("{name} ({apgcode})")).unwrap_or(apgcode);
             let count = grouped(&count);
             digits = digits.max(count.len());
-            let first = match self.census.locate(soups[0]) {
-                (root, number) if self.seed.is_none() => format!("soup {number} of {root}"),
-                (_, number) if self.census.symmetry() == Symmetry::GIVEN => {
-                    format!("pattern {}", number + 1)
-                }
-                (_, number) => format!("soup {number}"),
+            let (root, number) = self.census.locate(soups[0]);
+            let mut first = match self.census.symmetry() == Symmetry::GIVEN {
+                true => format!("pattern {}", number + 1),
+                false => format!("soup {number}"),
             };
+            if self.seed.is_none() {
+                first = format!("{first} of {root}");
+            }
             write(label, &format!("{count:>digits$} {object}, first in {first}"))?;
             label = "";
         }

@@ -135,6 +135,7 @@ impl<'a> App<'a> {
             Event::Input(_) | Event::Named => {}
             Event::Frame => self.mailbox.take_frame().into_iter().for_each(|it| self.show(it)),
             Event::Bounds(bounds) => self.fit(bounds),
+            Event::NotTurned(area) => self.cursor.select(area),
             Event::Notice(notice) => self.notice = Some(notice),
             Event::Saved(outcome) => self.notice = Some(outcome.unwrap_or_else(Notice::trouble)),
             Event::Signal(signal) => return Err(Exit::Signal(signal)),

@@ -20,6 +20,8 @@ pub enum Event {
     /// The object under the cursor has been given its name.
     Named,
     Notice(Notice),
+    /// The selection could not be turned, and is still this.
+    NotTurned(Rect),
     /// Text for the clipboard.
     Copied(String),
     Saved(Result<Notice, Failure>),

@@ -150,7 +150,8 @@ impl UndoableUniverse {
         }
         self.copied = Some((cells, corner));
         Ok(loaded.file_rule.filter(|it| {
-            it.without_grid().without_history() != rule.without_grid().without_history()
+            it.has_history() && !rule.has_history()
+                || it.without_grid().without_history() != rule.without_grid().without_history()
         }))
     }
 

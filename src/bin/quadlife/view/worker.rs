@@ -66,7 +66,9 @@ fn work(mut undoable: UndoableUniverse, mailbox: &Mailbox, reporter: &Reporter) 
                 mailbox.tell(Event::Notice(news));
                 Ok(())
             }),
-            Order::Turn(from, orientation, to) => undoable.turn(&from, orientation, &to),
+            Order::Turn(from, orientation, to) => undoable
+                .turn(&from, orientation, &to)
+                .inspect_err(|_| mailbox.tell(Event::NotTurned(from))),
             Order::Paste(corner) => undoable.paste(&corner),
             Order::Erase(area) => undoable.erase(&area),
             Order::Back => undoable.back(),
