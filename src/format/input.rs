@@ -1,8 +1,10 @@
 //! Where patterns come from, one after another: a text, or the files of a zip archive.
 
+use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use zip::ZipArchive;
 
@@ -18,6 +20,31 @@ const PATTERN_EXTENSIONS: [&str; 6] = ["rle", "mc", "mcl", "lif", "life", "cells
 trait Seekable: Read + Seek {}
 impl<T: Read + Seek> Seekable for T {}
 
+/// An archive's list of files may be this part of the cap. In memory it takes up to 13 times its size.
+const LIST_DIVISOR: usize = 64;
+
+/// Finding the list reads this much besides, at most.
+const LIST_SEARCH_BYTES: usize = 1 << 17;
+
+/// A file that seems to end once `left` more bytes have been read.
+struct Limited {
+    file: Box<dyn Seekable>,
+    left: Rc<Cell<usize>>,
+}
+
+impl Read for Limited {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let most = bytes.len().min(self.left.get());
+        self.file.read(&mut bytes[..most]).inspect(|count| self.left.update(|it| it - count))
+    }
+}
+
+impl Seek for Limited {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
 pub(super) struct Input<'a> {
     pub content: Content<'a>,
     rules: RuleSearch,
@@ -29,7 +56,7 @@ pub(super) enum Content<'a> {
 }
 
 pub(super) struct Archive {
-    zip: ZipArchive<Box<dyn Seekable>>,
+    zip: ZipArchive<Limited>,
     /// The numbers and names of the patterns that are still to come, the next last.
     pub patterns: Vec<(usize, String)>,
 }
@@ -103,8 +130,12 @@ impl<'a> Input<'a> {
 
 impl Archive {
     fn open(file: Box<dyn Seekable>, rules: &mut RuleSearch) -> Result<Archive, Error> {
-        let (mut zip, mut patterns) = (ZipArchive::new(file).map_err(damaged)?, Vec::new());
-        let mut rule_bytes = 0;
+        let left = Rc::new(Cell::new(LIST_SEARCH_BYTES + rules.cap / LIST_DIVISOR));
+        let zip = ZipArchive::new(Limited { file, left: left.clone() });
+        if left.replace(usize::MAX) == 0 {
+            return Err(Error::OutOfMemory { what: "zip archive's list of files" });
+        }
+        let (mut zip, mut patterns, mut rule_bytes) = (zip.map_err(damaged)?, Vec::new(), 0);
         for number in 0..zip.len() {
             let name =
                 zip.by_index_raw(number).map_err(damaged)?.name().map_err(damaged)?.to_string();
@@ -134,7 +165,7 @@ impl Archive {
 }
 
 /// A file of an archive. Little more of it is unpacked than it claims to have.
-fn unpacked(zip: &mut ZipArchive<Box<dyn Seekable>>, number: usize) -> Result<impl Read, Error> {
+fn unpacked(zip: &mut ZipArchive<Limited>, number: usize) -> Result<impl Read, Error> {
     let mut file = zip.by_index(number).map_err(damaged)?;
     let (size, magic) = (file.size(), take_magic(&mut file).map_err(damaged)?);
     unpacking_limit("a file of the zip archive", file.compressed_size(), size)

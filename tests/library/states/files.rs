@@ -155,6 +155,29 @@ fn a_faulty_archive_is_refused_with_its_cause() {
 }
 
 #[test]
+fn an_archive_lists_its_files_within_the_cap() {
+    let capped = Loader::new().settings(quadlife::Settings::new().memory_cap(8 << 20));
+    // Only the list counts, and not the files on it.
+    let pattern = format!("x = 1, y = 1\no!{}", "\n".repeat(500_000));
+    let with_others = |count: usize, digits: usize| {
+        let names = Vec::from_iter((0..count).map(|it| format!("{it:0digits$}.txt")));
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        let stored =
+            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        names.iter().for_each(|name| zip.start_file(name, stored).unwrap());
+        zip.start_file("a.rle", stored).unwrap();
+        zip.write_all(pattern.as_bytes()).unwrap();
+        zip.finish().unwrap().into_inner()
+    };
+    assert!(capped.read(&with_others(1000, 4)[..]).is_ok());
+    for zip in [with_others(6000, 4), with_others(100, 4000)] {
+        assert!(Loader::new().read(&zip[..]).is_ok());
+        let refusal = capped.read(&zip[..]).unwrap_err();
+        assert!(matches!(refusal, Error::OutOfMemory { what, .. } if what.contains("list")));
+    }
+}
+
+#[test]
 fn mcell_holds_states_too() {
     const HISTORY: &str =
         "#GAME Rules table\n#RULE 1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
