@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 
 use quadlife::{Error, Format, Loader, Warning};
+use zip::CompressionMethod;
 use zip::write::SimpleFileOptions;
 
 use super::*;
@@ -15,9 +16,13 @@ const DRIFT: &str = "@RULE Drift\nx = 1, y = 1\no!\n@TABLE\nn_states:3\nneighbor
 const CELLS: &str = "x = 2, y = 1, rule = Drift\nAB!\n";
 
 fn archive(files: &[(&str, &str)]) -> Vec<u8> {
+    archive_packed(CompressionMethod::default(), files)
+}
+
+fn archive_packed(method: CompressionMethod, files: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.start_file(*name, SimpleFileOptions::default().compression_method(method)).unwrap();
         zip.write_all(text.as_bytes()).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -161,13 +166,9 @@ fn an_archive_lists_its_files_within_the_cap() {
     let pattern = format!("x = 1, y = 1\no!{}", "\n".repeat(500_000));
     let with_others = |count: usize, digits: usize| {
         let names = Vec::from_iter((0..count).map(|it| format!("{it:0digits$}.txt")));
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        let stored =
-            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-        names.iter().for_each(|name| zip.start_file(name, stored).unwrap());
-        zip.start_file("a.rle", stored).unwrap();
-        zip.write_all(pattern.as_bytes()).unwrap();
-        zip.finish().unwrap().into_inner()
+        let others = names.iter().map(|name| (&**name, ""));
+        let files = Vec::from_iter(others.chain([("a.rle", &*pattern)]));
+        archive_packed(CompressionMethod::Stored, &files)
     };
     assert!(capped.read(&with_others(1000, 4)[..]).is_ok());
     for zip in [with_others(6000, 4), with_others(100, 4000)] {
